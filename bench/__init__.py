@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and strength. Run one as `python -m bench.NAME`."""

@@ -1,0 +1,1 @@
+"""Storage, upload intake, ratings and matchmaking. Only `ladder.ratings` is public."""

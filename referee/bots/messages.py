@@ -1,0 +1,61 @@
+"""A bot's end of its log: `debugmsg`, and a stream that turns `print` into messages."""
+
+import io
+import sys
+from collections.abc import Callable
+
+PRINT_LEVEL = 4
+MAX_LEVEL = 9
+
+
+class Outlet:
+    """Passes on the messages up to a level. Once the log is full the level is set below all."""
+
+    def __init__(self, level: int, write: Callable[[int, str], None]) -> None:
+        self.level = level
+        self.write = write
+
+
+# Outside a match, as in an author's own tests, messages go to the terminal.
+outlet = Outlet(MAX_LEVEL, lambda level, text: print(text, file=sys.stderr))
+
+
+def debugmsg(level: int, format: object, *args: object) -> None:
+    """Log `format % args` at a level from 1 to 9. A format that does not fit never raises."""
+    if level > outlet.level or outlet.level < 1:
+        return
+    try:
+        text = str(format) % args if args else str(format)
+    except (TypeError, ValueError, OverflowError):
+        text = " ".join(map(str, (format, *args)))
+    outlet.write(max(int(level), 1), text.removesuffix("\n"))
+
+
+class PrintStream(io.TextIOBase):
+    """Stands in for stdout and stderr: each line becomes a message."""
+
+    encoding = "utf-8"
+    _LONGEST_LINE = 8192
+
+    def __init__(self) -> None:
+        self.unfinished = ""
+
+    def writable(self) -> bool:
+        return True
+
+    def reconfigure(self, **settings: object) -> None:
+        """Accepted because authors on Windows call it to print suits."""
+
+    def write(self, text: str) -> int:
+        if outlet.level >= PRINT_LEVEL:
+            lines, newline, self.unfinished = (self.unfinished + text).rpartition("\n")
+            if newline:
+                outlet.write(PRINT_LEVEL, lines)
+            if len(self.unfinished) > self._LONGEST_LINE:
+                self.finish_line()
+        return len(text)
+
+    def finish_line(self) -> None:
+        text, self.unfinished = self.unfinished, ""
+        if text and outlet.level >= PRINT_LEVEL:
+            outlet.write(PRINT_LEVEL, text)

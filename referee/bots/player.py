@@ -1,0 +1,124 @@
+"""A bot at the table, wherever its code runs."""
+
+from abc import abstractmethod
+from dataclasses import fields, is_dataclass
+
+from referee.bots.log import Log
+from referee.bots.runner import RESEED
+from referee.chance import derive
+from referee.errors import FoulError, IllegalMoveError
+from referee.game import LIFECYCLE, Call, Game, Move, State
+from referee.player import Player, Sitting
+from referee.wording import brief
+
+
+class BotPlayer(Player):
+    """Decides which calls a bot gets and when; a subclass carries them to its code.
+
+    Calls that only inform wait for the next question or the end of the game, so that a decision
+    takes one round trip. Every subclass shares that timing, and so gives the same match.
+    """
+
+    cpu_seconds = 0.0
+    """Used so far, where it is measured."""
+
+    def __init__(self, game: Game, log: Log) -> None:
+        self.log = log
+        self._callbacks = {callback.name: callback for callback in (*game.callbacks, *LIFECYCLE)}
+        self._waiting: list[Call] = []
+        self._sitting = Sitting(0, 0, 0, "")
+
+    @abstractmethod
+    def _load(self, seed: int) -> list[str]:
+        """Load the code afresh, and name the callbacks that it defines."""
+
+    @abstractmethod
+    def _run(self, calls: list[Call], wants_move: bool) -> Move:
+        """Make the calls. With `wants_move`, return what the last one returned."""
+
+    @abstractmethod
+    def _origin(self, callback: str) -> str:
+        """The file and line that a move came from."""
+
+    def _renew_budget(self) -> None:
+        """A game, or the shutdown, is about to begin."""
+
+    def check_loads(self) -> None:
+        """Raises FoulError if the bot cannot even take a seat. Its log is left as it was."""
+        log, self.log = self.log, Log()
+        try:
+            self._load(0)
+        finally:
+            self.log = log
+            self.close()
+
+    def start(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._defined = set(self._load(derive(sitting.deal_seed, f"load {sitting.seat}")))
+        self._observes = any(
+            c.observes for c in self._callbacks.values() if c.name in self._defined
+        )
+        if "powerup" in self._defined:
+            self._run([("powerup", (sitting.seat,))], False)
+
+    def begin_game(self, sitting: Sitting, state: State) -> None:
+        self._sitting, seat = sitting, sitting.seat
+        self._observed = 0
+        self._waiting = [(RESEED, (derive(sitting.deal_seed, f"bot {seat}"),))]
+        if "newgame" in self._defined:
+            self._waiting.append(("newgame", (seat, list(state.view(seat).hand))))
+        self._renew_budget()
+
+    def move(self, state: State) -> Move:
+        asked = state.asked
+        assert asked is not None
+        if asked not in self._defined:
+            return self._callbacks[asked].default
+        calls = self._take_waiting(state) if self._waiting or self._observes else []
+        calls.append((asked, state.arguments()))
+        try:
+            move = self._run(calls, True)
+        except FoulError as foul:
+            message = f"{foul.message}\nAsked: {self._question(state)}"
+            raise FoulError(foul.kind, message, foul.traceback) from None
+        self.decisions += 1
+        return move
+
+    def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
+        raise FoulError(
+            "illegal_move",
+            f"{self._origin(str(state.asked))}: returned {brief(move)}: {reason}\n"
+            f"Asked: {self._question(state)}",
+        )
+
+    def end_game(self, state: State) -> None:
+        if calls := self._take_waiting(state):
+            self._run(calls, False)
+
+    def stop(self) -> None:
+        if "shutdown" in self._defined:
+            self._renew_budget()
+            self._run([("shutdown", (self._sitting.seat,))], False)
+
+    def _take_waiting(self, state: State) -> list[Call]:
+        calls, self._waiting = self._waiting, []
+        if self._observes:
+            news = state.observations(self._sitting.seat, self._observed)
+            self._observed += len(news)
+            calls += news
+        return calls
+
+    def _question(self, state: State) -> str:
+        callback = self._callbacks[str(state.asked)]
+        pairs = zip(callback.parameters, state.arguments(), strict=True)
+        return f"{callback.name}({', '.join(f'{name}={_shown(value)}' for name, value in pairs)})"
+
+    def _write_log(self, level: int, text: str) -> None:
+        self.log.add(self._sitting, level, text)
+
+
+def _shown(argument: object) -> str:
+    if not is_dataclass(argument):
+        return brief(argument)
+    names = (field.name for field in fields(argument) if field.name != "history")
+    return f"View({', '.join(f'{name}={brief(getattr(argument, name))}' for name in names)})"

@@ -1,0 +1,140 @@
+"""Loads one Python bot and calls it. Whatever goes wrong in its code comes out as a foul."""
+
+import inspect
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from types import FrameType, ModuleType
+from typing import Any
+
+from referee.bots import messages
+from referee.bots.blame import foul_for, locate
+from referee.bots.entropy import Entropy, Overrides
+from referee.bots.entry import find_entry
+from referee.bots.importer import Importer
+from referee.bots.moves import NotAMoveError, plain_move
+from referee.bots.program import Program
+from referee.errors import FoulError
+from referee.game import Call, Callback, Move
+from referee.wording import brief
+
+RESEED = "#reseed"
+"""A call that goes to the bot's generators and not to its code."""
+
+
+class Runner:
+    """The caller puts `overrides` and `importer` in place around each use."""
+
+    passed_on: tuple[type[BaseException], ...] = ()
+    """Exceptions that are not the bot's doing."""
+
+    def __init__(
+        self, program: Program, root: str, outlet: messages.Outlet, stream: messages.PrintStream
+    ) -> None:
+        self._program = program
+        self._stream = stream
+        self._entropy = Entropy(program.mentions_numpy)
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._last_frame: FrameType | None = None
+        self.entry = ""
+        self.importer = Importer(program.files, root)
+        self.trace_returns = False
+        """Note the line that each move is returned from, at some cost in speed."""
+        self.overrides: Overrides = [
+            *self._entropy.overrides,
+            (vars(messages), {"outlet": outlet}),
+            (vars(sys), {"stdout": stream, "stderr": stream}),
+        ]
+
+    def find_entry(self, callbacks: Sequence[Callback], known: str = "") -> None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.entry = known or find_entry(self._program.files, callbacks, self.importer.root)
+        except FoulError:
+            raise
+        except Exception as error:
+            raise foul_for(self.importer, error) from None
+        self.importer.choose_entry(self.entry)
+
+    def load(self, callbacks: Sequence[Callback], seed: int) -> list[str]:
+        """Run the entry module, check its callbacks, and name those that it defines."""
+        self._entropy.reseed(seed)
+        try:
+            module = self.importer.import_entry()
+            problems = [self._adopt(module, callback) for callback in callbacks]
+        except BaseException as error:
+            raise self._foul(error, f"loading {self.entry}") from None
+        self._stream.finish_line()
+        if any(problems):
+            raise FoulError("crash", "; ".join(filter(None, problems)))
+        defined = list(self._functions)
+        self._functions[RESEED] = self._entropy.reseed
+        return defined
+
+    def _adopt(self, module: ModuleType, callback: Callback) -> str:
+        """Take a callback on, or say what is wrong with it."""
+        function = vars(module).get(callback.name)
+        if function is None:
+            missing = f"{self.entry}: the callback {callback} is missing"
+            return missing if callback.required else ""
+        if not callable(function):
+            return f"{self.entry}: {callback.name} must be a function, as in {callback}"
+        self._functions[callback.name] = function
+        if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+            return f"{self.origin(callback.name)}: {callback.name} must not be async or yield"
+        try:
+            signature = inspect.signature(function, follow_wrapped=False)
+            signature.bind(*callback.parameters)
+        except TypeError:
+            return (
+                f"{self.origin(callback.name)}: wrong signature: {callback.name} is called as "
+                f"{callback}, but takes ({', '.join(signature.parameters)})"
+            )
+        except ValueError:  # Some built-in callables have no signature to check.
+            pass
+        return ""
+
+    def run(self, calls: Sequence[Call], wants_move: bool) -> Move:
+        """Make the calls in order. With `wants_move`, the last one's result is the move."""
+        result = name = None
+        try:
+            for name, arguments in calls:
+                if self.trace_returns:
+                    sys.setprofile(self._note_frame)
+                result = self._functions[name](*arguments)
+            if self._stream.unfinished:
+                self._stream.finish_line()
+            if not wants_move:
+                return None
+            if type(result) is int and 0 <= result < 1000:
+                return result
+            try:
+                return plain_move(result)
+            except NotAMoveError as reason:
+                problem = f"returned {brief(result)}: {reason}"
+        except BaseException as error:
+            raise self._foul(error, f"in {name}") from None
+        raise FoulError("illegal_move", f"{self.origin(str(name))}: {problem}")
+
+    def _note_frame(self, frame: FrameType, event: str, argument: object) -> None:
+        if event == "call" and self.importer.owns(frame.f_code.co_filename):
+            self._last_frame = frame
+            sys.setprofile(None)
+
+    def origin(self, callback: str) -> str:
+        """The line that the callback last returned from or, failing that, where it is defined."""
+        code = getattr(inspect.unwrap(self._functions[callback]), "__code__", None)
+        if code is None or not self.importer.owns(code.co_filename):
+            return self.entry
+        frame = self._last_frame
+        line = frame.f_lineno if frame and frame.f_code is code else code.co_firstlineno
+        return locate(self.importer, code.co_filename, line)
+
+    def _foul(self, error: BaseException, doing: str) -> BaseException:
+        if isinstance(error, self.passed_on):
+            return error
+        foul = foul_for(self.importer, error)
+        self._stream.finish_line()
+        if foul.traceback and (doing.startswith("loading") or f", {doing}\n" in foul.traceback):
+            return foul
+        return FoulError(foul.kind, f"{foul.message} ({doing})", foul.traceback)

@@ -1,0 +1,166 @@
+"""What a game supplies: a description (`Game`) and a state machine (`State`)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from referee.errors import InputError
+
+Move: TypeAlias = "bool | int | float | str | Sequence[Move] | None"
+Options: TypeAlias = Mapping[str, int]
+Call: TypeAlias = tuple[str, tuple[Any, ...]]
+"""A callback's name and its arguments."""
+
+
+class View(Protocol):
+    """All that one seat may know: a dataclass, made afresh each time, of immutable values."""
+
+    @property
+    def hand(self) -> tuple[Any, ...]: ...
+
+    @property
+    def history(self) -> tuple[Any, ...]:
+        """Only ever grows during a game, so that a sandboxed bot is sent just the new end."""
+
+
+class Zone(NamedTuple):
+    """A place where cards lie."""
+
+    name: str
+    cards: list[Any]
+    """The state's own list and not a copy: the tests swap hidden cards through it."""
+    seen_by: Collection[int]
+    """The seats that may know which cards these are."""
+
+
+class State(ABC):
+    """One game in progress."""
+
+    seat: int
+    """Who moves next."""
+    asked: str | None
+    """The callback that gives the next move; None once the game is over."""
+    rounds: int
+    """The round in progress, or the last one played."""
+
+    @abstractmethod
+    def view(self, seat: int) -> View:
+        """What `seat` may know, at any moment."""
+
+    @abstractmethod
+    def apply(self, move: Move) -> Move:
+        """Make the asked move and return it as a record keeps it: JSON data, with lists.
+
+        `move` is any plain data. Raises IllegalMoveError, and then has changed nothing.
+        """
+
+    @abstractmethod
+    def payoffs(self) -> list[int]:
+        """Each seat's result, once the game is over. Higher is better."""
+
+    @abstractmethod
+    def zones(self) -> list[Zone]:
+        """Where every card lies. Each is in exactly one zone."""
+
+    @abstractmethod
+    def describe(self, move: Move) -> str:
+        """A legal move, not yet applied, told to someone who sees all: "returns 9♣"."""
+
+    def arguments(self) -> tuple[Any, ...]:
+        """The arguments of the asked callback."""
+        return (self.view(self.seat),)
+
+    def observations(self, seat: int, since: int) -> list[Call]:
+        """The calls that only inform `seat`, leaving out the first `since`.
+
+        Collected before each of the seat's moves and at the end of the game.
+        """
+        return []
+
+
+class Callback(NamedTuple):
+    """A function that a bot defines."""
+
+    name: str
+    parameters: tuple[str, ...]
+    required: bool = True
+    default: Move = None
+    """The move of a bot that leaves an optional callback out."""
+    observes: bool = False
+    """Called through `State.observations`; what it returns is ignored."""
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
+
+
+LIFECYCLE = (
+    Callback("powerup", ("you",), required=False),
+    Callback("newgame", ("you", "hand"), required=False),
+    Callback("shutdown", ("you",), required=False),
+)
+
+_SWITCH_WORDS = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
+
+
+class Option(NamedTuple):
+    """A whole number within a range or, when its default is a bool, a switch."""
+
+    name: str
+    default: int
+    allowed: range = range(2)
+    question: str = ""
+    """Put to a person at the table when the option was not given."""
+
+    def read(self, value: object) -> int:
+        text = str(value).strip().lower()
+        if isinstance(self.default, bool):
+            if text not in _SWITCH_WORDS:
+                raise InputError(f"the option {self.name} is true or false, not {text[:40]!r}")
+            return bool(_SWITCH_WORDS[text])
+        if not (text.isdecimal() and len(text) < 10 and int(text) in self.allowed):
+            raise InputError(
+                f"the option {self.name} is a whole number from {self.allowed[0]} "
+                f"to {self.allowed[-1]}, not {text[:40]!r}"
+            )
+        return int(text)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game's description. Its package also holds `_house/`, `_starter.py` and `_terminal.py`."""
+
+    name: str
+    title: str
+    summary: str
+    rules_version: int
+    """Goes up when the same seed and moves would give another game."""
+    bot_counts: range
+    ladder_bots: int
+    callbacks: tuple[Callback, ...]
+    start: Callable[[str, int, Options], State]
+    """Takes the deal's seed, the number of seats and every option."""
+    card_name: Callable[[Any], str] = str
+    options: tuple[Option, ...] = ()
+    solitaire: bool = False
+    """Each bot plays each deal alone, in seat 0."""
+
+    @property
+    def package(self) -> str:
+        return f"referee.games.{self.name}"
+
+    def check_bot_count(self, count: int) -> None:
+        if count not in self.bot_counts:
+            raise InputError(
+                f"{self.name} seats {self.bot_counts[0]} to {self.bot_counts[-1]} bots, "
+                f"but {count} {'was' if count == 1 else 'were'} given"
+            )
+
+    def read_options(self, given: Mapping[str, object]) -> dict[str, int]:
+        """Every option of the game, with defaults for those not given."""
+        names = [option.name for option in self.options]
+        for name in given:
+            if name not in names:
+                offered = f"its options are: {', '.join(names)}" if names else "it has none"
+                raise InputError(f"{self.name} has no option {name[:40]!r}; {offered}")
+        return {o.name: o.read(given.get(o.name, o.default)) for o in self.options}

@@ -1,0 +1,45 @@
+"""The melds, and the hands that they make. A set of cards is also kept as a 52-bit mask."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from referee.games.rummy._cards import DECK
+
+HAND_SIZE = 7
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    mask = 0
+    for card in cards:
+        # int(), because a shift of one of NumPy's small integers would overflow.
+        mask |= 1 << int(card)
+    return mask
+
+
+def _melds(size: int) -> list[tuple[int, ...]]:
+    sets = [meld for face in range(13) for meld in combinations(DECK[face::13], size)]
+    # Place 13 is the ace again, above the king; no run goes on from there.
+    runs = [
+        tuple(13 * suit + place % 13 for place in range(low, low + size))
+        for suit in range(4)
+        for low in range(15 - size)
+    ]
+    return sets + runs
+
+
+MELDS: tuple[tuple[int, ...], ...] = (*_melds(3), *_melds(4))
+"""Every meld of three cards, then every meld of four."""
+
+THREES = tuple(mask_of(meld) for meld in MELDS if len(meld) == 3)
+FOURS = tuple(mask_of(meld) for meld in MELDS if len(meld) == 4)
+WINNING_MASKS = frozenset(three | four for three in THREES for four in FOURS if not three & four)
+
+
+def is_winning(hand: Iterable[int]) -> bool:
+    """Whether the hand is exactly seven cards: one meld of three and one of four.
+
+    >>> is_winning([0, 1, 2, 3, 12, 25, 38]), is_winning([12, 0, 1, 2, 4, 17, 30])
+    (True, False)
+    """
+    cards = list(hand)
+    return len(cards) == HAND_SIZE and mask_of(cards) in WINNING_MASKS

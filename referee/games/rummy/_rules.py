@@ -1,0 +1,147 @@
+"""The rules of seven-card rummy."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from referee.chance import shuffled
+from referee.errors import IllegalMoveError
+from referee.game import Call, Callback, Game, Move, Options, State, Zone
+from referee.games.rummy._cards import DECK, card_name, names
+from referee.games.rummy._melds import HAND_SIZE, WINNING_MASKS, mask_of
+
+EXPOSED, STOCK = 0, 1
+LAST_ROUND = 150
+
+
+class Turn(NamedTuple):
+    round: int
+    who: int
+    exposed: int
+    choice: int
+    returned: int
+
+
+@dataclass(slots=True)
+class RummyView:
+    you: int
+    round: int
+    hand: tuple[int, ...]
+    pile: tuple[int, ...]
+    """The face-up cards, the exposed one last."""
+    stock_size: int
+    history: tuple[Turn, ...]
+
+
+class RummyState(State):
+    """The top of the stock and of the pile is the end of its list."""
+
+    def __init__(self, seed: str, seats: int, options: Options) -> None:
+        self.stock = shuffled(DECK, seed, "deck")
+        self.hands = [[self.stock.pop() for _ in range(HAND_SIZE)] for _ in range(seats)]
+        self.pile = [self.stock.pop()]
+        self.seat, self.asked, self.rounds = 0, "phase0", 1
+        self.winner: int | None = None
+        # Plain tuples in the order of Turn, which is slow to make and seldom needed.
+        self._turns: list[tuple[int, int, int, int, int]] = []
+        self._exposed = self._choice = 0
+
+    def view(self, seat: int) -> RummyView:
+        history = tuple(map(Turn._make, self._turns))
+        hand, pile = tuple(self.hands[seat]), tuple(self.pile)
+        return RummyView(seat, self.rounds, hand, pile, len(self.stock), history)
+
+    def arguments(self) -> tuple[Any, ...]:
+        if self.asked == "phase0":
+            return (self.seat, self.rounds, self.hands[self.seat][:], self.pile[-1])
+        return (self.seat, self.rounds, self.hands[self.seat][:])
+
+    def observations(self, seat: int, since: int) -> list[Call]:
+        # A seat hears these before its next move, so its hand is still the one that they left.
+        hand = self.hands[seat]
+        return [
+            ("phase2", (seat, round, hand[:HAND_SIZE], who, exposed, choice, returned))
+            for round, who, exposed, choice, returned in self._turns[since:]
+        ]
+
+    def apply(self, move: Move) -> Move:
+        if self.asked == "phase0":
+            return self._take(move)
+        if self.asked == "phase1":
+            return self._give_back(move)
+        raise IllegalMoveError("the game is over")
+
+    def _take(self, choice: Move) -> int:
+        if not isinstance(choice, int) or choice not in (EXPOSED, STOCK):
+            raise IllegalMoveError("the choice is 1 for the stock or 0 for the exposed card")
+        self._exposed, self._choice = self.pile[-1], int(choice)
+        self.hands[self.seat].append((self.stock if choice else self.pile).pop())
+        if not self.stock:
+            self.stock, self.pile = self.pile[::-1], []
+        self.asked = "phase1"
+        return self._choice
+
+    def _give_back(self, card: Move) -> int:
+        seat = self.seat
+        hand = self.hands[seat]
+        if type(card) is not int or card not in hand:
+            if type(card) is int and card in DECK:
+                raise IllegalMoveError(f"{card_name(card)} is not in the hand {names(hand)}")
+            raise IllegalMoveError(f"that is not a card; return one of the numbers {hand}")
+        hand.remove(card)
+        self.pile.append(card)
+        self._turns.append((self.rounds, seat, self._exposed, self._choice, card))
+        if mask_of(hand) in WINNING_MASKS:
+            self.winner, self.asked = seat, None
+        elif seat + 1 < len(self.hands):
+            self.seat, self.asked = seat + 1, "phase0"
+        elif self.rounds < LAST_ROUND:
+            self.seat, self.asked, self.rounds = 0, "phase0", self.rounds + 1
+        else:
+            self.asked = None
+        return card
+
+    def payoffs(self) -> list[int]:
+        seats = len(self.hands)
+        if self.winner is None:
+            return [0] * seats
+        return [seats - 1 if seat == self.winner else -1 for seat in range(seats)]
+
+    def zones(self) -> list[Zone]:
+        return [
+            *(Zone(f"seat {seat}", hand, (seat,)) for seat, hand in enumerate(self.hands)),
+            Zone("face-up pile", self.pile, range(len(self.hands))),
+            Zone("stock", self.stock, ()),
+        ]
+
+    def describe(self, move: Move) -> str:
+        assert isinstance(move, int)
+        if self.asked == "phase1":
+            kept = sorted(card for card in self.hands[self.seat] if card != move)
+            wins = mask_of(kept) in WINNING_MASKS
+            return f"returns {card_name(move)}" + (f" and wins with {names(kept)}" if wins else "")
+        if move == EXPOSED:
+            return f"takes the exposed {card_name(self.pile[-1])}"
+        turned = ", and the pile is turned over" if len(self.stock) == 1 else ""
+        return f"draws {card_name(self.stock[-1])} from the stock{turned}"
+
+
+GAME = Game(
+    name="rummy",
+    title="Seven-card rummy",
+    summary="Be the first to hold one meld of three and one of four.",
+    rules_version=1,
+    bot_counts=range(2, 8),
+    ladder_bots=2,
+    callbacks=(
+        Callback("phase0", ("you", "round", "hand", "exposed")),
+        Callback("phase1", ("you", "round", "hand")),
+        Callback(
+            "phase2",
+            ("you", "round", "hand", "who", "exposed", "choice", "returned"),
+            required=False,
+            observes=True,
+        ),
+    ),
+    start=RummyState,
+    card_name=card_name,
+)

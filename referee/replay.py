@@ -1,0 +1,124 @@
+"""Rebuilds a match from its record, with no bot, through the loop that played it."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from referee.chance import deal_seed
+from referee.errors import FoulError, IllegalMoveError, RecordError
+from referee.game import Move, State
+from referee.loop import play_match
+from referee.match import Match, PlayedGame, Results, Stage
+from referee.player import Player, Sitting
+from referee.record import Record, parse
+
+
+class Script:
+    """A record's moves and fouls, by the game they belong to."""
+
+    def __init__(self, results: Results) -> None:
+        self.moves = {(game.deal, game.rotation): game.moves for game in results.games}
+        self.fouls = {(f.deal, f.rotation, f.bot, f.stage): f.kind for f in results.fouls}
+        self.last_deals = {(f.rotation, f.deal) for f in results.fouls if f.stage == "powerup"}
+
+
+class RecordedPlayer(Player):
+    """Makes one bot's recorded moves and commits its recorded fouls."""
+
+    def __init__(self, script: Script, bot: int) -> None:
+        self._script = script
+        self._bot = bot
+
+    def start(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._foul_if_recorded("powerup", sitting.deal)
+
+    def begin_game(self, sitting: Sitting, state: State) -> None:
+        self._sitting = sitting
+        moves = self._script.moves.get((sitting.deal, sitting.rotation))
+        if moves is None:
+            raise RecordError(f"the record is cut or altered: {place(sitting)} is missing")
+        self._moves = moves
+
+    def move(self, state: State) -> Move:
+        made = len(self._sitting.moves)
+        if made < len(self._moves):
+            return self._moves[made]
+        self._foul_if_recorded("game", self._sitting.deal)
+        raise RecordError(
+            f"the record is cut or altered: {place(self._sitting)} stops after {made} moves, "
+            "before the game is over"
+        )
+
+    def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
+        raise RecordError(
+            f"the record was altered: move {len(self._sitting.moves) + 1} of "
+            f"{place(self._sitting)} is illegal: {reason}"
+        )
+
+    def end_game(self, state: State) -> None:
+        self._foul_if_recorded("game", self._sitting.deal)
+
+    def stop(self) -> None:
+        deal = self._sitting.deal
+        self._foul_if_recorded("shutdown", deal)
+        # Another bot's failed restart ends the leg at a deal that this one never began.
+        if (self._sitting.rotation, deal + 1) in self._script.last_deals:
+            self._foul_if_recorded("shutdown", deal + 1)
+
+    def _foul_if_recorded(self, stage: Stage, deal: int) -> None:
+        kind = self._script.fouls.get((deal, self._sitting.rotation, self._bot, stage))
+        if kind:
+            raise FoulError(kind, "")
+
+
+def place(game: Sitting | PlayedGame) -> str:
+    return f"deal {game.deal}, rotation {game.rotation}"
+
+
+def load(data: bytes) -> Record:
+    """Read a record and check every move, result and hash in it. Raises RecordError."""
+    record, claimed = parse(data)
+    # Replaying comes first because it can name the place.
+    _check_by_replaying(record)
+    if record.digest() != claimed["digest"]:
+        raise RecordError("the record was altered: its deals and moves do not match its digest")
+    if record.checksum() != claimed["checksum"]:
+        raise RecordError("the record was altered: its contents do not match its checksum")
+    return record
+
+
+def _check_by_replaying(record: Record) -> None:
+    script = Script(record.results)
+    players = [RecordedPlayer(script, bot) for bot in range(record.match.bot_count)]
+    rebuilt = play_match(record.match, players)
+    for stored, game in zip_longest(record.results.games, rebuilt.games):
+        if game is None or stored is None or place(stored) != place(game):
+            raise RecordError(f"the record was altered: {place(stored or game)} is out of place")
+        if stored.moves != game.moves:
+            raise RecordError(f"the record was altered: {place(game)} has moves past its end")
+        if stored != game:
+            raise RecordError(
+                f"the record was altered: the moves of {place(game)} give payoffs {game.payoffs} "
+                f"in {game.rounds} rounds, not what it states"
+            )
+    if rebuilt.fouls != record.results.fouls:
+        raise RecordError("the record was altered: its fouls do not fit its games")
+
+
+def positions(match: Match, game: PlayedGame) -> Iterator[tuple[State, Move]]:
+    """Each position of a checked game with the move made in it, and last the final position.
+
+    The state is one object, changed as the iteration goes on. The final move is None.
+    """
+    seats = len(match.seating(game.rotation))
+    state = match.game.start(deal_seed(match.seed, game.deal), seats, match.options)
+    for move in game.moves:
+        yield state, move
+        state.apply(move)
+    yield state, None
+
+
+def narrate(match: Match, game: PlayedGame) -> Iterator[tuple[int, str]]:
+    """Each move of a checked game: the seat that made it, and the move in words."""
+    for _, (state, move) in zip(game.moves, positions(match, game), strict=False):
+        yield state.seat, state.describe(move)

@@ -1,0 +1,30 @@
+"""Small pieces of wording that error messages share."""
+
+import reprlib
+
+_brief = reprlib.Repr()
+_brief.maxlist = _brief.maxtuple = 30
+_brief.maxlevel = 4
+_brief.maxstring = _brief.maxother = 60
+_LONGEST = 600
+
+
+def brief(value: object) -> str:
+    """`repr`, cut to a size that suits a message, whatever a bot sent.
+
+    >>> len(brief([["card"] * 1000] * 1000)) < 700
+    True
+    """
+    try:
+        text = _brief.repr(value)
+    except ValueError:  # Python refuses to print a number of thousands of digits.
+        return "a huge number"
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+
+
+def count(number: int, noun: str) -> str:
+    """
+    >>> count(1, "deal"), count(1200, "deal")
+    ('1 deal', '1,200 deals')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
