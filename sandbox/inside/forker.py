@@ -1,0 +1,81 @@
+"""The template's main program: import what children need, then fork and reap on command."""
+
+import array
+import faulthandler
+import gc
+import os
+import pickle
+import signal
+import sys
+from _socket import CMSG_SPACE, socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from os import _exit
+from typing import NoReturn
+
+from sandbox.inside import channel, kernel, walls
+from sandbox.offered import EXTENSIONS
+from sandbox.protocol import LAST_WORDS_FD
+
+
+def main() -> None:
+    host_pid, guest, preload = sys.argv[1:4]
+    kernel.die_with_parent(int(host_pid))
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for name in EXTENSIONS:
+        with suppress(ImportError):
+            import_module(name)
+    for name in filter(None, preload.split(",")):
+        import_module(name)
+    serve = import_module(guest).serve
+    faulthandler.enable(LAST_WORDS_FD, all_threads=False)
+    walls.raise_inherited_walls()
+    # Children then neither walk nor copy the pages that these objects lie on.
+    gc.freeze()
+    _obey(socket(fileno=0), serve)
+
+
+def _obey(control: socket, serve: Callable[[], None]) -> None:
+    template_pid = os.getpid()
+    while True:
+        message, attached, _, _ = control.recvmsg(65536, CMSG_SPACE(64))
+        if not message:
+            return
+        verb, *terms = pickle.loads(message)
+        if verb == "fork":
+            pipes = array.array("i", attached[0][2])
+            memory_bytes, bpf, cores = terms
+            os.sched_setaffinity(0, cores)
+            if (pid := os.fork()) == 0:
+                _be_child(template_pid, pipes, memory_bytes, bpf, serve)
+            for descriptor in pipes:
+                os.close(descriptor)
+            control.send(pickle.dumps(pid))
+        else:
+            # A child stays unreaped until now, so its id cannot pass to another process.
+            os.kill(terms[0], signal.SIGKILL)
+            _, status, usage = os.wait4(terms[0], 0)
+            control.send(pickle.dumps((status, usage.ru_utime + usage.ru_stime)))
+
+
+def _be_child(
+    template_pid: int,
+    pipes: Sequence[int],
+    memory_bytes: int,
+    bpf: bytes,
+    serve: Callable[[], None],
+) -> NoReturn:
+    try:
+        walls.keep_only_pipes(pipes)
+        walls.raise_walls(template_pid, memory_bytes, bpf)
+        channel.receive()
+        channel.answer(walls.missing)
+        serve()
+    except MemoryError:
+        channel.fail_for_memory()
+    except BaseException as error:
+        channel.fail("crash", str(error) or type(error).__name__)
+    finally:
+        _exit(1)

@@ -1,0 +1,121 @@
+"""The Python guard: names a forbidden act before the kernel has to stop it.
+
+It is no wall. A program can get round it, and then meets the kernel.
+"""
+
+import _io
+import builtins
+import hashlib
+import io
+import linecache
+import os
+import posix
+import site
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from types import BuiltinFunctionType
+from typing import Any, NoReturn
+
+from sandbox.inside.clocks import guard_clocks
+from sandbox.inside.files import MemoryFiles
+
+_HARMLESS = {
+    *("fspath", "strerror", "putenv", "unsetenv", "register_at_fork", "urandom", "abort", "_exit"),
+}
+_SERVED = ("stat", "lstat", "access", "listdir", "scandir", "getcwd", "chdir")
+_AUDITED = {
+    "_thread.start_new_thread": "started a thread",
+    "_thread.start_joinable_thread": "started a thread",
+    "subprocess.Popen": "started a process",
+    "socket.__new__": "opened a socket",
+    "socket.getaddrinfo": "looked up a network address",
+    "socket.gethostbyname": "looked up a network address",
+    "ctypes.dlopen": "loaded a C library",
+    "builtins.input": "called input; a bot has no keyboard",
+    "builtins.breakpoint": "called breakpoint, which works only with --trusted",
+}
+
+# OpenSSL reads its settings from a file at first use, so that is done in the template.
+for _algorithm in hashlib.algorithms_guaranteed:
+    hashlib.new(_algorithm, usedforsecurity=False)
+site.setquit()
+
+
+def _forbid(act: str) -> NoReturn:
+    """Replaced by `install`, so that the stubs below can be made once, in the template."""
+    raise PermissionError(act)
+
+
+def _stub(name: str) -> Callable[..., NoReturn]:
+    return lambda *a, **k: _forbid(f"called {name}, which a bot may not use")
+
+
+def _no_terminal(*arguments: object) -> NoReturn:
+    raise OSError("a bot has no terminal")
+
+
+def _write(descriptor: int, data: bytes) -> int:
+    if descriptor not in (1, 2):
+        _forbid(f"wrote to file descriptor {descriptor}")
+    sys.stdout.write(bytes(data).decode(errors="replace"))
+    return len(data)
+
+
+_OS: dict[str, Any] = {
+    name: _stub(f"os.{name}")
+    for name, value in vars(posix).items()
+    if isinstance(value, BuiltinFunctionType)
+    and name not in _HARMLESS
+    and not name.startswith("_path")
+}
+# Libraries ask these in passing. The answers are the same on every host, so bots repeat.
+_OS |= {
+    "getpid": lambda: 1,
+    "cpu_count": lambda: 1,
+    "isatty": lambda descriptor: False,
+    "uname": lambda: os.uname_result(("Linux", "sandbox", "", "", "")),
+    "get_terminal_size": _no_terminal,
+    "write": _write,
+}
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1) -> NoReturn:
+        _forbid("read from stdin; a bot has no keyboard")
+
+    readline = read
+
+
+def install(
+    files: Mapping[str, bytes],
+    root: str,
+    forbid: Callable[[str], NoReturn],
+    source_text: Callable[[str], str],
+) -> None:
+    """`forbid` reports an act and exits. `source_text` gives a file's text for tracebacks."""
+    globals()["_forbid"] = forbid
+    memory = MemoryFiles(files, root, forbid)
+    replaced = _OS | {name: getattr(memory, name) for name in _SERVED}
+    vars(posix).update(replaced)
+    vars(os).update(replaced)
+    for module in (builtins, io, _io):
+        vars(module)["open"] = memory.open
+    guard_clocks(forbid)
+
+    sys.argv[:] = [root]
+    vars(sys).update(stdin=_NoInput(), __stdout__=sys.stdout, __stderr__=sys.stderr)
+    # The interpreter's own hooks open source files.
+    sys.excepthook = traceback.print_exception
+    sys.unraisablehook = lambda unraisable: traceback.print_exception(unraisable.exc_value)
+    vars(linecache)["updatecache"] = lambda file, module_globals=None: source_text(file).splitlines(
+        keepends=True
+    )
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _AUDITED:
+            forbid(_AUDITED[event])
+        elif event == "open":
+            memory.refuse_real_open(arguments[0])
+
+    sys.addaudithook(audit)

@@ -1,0 +1,32 @@
+"""What passes over a child's pipes.
+
+A request is a four-byte length and a pickle, since the child trusts the host. A reply is one line:
+a tag and JSON, since the host does not trust the child.
+"""
+
+import struct
+
+LAST_WORDS_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
+LENGTH = struct.Struct("<I")
+MAX_REPLY_BYTES = 1024 * 1024
+
+ANSWER = b"="
+"""Any JSON. Ends the exchange."""
+FAULT = b"!"
+"""[kind, message, traceback]. Ends the process."""
+MESSAGE = b"#"
+"""[level, text]"""
+IMPORT = b"?"
+"""A module's name. The host sends its code."""
+
+FAULT_KINDS = ("illegal_move", "crash", "memory", "forbidden", "leak")
+"""What a child may say of itself. The host alone judges time."""
+
+QUICK_ANSWERS: dict[int | None, bytes] = {
+    None: b"=null\n",
+    **{number: b"=%d\n" % number for number in range(512)},
+}
+
+PID_PLACEHOLDER = 0x7EADBEEF
+"""Stands in the compiled filter for the child's own process id, which the child fills in."""
+TRAP_NOTICE = "forbidden system call"

@@ -1,0 +1,59 @@
+"""Parses what a child sends, all of which is hostile."""
+
+import json
+from typing import Any
+
+from sandbox.errors import ProgramError
+from sandbox.protocol import ANSWER, FAULT, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE
+
+_MAX_FAULT_TEXT = 8000
+
+
+def tampered(how: str) -> ProgramError:
+    return ProgramError("forbidden", f"wrote to the referee's pipe: {how}")
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+_decode = json.JSONDecoder(parse_constant=_no_constant).decode
+
+
+class ReplyParser:
+    def __init__(self) -> None:
+        self.unfinished = bytearray()
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """The lines that this chunk completes."""
+        *lines, rest = chunk.split(b"\n")
+        if lines and self.unfinished:
+            lines[0] = bytes(self.unfinished) + lines[0]
+            self.unfinished.clear()
+        self.unfinished += rest
+        if len(self.unfinished) > MAX_REPLY_BYTES or (lines and len(lines[0]) > MAX_REPLY_BYTES):
+            raise tampered(f"a reply of more than {MAX_REPLY_BYTES:,} bytes")
+        return lines
+
+
+def parse_reply(line: bytes) -> tuple[bytes, Any]:
+    """The tag and a value of the shape that the tag promises. Raises a reported fault."""
+    try:
+        tag, value = line[:1], _decode(line[1:].decode("ascii"))
+    except (ValueError, RecursionError):
+        raise tampered("a reply that cannot be read") from None
+    if tag == ANSWER or (tag == IMPORT and type(value) is str):
+        return tag, value
+    shape = list(map(type, value)) if type(value) is list else None
+    if tag == MESSAGE and shape == [int, str] and 1 <= value[0] <= 9:
+        return tag, value
+    if tag == FAULT and shape == [str, str, str] and value[0] in FAULT_KINDS:
+        error = ProgramError(value[0], storable(value[1]))
+        error.traceback, error.reported = storable(value[2]), True
+        raise error
+    raise tampered("a reply of an unknown shape")
+
+
+def storable(text: str) -> str:
+    """Cut to size, without the NULs and lone surrogates that a database would refuse."""
+    return text[:_MAX_FAULT_TEXT].replace("\0", "\\0").encode(errors="backslashreplace").decode()
