@@ -14,7 +14,7 @@ Call: TypeAlias = tuple[str, tuple[Any, ...]]
 
 
 class View(Protocol):
-    """All that one seat may know: a dataclass, made afresh each time, of immutable values."""
+    """All that one seat may know: a dataclass with slots, made afresh, of immutable values."""
 
     @property
     def hand(self) -> tuple[Any, ...]: ...

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from referee.chance import deal_seed
-from referee.errors import FoulError, IllegalMoveError, RecordError
+from referee.errors import FoulError, FoulKind, IllegalMoveError, RecordError
 from referee.game import Move, State
 from referee.loop import play_match
-from referee.match import Match, PlayedGame, Results, Stage
+from referee.match import Foul, Match, PlayedGame, Stage
 from referee.player import Player, Sitting
 from referee.record import Record, parse
 
@@ -15,10 +15,19 @@ from referee.record import Record, parse
 class Script:
     """A record's moves and fouls, by the game they belong to."""
 
-    def __init__(self, results: Results) -> None:
-        self.moves = {(game.deal, game.rotation): game.moves for game in results.games}
-        self.fouls = {(f.deal, f.rotation, f.bot, f.stage): f.kind for f in results.fouls}
-        self.last_deals = {(f.rotation, f.deal) for f in results.fouls if f.stage == "powerup"}
+    def __init__(self, record: Record) -> None:
+        self._match, fouls = record.match, record.results.fouls
+        self.moves = {(game.deal, game.rotation): game.moves for game in record.results.games}
+        self.reached = {*self.moves, *((foul.deal, foul.rotation) for foul in fouls)}
+        self._fouls = {self._key(foul, foul.bot, foul.stage): foul.kind for foul in fouls}
+
+    def foul(self, sitting: Sitting, bot: int, stage: Stage) -> FoulKind | None:
+        return self._fouls.get(self._key(sitting, bot, stage))
+
+    def _key(self, where: Sitting | Foul, bot: int, stage: Stage) -> tuple[object, ...]:
+        # A shutdown belongs to its leg, whichever deal that ended on.
+        span = self._match.block_of(where.deal) if stage == "shutdown" else where.deal
+        return span, where.rotation, bot, stage
 
 
 class RecordedPlayer(Player):
@@ -30,7 +39,7 @@ class RecordedPlayer(Player):
 
     def start(self, sitting: Sitting) -> None:
         self._sitting = sitting
-        self._foul_if_recorded("powerup", sitting.deal)
+        self._foul_if_recorded("powerup")
 
     def begin_game(self, sitting: Sitting, state: State) -> None:
         self._sitting = sitting
@@ -43,7 +52,7 @@ class RecordedPlayer(Player):
         made = len(self._sitting.moves)
         if made < len(self._moves):
             return self._moves[made]
-        self._foul_if_recorded("game", self._sitting.deal)
+        self._foul_if_recorded("game")
         raise RecordError(
             f"the record is cut or altered: {place(self._sitting)} stops after {made} moves, "
             "before the game is over"
@@ -56,18 +65,13 @@ class RecordedPlayer(Player):
         )
 
     def end_game(self, state: State) -> None:
-        self._foul_if_recorded("game", self._sitting.deal)
+        self._foul_if_recorded("game")
 
     def stop(self) -> None:
-        deal = self._sitting.deal
-        self._foul_if_recorded("shutdown", deal)
-        # Another bot's failed restart ends the leg at a deal that this one never began.
-        if (self._sitting.rotation, deal + 1) in self._script.last_deals:
-            self._foul_if_recorded("shutdown", deal + 1)
+        self._foul_if_recorded("shutdown")
 
-    def _foul_if_recorded(self, stage: Stage, deal: int) -> None:
-        kind = self._script.fouls.get((deal, self._sitting.rotation, self._bot, stage))
-        if kind:
+    def _foul_if_recorded(self, stage: Stage) -> None:
+        if kind := self._script.foul(self._sitting, self._bot, stage):
             raise FoulError(kind, "")
 
 
@@ -88,7 +92,7 @@ def load(data: bytes) -> Record:
 
 
 def _check_by_replaying(record: Record) -> None:
-    script = Script(record.results)
+    script = Script(record)
     players = [RecordedPlayer(script, bot) for bot in range(record.match.bot_count)]
     rebuilt = play_match(record.match, players)
     for stored, game in zip_longest(record.results.games, rebuilt.games):

@@ -1,5 +1,7 @@
 """Helpers for playing matches in-process."""
 
+from ladder.limits import Limits
+from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.games import get_game
@@ -8,6 +10,7 @@ from referee.match import Match
 from referee.record import Record
 from referee.scoring import points
 from referee.terminal import Console
+from worker.seat import SandboxedPlayer
 
 
 def program_of(game, bot):
@@ -47,3 +50,11 @@ def scripted_console(lines):
             raise EOFError from None
 
     return Console(shown.append, ask), shown
+
+
+def sandboxed(templates, bot, name="rummy", level=9, **limits):
+    """A player in the real sandbox, for `play`."""
+    game, limits = get_game(name), Limits(**limits)
+    return SandboxedPlayer(
+        game, program_of(game, bot), Log(level, limits.log_bytes), templates, limits
+    )

@@ -20,6 +20,8 @@ from referee.wording import brief
 
 RESEED = "#reseed"
 """A call that goes to the bot's generators and not to its code."""
+RESERVE_BYTES = 2 * 1024 * 1024
+"""Held back, so that a bot that has used all its memory can still be told where."""
 
 
 class Runner:
@@ -36,6 +38,7 @@ class Runner:
         self._entropy = Entropy(program.mentions_numpy)
         self._functions: dict[str, Callable[..., Any]] = {}
         self._last_frame: FrameType | None = None
+        self._reserve = bytes(RESERVE_BYTES)
         self.entry = ""
         self.importer = Importer(program.files, root)
         self.trace_returns = False
@@ -63,7 +66,8 @@ class Runner:
             module = self.importer.import_entry()
             problems = [self._adopt(module, callback) for callback in callbacks]
         except BaseException as error:
-            raise self._foul(error, f"loading {self.entry}") from None
+            self._reserve = b""
+            raise self._foul(error, None) from None
         self._stream.finish_line()
         if any(problems):
             raise FoulError("crash", "; ".join(filter(None, problems)))
@@ -113,7 +117,8 @@ class Runner:
             except NotAMoveError as reason:
                 problem = f"returned {brief(result)}: {reason}"
         except BaseException as error:
-            raise self._foul(error, f"in {name}") from None
+            self._reserve = b""
+            raise self._foul(error, name) from None
         raise FoulError("illegal_move", f"{self.origin(str(name))}: {problem}")
 
     def _note_frame(self, frame: FrameType, event: str, argument: object) -> None:
@@ -130,11 +135,11 @@ class Runner:
         line = frame.f_lineno if frame and frame.f_code is code else code.co_firstlineno
         return locate(self.importer, code.co_filename, line)
 
-    def _foul(self, error: BaseException, doing: str) -> BaseException:
+    def _foul(self, error: BaseException, callback: str | None) -> BaseException:
         if isinstance(error, self.passed_on):
             return error
         foul = foul_for(self.importer, error)
         self._stream.finish_line()
-        if foul.traceback and (doing.startswith("loading") or f", {doing}\n" in foul.traceback):
-            return foul
-        return FoulError(foul.kind, f"{foul.message} ({doing})", foul.traceback)
+        place = "" if foul.traceback else f"{self.entry}: "
+        doing = f"in {callback}" if callback else "while loading"
+        return FoulError(foul.kind, f"{place}{foul.message} ({doing})", foul.traceback)

@@ -1,0 +1,43 @@
+"""cardhall new"""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from cli.output import say
+from referee.bots.program import game_file
+from referee.errors import InputError
+from referee.games import get_game
+
+
+@click.command()
+@click.argument("game_name", metavar="GAME")
+@click.argument("path", metavar="[FILE]", type=Path, required=False)
+@click.option("--language", type=click.Choice(["python", "c"], False), default="python")
+def new(game_name: str, path: Path | None, language: str) -> None:
+    """Write a starter bot, by default as GAME_bot.py.
+
+    \b
+      cardhall new rummy
+      cardhall new rummy mine.c --language c
+    """
+    game = get_game(game_name)
+    suffix = ".c" if language == "c" or (path and path.suffix == ".c") else ".py"
+    starter = game_file(game, f"_starter{suffix}")
+    if not starter.exists():
+        raise InputError(f"{game.name} bots are written in Python")
+    path = path or Path(f"{game.name}_bot{suffix}")
+    try:
+        with path.open("xb") as file:
+            file.write(
+                starter.read_bytes().replace(b"THIS_FILE", path.name.encode(errors="replace"))
+            )
+    except FileExistsError:
+        raise InputError(
+            f"{path} exists; name another file: cardhall new {game.name} FILE"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    opponents = " house:greedy" * (game.ladder_bots - 1)
+    say(f"Wrote {path}\nTry it: cardhall play {game.name} {shlex.quote(str(path))}{opponents}")

@@ -1,0 +1,94 @@
+"""Turns the BOT arguments of a command into players."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ladder.limits import Limits
+from ladder.unpack import read_program
+from referee.bots.log import Log
+from referee.bots.player import BotPlayer
+from referee.bots.program import Program, house_program
+from referee.errors import FoulError, InputError
+from referee.game import Game
+from referee.loop import play_match
+from referee.match import Match, Results
+from referee.player import Player
+from referee.reports import with_traceback
+
+if TYPE_CHECKING:
+    from worker.templates import Templates
+
+HUMAN = "human"
+_HOUSE = "house:"
+
+
+def bot_name(argument: str) -> str:
+    if argument == HUMAN or argument.startswith(_HOUSE):
+        return argument
+    path = Path(argument)
+    return path.resolve().name if path.is_dir() else path.stem
+
+
+def read_bot(game: Game, argument: str, limits: Limits) -> Program:
+    if argument.startswith(_HOUSE):
+        return house_program(game, argument.removeprefix(_HOUSE))
+    return read_program(Path(argument), limits)
+
+
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise InputError(
+            "the sandbox needs Linux; here, `play` and `replay` run your own bots with --trusted"
+        )
+
+
+class Seating:
+    """Seats bots in the sandbox or, if they are trusted, in this process."""
+
+    def __init__(self, game: Game, trusted: bool) -> None:
+        self._game = game
+        self._limits = Limits.from_environment()
+        self._templates: Templates | None = None
+        if not trusted:
+            require_linux()
+            from worker import templates
+
+            self._templates = templates.Templates([game.name])
+
+    def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
+        """Raises InputError if the bot cannot be read or loaded."""
+        program = read_bot(self._game, argument, self._limits)
+        log = Log(log_level, self._limits.log_bytes)
+        player: BotPlayer
+        if self._templates is None:
+            from referee.bots.trusted import TrustedPlayer
+
+            player = TrustedPlayer(self._game, program, log)
+        else:
+            from worker.seat import SandboxedPlayer
+
+            terms = (self._templates, self._limits, trace_returns)
+            player = SandboxedPlayer(self._game, program, log, *terms)
+        if not argument.startswith(_HOUSE):
+            try:
+                player.check_loads()
+            except FoulError as error:
+                cause = with_traceback(f"{error.kind}: {error.message}", error.traceback)
+                raise InputError(f"{argument} is refused: {cause}") from None
+        return player
+
+    def play(self, match: Match, players: Sequence[Player]) -> Results:
+        if self._templates is None:
+            return play_match(match, players)
+        from worker.matches import play_sandboxed
+
+        return play_sandboxed(match, players)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._templates:
+            self._templates.close()

@@ -1,0 +1,27 @@
+"""Fouls, told to a bot's author."""
+
+import re
+import shlex
+
+from referee.match import Foul
+
+
+def foul_report(foul: Foul, record: str, bot_file: str) -> str:
+    """The foul's message and traceback, and the command that makes it happen again."""
+    command = ["cardhall", "replay", record, "--bot", bot_file]
+    command += ["--as", str(foul.bot), "--deal", str(foul.deal)]
+    return f"{with_traceback(foul.message, foul.traceback)}\nTo see it again: {shlex.join(command)}"
+
+
+def with_traceback(message: str, traceback: str) -> str:
+    return f"{message}\nTraceback:\n{traceback.rstrip()}" if traceback else message
+
+
+def defused(text: str) -> str:
+    r"""Text from a stranger, with nothing left that a terminal would act on.
+
+    >>> defused("\x1b[2Jhello\n")
+    '\\x1b[2Jhello\n'
+    """
+    controls = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(controls, lambda found: ascii(found[0])[1:-1], text)

@@ -1,0 +1,16 @@
+"""Plays a match between sandboxed bots."""
+
+from collections.abc import Sequence
+
+from referee.loop import play_block
+from referee.match import Match, Results
+from referee.player import Player
+from sandbox.cores import one_core
+
+
+def play_sandboxed(match: Match, players: Sequence[Player]) -> Results:
+    results = Results()
+    for block in match.blocks():
+        with one_core():
+            results.extend(play_block(match, block, players))
+    return results

@@ -1,0 +1,78 @@
+"""The check that an upload must pass. The server and `cardhall check` both run this."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ladder.limits import Limits
+from referee.bots.log import Log
+from referee.bots.program import Program, house_program
+from referee.errors import FoulError
+from referee.game import Game
+from referee.match import Foul, Match
+from referee.record import Record
+from referee.reports import with_traceback
+from referee.understudy import first_difference
+from sandbox.errors import SandboxError
+from worker.matches import play_sandboxed
+from worker.seat import SandboxedPlayer
+from worker.templates import Templates
+
+# The seed is fixed, so that a check gives the same verdict on every machine. Games against
+# house:random run long, and so reach the rules that short games never do.
+_SEED = "rehearsal"
+_GAMES_AGAINST = {"greedy": 8, "random": 4}
+
+
+class Verdict(NamedTuple):
+    error: str | None = None
+    """Why the bot is rejected. For a foul in play, see also `foul` and `record`."""
+    warning: str | None = None
+    foul: Foul | None = None
+    record: Record | None = None
+
+
+def rehearse(
+    game: Game, name: str, program: Program, templates: Templates, limits: Limits
+) -> Verdict:
+    # A second template lies elsewhere in memory, which shows up a bot that depends on addresses.
+    with Templates([game.name]) as others:
+        others.for_program(program)
+        try:
+            SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
+        except FoulError as error:
+            return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
+        records = []
+        for own_templates in (templates, others):
+            for record in _play(game, name, program, own_templates, templates, limits):
+                if record.results.fouls:
+                    return _rejection(record)
+                records.append(record)
+    for first, second in zip(records, records[len(_GAMES_AGAINST) :], strict=False):
+        if difference := first_difference(first, second):
+            return Verdict(
+                warning=f"The bot did not repeat when rehearsed twice on one seed ({difference}). "
+                "It will play, but its matches may come out differently when played again. The "
+                "usual cause is looping over a set of objects that are hashed by their address."
+            )
+    return Verdict()
+
+
+def _play(
+    game: Game, name: str, program: Program, own: Templates, shared: Templates, limits: Limits
+) -> Iterator[Record]:
+    for house, games in _GAMES_AGAINST.items():
+        opponents = 0 if game.solitaire else game.ladder_bots - 1
+        match = Match(game, 1 + opponents, f"{_SEED} {house}", max(1, games // (1 + opponents)))
+        players = [SandboxedPlayer(game, program, Log(), own, limits, trace_returns=True)]
+        players += [
+            SandboxedPlayer(game, house_program(game, house), Log(), shared, Limits())
+            for _ in range(opponents)
+        ]
+        yield Record(match, [name, *[f"house:{house}"] * opponents], play_sandboxed(match, players))
+
+
+def _rejection(record: Record) -> Verdict:
+    foul = record.results.fouls[0]
+    if foul.bot != 0:
+        raise SandboxError(f"{record.bots[foul.bot]} fouled in a rehearsal: {foul.message}")
+    return Verdict(f"{foul.kind}: {foul.message}", foul=foul, record=record)

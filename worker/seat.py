@@ -1,0 +1,114 @@
+"""A sandboxed bot at the referee's table."""
+
+from dataclasses import is_dataclass
+from typing import Any, cast
+
+from ladder.limits import Limits, size_in_words
+from referee.bots.log import Log
+from referee.bots.player import BotPlayer
+from referee.bots.program import Program
+from referee.bots.runner import RESERVE_BYTES
+from referee.errors import FoulError, FoulKind
+from referee.game import Call, Game, Move
+from sandbox.errors import ProgramError
+from sandbox.process import Process
+from sandbox.replies import storable, tampered
+from worker.orders import ASK, INFORM, ORIGIN, ROOT, VIEW, Load
+from worker.templates import Templates
+
+
+class SandboxedPlayer(BotPlayer):
+    """Raises FoulError for the bot's faults, and lets SandboxError, which is ours, through."""
+
+    _process: Process
+
+    def __init__(
+        self,
+        game: Game,
+        program: Program,
+        log: Log,
+        templates: Templates,
+        limits: Limits,
+        trace_returns: bool = False,
+    ) -> None:
+        super().__init__(game, log)
+        self._program, self._templates, self._limits = program, templates, limits
+        self._trace_returns = trace_returns
+        self._entry = ""
+        self._running = False
+        templates.for_program(program)  # so that it warms up while the others are seated
+
+    def _load(self, seed: int) -> list[str]:
+        program, log = self._program, self.log
+        ours = RESERVE_BYTES + sum(map(len, program.files.values()))
+        self._process = self._templates.for_program(program).spawn(self._limits.memory_bytes + ours)
+        self._running = True
+        self._process.listen(self._write_log, log.room)
+        self._process.allow(self._limits.load_seconds)
+        self._history_sent = 0
+        callbacks = list(self._callbacks.values())
+        order = Load(
+            program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns
+        )
+        try:
+            match self._process.exchange(order):
+                case [str(entry), list(defined)] if entry in program.files:
+                    self._entry = entry
+                    return [c.name for c in callbacks if c.required or c.name in defined]
+            raise tampered("a false list of callbacks")
+        except ProgramError as error:
+            raise self._foul(error, "while loading") from None
+
+    def _renew_budget(self) -> None:
+        self._process.allow(self._limits.game_seconds)
+        self._history_sent = 0
+
+    def _run(self, calls: list[Call], wants_move: bool) -> Move:
+        form = ASK if wants_move else INFORM
+        name, arguments = calls[-1]
+        if wants_move and len(arguments) == 1 and is_dataclass(arguments[0]):
+            form, calls[-1] = VIEW, (name, self._pack(arguments[0]))
+        try:
+            answer: Move = self._process.exchange((calls, form))
+            if not wants_move and answer is not None:
+                raise tampered("an answer that was not asked for")
+        except ProgramError as error:
+            names = dict.fromkeys(name for name, _ in calls if name in self._callbacks)
+            raise self._foul(error, f"in {' or '.join(names) or 'its own code'}") from None
+        return answer
+
+    def _pack(self, view: Any) -> tuple[Any, ...]:
+        known, self._history_sent = self._history_sent, len(view.history)
+        values = {name: getattr(view, name) for name in view.__slots__ if name != "history"}
+        return type(view), values, known, view.history[known:]
+
+    def _origin(self, callback: str) -> str:
+        try:
+            return storable(str(self._process.exchange((callback, ORIGIN)))[:300])
+        except ProgramError:
+            return self._entry
+
+    def _foul(self, error: ProgramError, doing: str) -> FoulError:
+        message, traceback = error.message, error.traceback
+        if error.kind == "memory":
+            limit = size_in_words(self._limits.memory_bytes)
+            message = message.replace("the memory limit", f"the memory limit of {limit}")
+        own = [
+            (f"{frame.file.removeprefix(f'{ROOT}/')}, line {frame.line}", frame.function)
+            for frame in error.frames
+            if frame.file.startswith(f"{ROOT}/")
+        ]
+        if own:
+            called = own[0][1]
+            doing = f"in {called}" if called in self._callbacks else doing
+            message = f"{own[-1][0]}: {message} ({doing})"
+            traceback = "".join(f"  {place}, in {function}\n" for place, function in own[-20:])
+        elif not error.reported:
+            message = f"{self._entry or next(iter(self._program.files))}: {message} ({doing})"
+        return FoulError(cast(FoulKind, error.kind), storable(message), storable(traceback))
+
+    def close(self) -> None:
+        if self._running:
+            self._running = False
+            self._process.close()
+            self.cpu_seconds += self._process.cpu_seconds
