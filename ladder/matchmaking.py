@@ -1,0 +1,209 @@
+"""Who plays next. Pure: the caller supplies the ladder's state and queues the answer.
+
+Each match is made for one bot, the one that needs it most, and opponents are then found for it.
+Queued deals count as if they had been played, so asking again does not pile matches on one bot.
+"""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ladder.ratings import ANCHOR_ELO, ELO_PER_LOGIT, MAX_ERROR, Z95, Floats, Rating
+
+_UNRATED = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
+_DEAL_VARIANCE = 4 * ELO_PER_LOGIT**2  # Of a rating from one decisive deal between equals.
+_GROWTH = 3  # A match has at most this many times the deals that its bot has had.
+_TOP_PLACES = 10
+_FALL_OFF = 4  # Below the top places, a bot's claim falls with this power of its hoped-for place.
+_FAR_MATCHES = 0.1  # The share of matches whose opponents are drawn without regard to strength.
+_CHOOSINESS = 4  # An opponent's chance goes with this power of its worth.
+
+
+class Entrant(NamedTuple):
+    """An active bot. `pending_deals` are those of its queued and running rated matches."""
+
+    id: int
+    owner: int
+    house: bool
+    rating: Rating | None
+    deals: int
+    pending_deals: int
+
+
+class Policy(NamedTuple):
+    """A bot rests once its interval is narrower than `rest_width` or it has played `rest_deals`."""
+
+    seats: int
+    rest_width: float = 50
+    rest_deals: int = 4000
+    first_deals: int = 20
+    most_deals: int = 200
+
+
+class Pairing(NamedTuple):
+    """A match to queue, made for its first bot. `urgent` marks a new upload's first results."""
+
+    bots: tuple[int, ...]
+    deals: int
+    urgent: bool
+
+
+def is_resting(entrant: Entrant, policy: Policy, is_anchor: bool = False) -> bool:
+    """Whether a bot needs no more matches of its own. It may still serve as an opponent.
+
+    >>> anchor = Entrant(1, 0, True, Rating(1500, 1500, 1500, 20, error=80), 20, 0)
+    >>> is_resting(anchor, Policy(seats=2), is_anchor=True)
+    False
+    """
+    if entrant.deals >= policy.rest_deals:
+        return True
+    return entrant.rating is not None and _width(entrant.rating, is_anchor) < policy.rest_width
+
+
+def next_pairings(
+    entrants: Iterable[Entrant],
+    met: Mapping[tuple[int, int], int],
+    anchor: int,
+    policy: Policy,
+    count: int,
+    chance: random.Random,
+) -> list[Pairing]:
+    """At most `count` matches, most needed first; none when all rest or wait for enough deals.
+
+    `met` holds the deals so far, pending ones too, of each `(lower id, higher id)`.
+
+    >>> bots = [Entrant(1, 0, True, None, 0, 0), Entrant(7, 3, False, None, 0, 0)]
+    >>> next_pairings(bots, {}, 1, Policy(seats=2), 1, random.Random(0))
+    [Pairing(bots=(7, 1), deals=20, urgent=True)]
+    """
+    if policy.seats < 2:
+        raise ValueError(f"a rated match needs at least 2 seats, not {policy.seats}")
+    if not 1 <= policy.first_deals <= policy.most_deals:
+        raise ValueError(
+            f"first_deals must be from 1 to most_deals ({policy.most_deals}), "
+            f"not {policy.first_deals}"
+        )
+    planner = _Planner(sorted(entrants, key=lambda e: e.id), met, anchor, policy, chance)
+    pairings: list[Pairing] = []
+    while len(pairings) < count and (pairing := planner.plan()):
+        pairings.append(pairing)
+    return pairings
+
+
+def _width(rating: Rating, is_anchor: bool) -> float:
+    """The anchor's interval is a point, so it is judged by how well it is tied to the field."""
+    return 2 * Z95 * rating.error if is_anchor else rating.high - rating.low
+
+
+class _Planner:
+    """The ladder as arrays, one place for each entrant, updated as matches are planned."""
+
+    def __init__(
+        self,
+        entrants: list[Entrant],
+        met: Mapping[tuple[int, int], int],
+        anchor: int,
+        policy: Policy,
+        chance: random.Random,
+    ) -> None:
+        self.policy, self.met, self.chance = policy, met, chance
+        self.noise = np.random.default_rng(chance.getrandbits(64))
+        self.newly_met: Counter[tuple[int, int]] = Counter()
+        self.ids = [entrant.id for entrant in entrants]
+        self.is_anchor = np.array([bot == anchor for bot in self.ids], bool)
+        self.house = np.array([entrant.house for entrant in entrants], bool)
+        # Each house bot is a party of its own, which lets house bots meet.
+        parties: dict[tuple[bool, int], int] = {}
+        keys = ((e.house, e.id if e.house else e.owner) for e in entrants)
+        self.party = np.array([parties.setdefault(key, len(parties)) for key in keys], int)
+        self.played = np.array([entrant.deals for entrant in entrants], float)
+        self.booked = self.played + [entrant.pending_deals for entrant in entrants]
+
+        ratings = [entrant.rating or _UNRATED for entrant in entrants]
+        self.elo = np.array([rating.elo for rating in ratings], float)
+        error = np.array([rating.error for rating in ratings], float)
+        width = np.array([_width(*row) for row in zip(ratings, self.is_anchor, strict=True)], float)
+        self.variance = np.maximum(error, 1e-3) ** 2
+        # The part of a bot's interval that only the anchor's deals can narrow.
+        self.anchor_doubt = (1 - self.variance / np.maximum(width / (2 * Z95), 1e-3) ** 2).clip(0)
+        self.awake = np.array([not is_resting(e, policy, e.id == anchor) for e in entrants], bool)
+        shrink = (width / max(policy.rest_width, 1e-3)) ** 2
+        enough = np.where(self.played > 0, 1.05 * self.played * shrink, np.inf)
+        self.goal = np.minimum(np.maximum(enough, self.played + 1), policy.rest_deals)
+
+        hope = self.elo + 2 * error
+        place = 1 + len(entrants) - np.searchsorted(np.sort(self.elo), hope, side="right")
+        self.interest = np.minimum(1, _TOP_PLACES / place) ** _FALL_OFF
+
+    def plan(self) -> Pairing | None:
+        while (wanting := self.awake & (self.booked < self.goal)).any():
+            # Booked deals will shrink a variance as the played ones did, or as deals usually do.
+            variance = np.minimum(
+                self.variance * (self.played + 1) / (self.booked + 1),
+                np.where(self.played > 0, np.inf, _DEAL_VARIANCE / (self.booked + 1)),
+            )
+            # A deal lowers a variance by its square. Variances go with 1 / deals, so dividing by
+            # the square of an owner's bots gives all of them together the share of one.
+            rivals = np.bincount(self.party, wanting)[self.party].clip(1)
+            need = wanting * self.interest * (variance / rivals) ** 2
+            new = wanting & ~self.house & (self.booked <= self.policy.first_deals)
+            if urgent := bool(new.any()):
+                turn = (self.booked + self.policy.first_deals) * np.bincount(self.party, new)[
+                    self.party
+                ]
+                bot = int(np.where(new, turn, np.inf).argmin())
+            else:
+                bot = int(need.argmax())
+            deals = self._length(bot)
+            if table := self._table(bot, deals, need, variance):
+                self._book(table, deals)
+                return Pairing(tuple(self.ids[seat] for seat in table), deals, urgent)
+            self.awake[bot] = False
+        return None
+
+    def _length(self, bot: int) -> int:
+        policy, booked = self.policy, self.booked[bot]
+        useful = min(_GROWTH * booked, self.goal[bot] - booked, policy.most_deals)
+        return math.ceil(min(max(useful, policy.first_deals), policy.rest_deals - booked))
+
+    def _table(self, bot: int, deals: int, need: Floats, variance: Floats) -> list[int] | None:
+        """The bot and its opponents; None if the ladder cannot fill a table for it."""
+        # An opponent is worth what the bot learns from it, plus what it learns itself.
+        noise = _DEAL_VARIANCE / deals
+        worth = noise / (noise + variance) + np.minimum(1, need / need[bot])
+        worth[self.is_anchor] += 4 * self.anchor_doubt[bot]
+        met = self._met(bot)
+        worth /= 1 + 2 * met / (self.booked[bot] + deals)
+        if self.chance.random() >= _FAR_MATCHES:
+            worth /= np.cosh(((self.elo - self.elo[bot]) / ELO_PER_LOGIT / 2).clip(-20, 20)) ** 2
+        # The largest of log weights plus Gumbel noise is a draw in proportion to the weights.
+        merit = _CHOOSINESS * np.log(worth) + self.noise.gumbel(size=len(worth))
+        if not self.booked[bot]:
+            merit[self.is_anchor] = np.inf
+
+        table = [bot]
+        free = self.party != self.party[bot]
+        while len(table) < self.policy.seats and free.any():
+            table.append(int(np.where(free, merit, -np.inf).argmax()))
+            free &= self.party != self.party[table[-1]]
+        fillers = [seat for seat in table[1:] + table[:1] if self.house[seat]]
+        missing = self.policy.seats - len(table)
+        if len(table) < 2 or (missing and not fillers):
+            return None
+        return table + [fillers[turn % len(fillers)] for turn in range(missing)]
+
+    def _met(self, bot: int) -> Floats:
+        mine, ids = self.ids[bot], self.ids
+        pairs = [(other, mine) for other in ids[:bot]] + [(mine, other) for other in ids[bot:]]
+        return np.array([self.met.get(p, 0) + self.newly_met.get(p, 0) for p in pairs], float)
+
+    def _book(self, table: list[int], deals: int) -> None:
+        seated = sorted(set(table))
+        self.booked[seated] += deals
+        for one, other in combinations(seated, 2):
+            self.newly_met[self.ids[one], self.ids[other]] += deals

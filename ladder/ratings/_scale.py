@@ -1,0 +1,44 @@
+"""The Elo scale, and a place on it."""
+
+import math
+from collections.abc import Hashable
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Name = TypeVar("Name", bound=Hashable)
+
+ANCHOR_ELO = 1500.0
+ELO_PER_LOGIT = 400 / math.log(10)
+Z95 = 1.959964
+MAX_ERROR = 700.0
+"""The standard error, in Elo, of a rating about which nothing is known."""
+
+
+class Rating(NamedTuple):
+    """A bot's Elo, with the 95% interval of its distance from the anchor.
+
+    `error` is a standard error against the bots around it. It leaves out the doubt about the
+    anchor that they all share, and the anchor has one too. Two nearby ratings differ with a
+    standard error of about `hypot(a.error, b.error)`.
+    """
+
+    elo: float
+    low: float
+    high: float
+    deals: int = 0
+    error: float = MAX_ERROR
+
+
+def expected_score(lead: Floats) -> Floats:
+    """The logistic function of a lead in log odds, accurate in both tails."""
+    return np.exp(-np.logaddexp(0, -lead))
+
+
+def deal_information(lead: Floats) -> Floats:
+    """What one deal teaches about a lead in log odds: p(1 − p), a quarter between equals."""
+    odds = np.exp(-np.abs(lead))
+    return odds / (1 + odds) ** 2
