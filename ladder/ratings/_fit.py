@@ -16,7 +16,7 @@ and drag a strong field down towards it.
 """
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -145,19 +145,19 @@ class _Model:
         played = self.evidence.deals > 0
         group = Graph(count, self.real.first[played], self.real.second[played]).groups()
         information = self.real.degree(curvature[: len(played)])
-        in_main_group = group == np.bincount(group, information).argmax()
+        main = np.flatnonzero(group == np.bincount(group, information).argmax())
         local = np.full(count, np.inf)
-        if information.any():
-            # A bot is measured against the weighted mean of those around it. Were all errors
-            # independent, one with the weight w would show 1 − w of its variance that way.
-            levels, level = np.unique(np.round(4 * strength[:count]) / 4, return_inverse=True)
-            weights = deal_information(levels[:, None] - strength[:count]) + 1e-6
-            weights *= information * in_main_group
-            weights /= weights.sum(axis=1, keepdims=True)
-            shared = (weights @ inverse) @ weighted.T + np.outer(weights @ bias, bias)
-            own = level, np.arange(count)
-            apart = variance - 2 * shared[own] + (shared * weights).sum(axis=1)[level]
-            local[in_main_group] = (apart / (1 - weights[own]))[in_main_group]
+        if len(main) > 1:
+
+            def covariance(weights: Floats) -> Floats:
+                spread = np.zeros((len(weights), count))
+                spread[:, main] = weights
+                product = (spread @ inverse) @ weighted.T + np.outer(spread @ bias, bias)
+                return product[:, main]
+
+            local[main] = _own_variance(
+                strength[main], information[main], variance[main], covariance
+            )
 
         from_anchor = _in_elo(np.where(group == 0, variance, np.inf))
         from_anchor[0] = 0
@@ -184,6 +184,29 @@ class _Model:
         """Whether, however the bots are split in two, each side took points from the other."""
         scored, conceded = self.evidence.points > 0, self.evidence.points < self.evidence.deals
         return self.real.reaches_all(scored, conceded) and self.real.reaches_all(conceded, scored)
+
+
+def _own_variance(
+    strength: Floats, information: Floats, variance: Floats, covariance: Callable[[Floats], Floats]
+) -> Floats:
+    """The part of each bot's variance that the bots around it do not share.
+
+    `covariance` multiplies rows of weights by the covariance matrix. Each bot is compared with a
+    weighted mean of the others near its level, and the variance of that difference is divided
+    between the bot and the mean by how little is known of each.
+    """
+    levels, level = np.unique(np.round(4 * strength) / 4, return_inverse=True)
+    information = np.maximum(information, 1e-6)
+    weights = information * (deal_information(levels[:, None] - strength) + 1e-4)
+    weights /= weights.sum(axis=1, keepdims=True)
+    with_mean = covariance(weights)
+    own = level, np.arange(len(strength))
+    apart = variance - 2 * with_mean[own] + (with_mean * weights).sum(axis=1)[level]
+    # What `apart` would be if errors were independent, with the variances 1 / information.
+    independent = (1 - 2 * weights[own]) / information + (weights**2 / information).sum(axis=1)[
+        level
+    ]
+    return np.divide(apart, np.maximum(independent * information, 1e-12))
 
 
 def _in_elo(variance: Floats) -> Floats:

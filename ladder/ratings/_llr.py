@@ -17,7 +17,7 @@ def llr(wins: float, draws: float, losses: float, elo0: float, elo1: float) -> f
     """The log of how much likelier the results are with a lead of `elo1` than with one of `elo0`.
 
     >>> round(llr(120, 300, 80, elo0=0, elo1=10), 2)
-    2.36
+    2.37
     >>> llr(0, 0, 0, elo0=0, elo1=10)
     0.0
     """

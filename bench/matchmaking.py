@@ -1,0 +1,93 @@
+"""Matchmaking against a round robin at ordering the top ten, and how soon a new bot is placed.
+
+OPENBLAS_NUM_THREADS=1 python -m bench.matchmaking [--runs 20] [--pair-deals 10] [--rest-width 50]
+"""
+
+import argparse
+import statistics
+from collections import defaultdict
+from itertools import combinations
+
+from bench.simulated import Ladder, field
+from ladder.matchmaking import Policy
+
+TIES = 0.3
+
+
+def misplacement(ladder: Ladder) -> float:
+    """How many places, on average, the ten truly best bots stand from where they belong."""
+    shown = sorted(ladder.ratings, key=lambda bot: -ladder.ratings[bot].elo)
+    best = sorted(shown, key=lambda bot: -ladder.elos[bot])[:10]
+    return statistics.fmean(abs(shown.index(bot) - place) for place, bot in enumerate(best))
+
+
+def round_robin(elos: list[float], seed: int, pair_deals: int) -> Ladder:
+    ladder = Ladder(elos, seed, TIES)
+    for pair in combinations(range(len(elos)), 2):
+        ladder.play(pair, pair_deals)
+    ladder.refit()
+    return ladder
+
+
+def place_newcomer(ladder: Ladder, elo: float, policy: Policy, matches: int) -> tuple[int, int]:
+    """Adds a bot; gives the deals and rounds of scheduling that bring it within ±50 Elo."""
+    bot, rounds = len(ladder.elos), 0
+    ladder.elos.append(elo)
+    while bot not in ladder.ratings or ladder.ratings[bot].high - ladder.ratings[bot].low > 100:
+        if not ladder.play_round(policy, matches):
+            break
+        rounds += 1
+    return ladder.deals[bot], rounds
+
+
+def compare(runs: int, pair_deals: int, rest_width: float) -> None:
+    errors: dict[str, list[float]] = defaultdict(list)
+    covered, shares = [], []
+    policy = Policy(2, rest_width)
+    for seed in range(runs):
+        elos = field(200, seed)
+        everyone = round_robin(elos, seed, pair_deals)
+        errors[f"round robin, {everyone.total_deals:,} deals"].append(misplacement(everyone))
+        ladder = Ladder(elos, seed, TIES)
+        for name, share in (("a tenth of them", 1 / 10), ("a third of them", 1 / 3)):
+            ladder.settle(policy, 8, share * everyone.total_deals)
+            errors[name].append(misplacement(ladder))
+        ladder.settle(policy, 8)
+        errors["at rest"].append(misplacement(ladder))
+        shares.append(ladder.total_deals)
+        covered += ladder.covered()
+    for name, values in errors.items():
+        error = statistics.stdev(values) / runs**0.5
+        print(f"{name}: the top ten are {statistics.fmean(values):.2f} ± {error:.2f} places off")
+    print(
+        f"rest comes after {statistics.fmean(shares):,.0f} deals, "
+        f"with {statistics.fmean(covered):.1%} of intervals holding the truth"
+    )
+
+
+def newcomers(runs: int, seats: int, bots: int) -> None:
+    costs = []
+    for seed in range(runs):
+        ladder, policy = Ladder(field(bots, seed), seed, TIES), Policy(seats)
+        if bots > 3:
+            ladder.settle(policy, 8)
+        costs.append(place_newcomer(ladder, ladder.dice.normal(1500, 100), policy, matches=2))
+    deals, rounds = map(statistics.median, zip(*costs, strict=True))
+    where = f"a resting ladder of {bots}" if bots > 3 else "a new ladder"
+    print(f"{seats} seats, {where}: ±50 Elo after a median {deals:.0f} deals in {rounds} rounds")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--pair-deals", type=int, default=10, help="in the round robin")
+    parser.add_argument("--rest-width", type=float, default=Policy(2).rest_width)
+    arguments = parser.parse_args()
+    compare(arguments.runs, arguments.pair_deals, arguments.rest_width)
+    for seats in (2, 4):
+        for bots in (3, 20):
+            newcomers(arguments.runs, seats, bots)
+
+
+if __name__ == "__main__":
+    main()
