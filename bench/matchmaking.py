@@ -6,12 +6,34 @@ OPENBLAS_NUM_THREADS=1 python -m bench.matchmaking [--runs 20] [--pair-deals 10]
 import argparse
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 from bench.simulated import Ladder, field
 from ladder.matchmaking import Policy
 
 TIES = 0.3
+
+
+class LadderWithSpecialist(Ladder):
+    """The last bot is average, but plays 50 Elo above the leader against the ten best others."""
+
+    def strengths(self, bots: Sequence[int]) -> list[float]:
+        *others, _ = self.elos
+        top = sorted(others)[-10:]
+        inspired = any(others[bot] >= top[0] for bot in bots if bot < len(others))
+        special = top[-1] + 50 if inspired else 1500
+        return [others[bot] if bot < len(others) else special for bot in bots]
+
+
+def specialist_place(bots: int, seed: int) -> int:
+    """Where the specialist ends, after a head start of 200 deals against the leader."""
+    ladder = LadderWithSpecialist(field(bots, seed), seed, TIES)
+    specialist = bots - 1
+    ladder.play((specialist, max(range(specialist), key=ladder.elos.__getitem__)), 200)
+    ladder.refit()
+    ladder.settle(Policy(2), 8)
+    return 1 + sum(r.elo > ladder.ratings[specialist].elo for r in ladder.ratings.values())
 
 
 def misplacement(ladder: Ladder) -> float:
@@ -84,6 +106,11 @@ def main() -> None:
     parser.add_argument("--rest-width", type=float, default=Policy(2).rest_width)
     arguments = parser.parse_args()
     compare(arguments.runs, arguments.pair_deals, arguments.rest_width)
+    places = sorted(specialist_place(100, seed) for seed in range(arguments.runs))
+    print(
+        f"a bot that beats only the top ten of 100 ends at a median place of "
+        f"{statistics.median(places):.0f}, and first in {places.count(1)} of {len(places)} runs"
+    )
     for seats in (2, 4):
         for bots in (3, 20):
             newcomers(arguments.runs, seats, bots)

@@ -24,11 +24,11 @@ def outcome_chances(lead: float, ties: float) -> list[float]:
 
 
 class Ladder:
-    """Bot i has the true rating `elos[i]` and an owner of its own. The first three are house bots."""
+    """Bot i has the true rating `elos[i]`. The first three are house bots."""
 
     def __init__(self, elos: Sequence[float], seed: int, ties: float = 0) -> None:
         self.elos, self.ties = list(elos), ties
-        self.owners: dict[int, int] = {}
+        self.owners: dict[int, int] = {}  # A bot that is not listed has an owner of its own.
         self.dice, self.chance = np.random.default_rng(seed), random.Random(seed)
         self.totals: Counter[tuple[tuple[Hashable, ...], Pattern]] = Counter()
         self.met: Counter[tuple[int, int]] = Counter()
@@ -43,8 +43,11 @@ class Ladder:
         self.deals.update(dict.fromkeys(bots, deals))
         self.total_deals += deals
 
+    def strengths(self, bots: Sequence[int]) -> list[float]:
+        return [self.elos[bot] for bot in bots]
+
     def outcomes(self, bots: Sequence[int], deals: int) -> dict[Pattern, int]:
-        elos = np.array([self.elos[bot] for bot in bots])
+        elos = np.array(self.strengths(bots))
         if len(bots) == 2:
             counts = self.dice.multinomial(deals, outcome_chances(elos[0] - elos[1], self.ties))
             return dict(zip([(0, 1), (0, 0), (1, 0)], counts.tolist(), strict=True))

@@ -9,19 +9,25 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladder.ratings import ANCHOR_ELO, ELO_PER_LOGIT, MAX_ERROR, Z95, Floats, Rating
 
+Mask: TypeAlias = NDArray[np.bool_]
+
 _UNRATED = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
 _DEAL_VARIANCE = 4 * ELO_PER_LOGIT**2  # Of a rating from one decisive deal between equals.
-_GROWTH = 3  # A match has at most this many times the deals that its bot has had.
 _TOP_PLACES = 10
-_FALL_OFF = 4  # Below the top places, a bot's claim falls with this power of its hoped-for place.
+_FALL_OFF = 6  # Below the top places, interest falls with this power of the place hoped for.
+_LEAST_INTEREST = 1e-3  # Deals go with its root: about a thirtieth of a leader's.
+# A match has at most this many times the deals that its bot has had. Shorter matches save deals,
+# as results redirect them sooner; longer ones save waiting when few bots compete for them.
+_GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
 _FAR_MATCHES = 0.1  # The share of matches whose opponents are drawn without regard to strength.
-_CHOOSINESS = 4  # An opponent's chance goes with this power of its worth.
+_CHOOSINESS = 8  # An opponent's chance goes with this power of its worth.
 
 
 class Entrant(NamedTuple):
@@ -138,49 +144,57 @@ class _Planner:
 
         hope = self.elo + 2 * error
         place = 1 + len(entrants) - np.searchsorted(np.sort(self.elo), hope, side="right")
-        self.interest = np.minimum(1, _TOP_PLACES / place) ** _FALL_OFF
+        self.interest = ((_TOP_PLACES / place) ** _FALL_OFF).clip(_LEAST_INTEREST, 1)
+        self.interest[self.house] *= _LEAST_INTEREST
 
     def plan(self) -> Pairing | None:
         while (wanting := self.awake & (self.booked < self.goal)).any():
-            # Booked deals will shrink a variance as the played ones did, or as deals usually do.
-            variance = np.minimum(
-                self.variance * (self.played + 1) / (self.booked + 1),
-                np.where(self.played > 0, np.inf, _DEAL_VARIANCE / (self.booked + 1)),
-            )
-            # A deal lowers a variance by its square. Variances go with 1 / deals, so dividing by
-            # the square of an owner's bots gives all of them together the share of one.
-            rivals = np.bincount(self.party, wanting)[self.party].clip(1)
-            need = wanting * self.interest * (variance / rivals) ** 2
-            new = wanting & ~self.house & (self.booked <= self.policy.first_deals)
+            # Booked deals will shrink a variance as the played ones did.
+            variance = self.variance * (self.played + 1) / (self.booked + 1)
+            need = self._need(wanting, variance)
+            new = wanting & ~self.house & (self.booked < self.policy.first_deals)
             if urgent := bool(new.any()):
-                turn = (self.booked + self.policy.first_deals) * np.bincount(self.party, new)[
-                    self.party
-                ]
+                turn = (self.booked + self.policy.first_deals) * self._owned(new)
                 bot = int(np.where(new, turn, np.inf).argmin())
             else:
                 bot = int(need.argmax())
-            deals = self._length(bot)
+            deals = self._length(bot, crowded=int(wanting.sum()) > _TOP_PLACES)
             if table := self._table(bot, deals, need, variance):
                 self._book(table, deals)
                 return Pairing(tuple(self.ids[seat] for seat in table), deals, urgent)
             self.awake[bot] = False
         return None
 
-    def _length(self, bot: int) -> int:
+    def _need(self, wanting: Mask, variance: Floats) -> Floats:
+        """What one more deal would teach of each bot, weighted by interest and fair shares."""
+        deals = self.booked + self.policy.first_deals
+        # A bot that wins or loses every deal keeps its huge variance however much it plays.
+        gain = np.minimum(variance, 2 * _DEAL_VARIANCE / deals) / deals
+        # The gain goes with 1 / deals², so an owner's bots together get the deals of one.
+        need: Floats = wanting * self.interest * gain / self._owned(wanting) ** 2
+        return need
+
+    def _owned(self, among: Mask) -> Floats:
+        """For each bot, how many of these its owner has; at least 1."""
+        owned: Floats = np.bincount(self.party, among)[self.party].clip(1)
+        return owned
+
+    def _length(self, bot: int, crowded: bool) -> int:
         policy, booked = self.policy, self.booked[bot]
-        useful = min(_GROWTH * booked, self.goal[bot] - booked, policy.most_deals)
+        growth = _GROWTH_IN_A_CROWD if crowded else _GROWTH_ALONE
+        useful = min(growth * booked, self.goal[bot] - booked, policy.most_deals)
         return math.ceil(min(max(useful, policy.first_deals), policy.rest_deals - booked))
 
     def _table(self, bot: int, deals: int, need: Floats, variance: Floats) -> list[int] | None:
         """The bot and its opponents; None if the ladder cannot fill a table for it."""
         # An opponent is worth what the bot learns from it, plus what it learns itself.
         noise = _DEAL_VARIANCE / deals
-        worth = noise / (noise + variance) + np.minimum(1, need / need[bot])
-        worth[self.is_anchor] += 4 * self.anchor_doubt[bot]
-        met = self._met(bot)
-        worth /= 1 + 2 * met / (self.booked[bot] + deals)
+        worth = noise / (noise + variance)
         if self.chance.random() >= _FAR_MATCHES:
+            worth += np.minimum(1, need / need[bot])
+            worth[self.is_anchor] += 4 * self.anchor_doubt[bot]
             worth /= np.cosh(((self.elo - self.elo[bot]) / ELO_PER_LOGIT / 2).clip(-20, 20)) ** 2
+        worth /= 1 + 2 * self._met(bot) / (self.booked[bot] + deals)
         # The largest of log weights plus Gumbel noise is a draw in proportion to the weights.
         merit = _CHOOSINESS * np.log(worth) + self.noise.gumbel(size=len(worth))
         if not self.booked[bot]:

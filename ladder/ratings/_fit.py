@@ -195,9 +195,10 @@ def _own_variance(
     weighted mean of the others near its level, and the variance of that difference is divided
     between the bot and the mean by how little is known of each.
     """
-    levels, level = np.unique(np.round(4 * strength) / 4, return_inverse=True)
+    depth = strength.max() - strength
+    levels, level = np.unique(np.round(4 * depth) / 4, return_inverse=True)
     information = np.maximum(information, 1e-6)
-    weights = information * (deal_information(levels[:, None] - strength) + 1e-4)
+    weights = information * (deal_information(levels[:, None] - depth) + 1e-4)
     weights /= weights.sum(axis=1, keepdims=True)
     with_mean = covariance(weights)
     own = level, np.arange(len(strength))
@@ -206,7 +207,8 @@ def _own_variance(
     independent = (1 - 2 * weights[own]) / information + (weights**2 / information).sum(axis=1)[
         level
     ]
-    return np.divide(apart, np.maximum(independent * information, 1e-12))
+    own_part: Floats = apart / np.maximum(independent * information, 1e-12)
+    return own_part
 
 
 def _in_elo(variance: Floats) -> Floats:

@@ -41,4 +41,5 @@ def expected_score(lead: Floats) -> Floats:
 def deal_information(lead: Floats) -> Floats:
     """What one deal teaches about a lead in log odds: p(1 − p), a quarter between equals."""
     odds = np.exp(-np.abs(lead))
-    return np.divide(odds, (1 + odds) ** 2)
+    information: Floats = odds / (1 + odds) ** 2
+    return information
