@@ -26,7 +26,7 @@ _LEAST_INTEREST = 1e-3  # Deals go with its root: about a thirtieth of a leader'
 # A match has at most this many times the deals that its bot has had. Shorter matches save deals,
 # as results redirect them sooner; longer ones save waiting when few bots compete for them.
 _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
-_FAR_MATCHES = 0.1  # The share of matches whose opponents are drawn without regard to strength.
+_FAR_MATCHES = 0.2  # The share of matches whose opponents are drawn without regard to strength.
 _CHOOSINESS = 8  # An opponent's chance goes with this power of its worth.
 
 
