@@ -3,7 +3,11 @@
 An Elo difference fixes only the mean score m, so each hypothesis takes the likeliest chances of a
 win, a draw and a loss that have its mean. By a Lagrange multiplier λ, a score x seen with the
 frequency f gets the chance f / (1 + λ (x − m)), where λ solves Σ f (x − m) / (1 + λ (x − m)) = 0.
-The frequencies cancel in the ratio. Chess engines are tested in this way by fishtest and fastchess.
+The frequencies cancel in the ratio.
+
+This is the logistic model of fishtest, which tests the chess engine Stockfish:
+server/fishtest/stats/LLRcalc.py in https://github.com/official-stockfish/fishtest. For the proof it
+cites Proposition 1.1 of https://www.cantate.be/Fishtest/support_MLE_multinomial.pdf.
 """
 
 import math
