@@ -1,0 +1,146 @@
+"""Stored matches: queuing one, and keeping what came of it."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sqlalchemy import Select, select, update
+from sqlalchemy.orm import Session
+
+from ladder.bots import get_bot, touch_ladder
+from ladder.errors import ConflictError, NotFoundError
+from ladder.jobs import MATCHES
+from ladder.models import (
+    ACTIVE,
+    FINISHED,
+    RETIRED,
+    Bot,
+    Entry,
+    Job,
+    StoredMatch,
+    StoredRecord,
+    User,
+)
+from ladder.settings import Settings
+from ladder.totals import add_to_totals
+from referee.bots.log import Message
+from referee.errors import InputError
+from referee.games import get_game
+from referee.match import Match, new_seed
+from referee.record import Record
+from referee.scoring import points
+
+
+class Usage(NamedTuple):
+    """What one bot's play left besides the record."""
+
+    decisions: int
+    cpu_seconds: float
+    messages: Sequence[Message]
+
+
+def get_match(session: Session, match_id: int) -> StoredMatch:
+    if (match := session.get(StoredMatch, match_id)) is None:
+        raise NotFoundError(f"there is no match {match_id}")
+    return match
+
+
+def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
+    query = select(StoredMatch).order_by(StoredMatch.id.desc())
+    if bot_id is None:
+        return query
+    return query.where(StoredMatch.id.in_(select(Entry.match_id).where(Entry.bot_id == bot_id)))
+
+
+def terms_of(stored: StoredMatch) -> Match:
+    game, bot_count = get_game(stored.game), len(stored.entries)
+    return Match(game, bot_count, stored.seed, stored.deals, stored.options, stored.block_size)
+
+
+def record_of(session: Session, stored: StoredMatch) -> bytes:
+    _require_finished(stored, "has no record")
+    return session.get_one(StoredRecord, stored.id).content
+
+
+def queue_match(
+    session: Session, match: Match, bot_ids: Sequence[int], rated: bool, queue: str = MATCHES
+) -> StoredMatch:
+    stored = StoredMatch(
+        game=match.game.name,
+        options=dict(match.options),
+        seed=match.seed,
+        deals=match.deals,
+        block_size=match.block_size,
+        rated=rated,
+        entries=[Entry(position=place, bot_id=bot) for place, bot in enumerate(bot_ids)],
+    )
+    session.add(stored)
+    session.flush()
+    session.add(Job(match_id=stored.id, queue=queue))
+    return stored
+
+
+def challenge(
+    session: Session,
+    settings: Settings,
+    requester: User,
+    game: str,
+    bot_ids: Sequence[int],
+    seed: str | None,
+    deals: int,
+    options: Mapping[str, int],
+) -> StoredMatch:
+    """Queue an unrated match."""
+    if not 1 <= deals <= settings.challenge_deals:
+        raise InputError(f"a challenge has 1 to {settings.challenge_deals:,} deals, not {deals:,}")
+    match = Match(
+        get_game(game), len(bot_ids), new_seed() if seed is None else seed, deals, options
+    )
+    for bot in (get_bot(session, bot_id) for bot_id in bot_ids):
+        if bot.game != game:
+            raise InputError(f"bot {bot.id} plays {bot.game}, not {game}")
+        if bot.status not in (ACTIVE, RETIRED):
+            raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
+    stored = queue_match(session, match, bot_ids, rated=False)
+    stored.requester_id = requester.id
+    return stored
+
+
+def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMatch:
+    # An early rerun would show the deals of a match that is still to be played.
+    _require_finished(original, "cannot be played again")
+    bot_ids = [entry.bot_id for entry in original.entries]
+    stored = queue_match(session, terms_of(original), bot_ids, rated=False)
+    stored.requester_id, stored.rerun_of = requester.id, original.id
+    return stored
+
+
+def store_result(
+    session: Session, match_id: int, record: Record, usages: Sequence[Usage], difference: str | None
+) -> None:
+    """Results, record and totals go in together, in the transaction that ends the lease."""
+    stored = get_match(session, match_id)
+    if stored.rated:
+        touch_ladder(session, stored.game)
+        add_to_totals(session, record, [entry.bot_id for entry in stored.entries])
+    totals = points(record.match, record.results)
+    for entry, usage in zip(stored.entries, usages, strict=True):
+        entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
+        entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
+        entry.log = json.dumps(usage.messages).encode() if usage.messages else None
+        if stored.rated:
+            used = Bot.cpu_seconds + usage.cpu_seconds
+            session.execute(update(Bot).where(Bot.id == entry.bot_id).values(cpu_seconds=used))
+    stored.status, stored.finished_at = FINISHED, time.time()
+    stored.digest, stored.difference = record.digest(), difference
+    stored.decisions = sum(usage.decisions for usage in usages)
+    session.add(StoredRecord(match_id=match_id, content=record.dump()))
+
+
+def _require_finished(stored: StoredMatch, consequence: str) -> None:
+    if stored.status != FINISHED:
+        raise ConflictError(
+            f"match {stored.id} is {stored.status}, not finished, so it {consequence}"
+        )

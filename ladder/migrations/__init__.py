@@ -1,0 +1,1 @@
+"""Alembic migrations, run at start by `ladder.database.Database.migrate`."""

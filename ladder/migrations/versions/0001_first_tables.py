@@ -1,0 +1,162 @@
+"""Users, bots, matches, jobs and ratings."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+WHOLE = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "ladders",
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("revision", WHOLE, nullable=False),
+        sa.Column("fitted_revision", WHOLE, nullable=False),
+        sa.PrimaryKeyConstraint("game", name=op.f("pk_ladders")),
+    )
+    op.create_table(
+        "totals",
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("bots", sa.Text(), nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("squares", WHOLE, nullable=False),
+        sa.PrimaryKeyConstraint("game", "bots", "pattern", name=op.f("pk_totals")),
+    )
+    op.create_table(
+        "users",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
+        sa.UniqueConstraint("folded_name", name=op.f("uq_users_folded_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "bots",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("owner_id", WHOLE, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", WHOLE, nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("warning", sa.Text(), nullable=True),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("cpu_seconds", sa.Double(), nullable=False),
+        sa.Column("rehearsal_deal", WHOLE, nullable=True),
+        sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_bots_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bots")),
+        sa.UniqueConstraint(
+            "owner_id", "game", "name", "version", name=op.f("uq_bots_owner_id_game_name_version")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_bots_game_status"), "bots", ["game", "status"], unique=False)
+    op.create_table(
+        "matches",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("block_size", WHOLE, nullable=False),
+        sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("decisions", WHOLE, nullable=True),
+        sa.Column("requester_id", WHOLE, nullable=True),
+        sa.Column("rerun_of", WHOLE, nullable=True),
+        sa.Column("difference", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["requester_id"], ["users.id"], name=op.f("fk_matches_requester_id")
+        ),
+        sa.ForeignKeyConstraint(["rerun_of"], ["matches.id"], name=op.f("fk_matches_rerun_of")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("user_id", WHOLE, nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tokens_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
+        sa.UniqueConstraint("sha256", name=op.f("uq_tokens_sha256")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_tokens_user_id"), "tokens", ["user_id"], unique=False)
+    op.create_table(
+        "entries",
+        sa.Column("match_id", WHOLE, nullable=False),
+        sa.Column("position", WHOLE, nullable=False),
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("cpu_seconds", sa.Double(), nullable=True),
+        sa.Column("fouls", sa.JSON(), nullable=False),
+        sa.Column("log", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_entries_bot_id")),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_entries_match_id")),
+        sa.PrimaryKeyConstraint("match_id", "position", name=op.f("pk_entries")),
+    )
+    op.create_index(
+        op.f("ix_entries_bot_id_match_id"), "entries", ["bot_id", "match_id"], unique=False
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("bot_id", WHOLE, nullable=True),
+        sa.Column("match_id", WHOLE, nullable=True),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("attempts", WHOLE, nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("rung_at", sa.Double(), nullable=True),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("held_until", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_jobs_bot_id")),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_jobs_match_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sa.UniqueConstraint("bot_id", name=op.f("uq_jobs_bot_id")),
+        sa.UniqueConstraint("match_id", name=op.f("uq_jobs_match_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_jobs_held_until"), "jobs", ["held_until"], unique=False)
+    op.create_table(
+        "ratings",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("elo", sa.Double(), nullable=False),
+        sa.Column("low", sa.Double(), nullable=False),
+        sa.Column("high", sa.Double(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("rank", WHOLE, nullable=True),
+        sa.Column("best_rank", WHOLE, nullable=True),
+        sa.Column("worst_rank", WHOLE, nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_ratings_bot_id")),
+        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_ratings")),
+    )
+    op.create_table(
+        "records",
+        sa.Column("match_id", WHOLE, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_records_match_id")),
+        sa.PrimaryKeyConstraint("match_id", name=op.f("pk_records")),
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("rehearsal", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_uploads_bot_id")),
+        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_uploads")),
+    )

@@ -1,0 +1,236 @@
+"""The tables. A change here needs a migration. Times are seconds since 1970, in UTC."""
+
+import json
+import time
+import zlib
+from typing import Annotated, Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+CHECKING, ACTIVE, REJECTED, RETIRED = "checking", "active", "rejected", "retired"
+QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
+HOUSE = "house"
+"""The user who owns the house bots."""
+
+Key = Annotated[int, mapped_column(primary_key=True)]
+Created = Annotated[float, mapped_column(default=time.time)]
+_IDS_NEVER_REUSED = {"sqlite_autoincrement": True}
+
+
+class Compressed(TypeDecorator[bytes]):
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else zlib.compress(value)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else zlib.decompress(value)
+
+
+class Base(DeclarativeBase):
+    # SQLite can alter a constraint only if it has a name.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {  # noqa: RUF012
+        int: BigInteger().with_variant(Integer, "sqlite"),
+        float: Double,
+        str: Text,
+    }
+
+
+class User(Base):
+    __tablename__ = "users"
+    __table_args__ = _IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    created_at: Mapped[Created]
+
+
+class Token(Base):
+    __tablename__ = "tokens"
+    __table_args__ = _IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    sha256: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[Created]
+
+
+class Bot(Base):
+    """One version of a bot. Its source never changes."""
+
+    __tablename__ = "bots"
+    __table_args__ = (
+        UniqueConstraint("owner_id", "game", "name", "version"),
+        Index(None, "game", "status"),
+        _IDS_NEVER_REUSED,
+    )
+
+    id: Mapped[Key]
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    game: Mapped[str]
+    name: Mapped[str]
+    version: Mapped[int]
+    status: Mapped[str]
+    error: Mapped[str | None]
+    warning: Mapped[str | None]
+    filename: Mapped[str]
+    sha256: Mapped[str]
+    created_at: Mapped[Created]
+    cpu_seconds: Mapped[float] = mapped_column(default=0)
+    """Used over all its rated deals."""
+    rehearsal_deal: Mapped[int | None]
+    """The deal of `Upload.rehearsal` in which it fouled."""
+
+    owner: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+    rating: Mapped["BotRating | None"] = relationship(lazy="joined")
+    upload: Mapped["Upload"] = relationship()
+
+    @property
+    def is_house(self) -> bool:
+        return self.owner.folded_name == HOUSE
+
+
+class Upload(Base):
+    """A bot's bulky parts, apart from the row that every result updates."""
+
+    __tablename__ = "uploads"
+
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    content: Mapped[bytes]
+    """Byte for byte what was sent."""
+    rehearsal: Mapped[bytes | None] = mapped_column(Compressed)
+    """The record of a rehearsal that ended in a foul."""
+
+
+class StoredMatch(Base):
+    __tablename__ = "matches"
+    __table_args__ = _IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    game: Mapped[str]
+    options: Mapped[dict[str, int]] = mapped_column(JSON)
+    seed: Mapped[str]
+    deals: Mapped[int]
+    block_size: Mapped[int]
+    rated: Mapped[bool]
+    status: Mapped[str] = mapped_column(default=QUEUED)
+    error: Mapped[str | None]
+    digest: Mapped[str | None]
+    decisions: Mapped[int | None]
+    requester_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    rerun_of: Mapped[int | None] = mapped_column(ForeignKey("matches.id"))
+    difference: Mapped[str | None]
+    """For a rerun, where it first differs from the original."""
+    created_at: Mapped[Created]
+    finished_at: Mapped[float | None]
+
+    entries: Mapped[list["Entry"]] = relationship(order_by="Entry.position", lazy="selectin")
+
+
+class Entry(Base):
+    """One bot's part in a match."""
+
+    __tablename__ = "entries"
+    __table_args__ = (Index(None, "bot_id", "match_id"),)
+
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
+    position: Mapped[Key]
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    points: Mapped[float | None]
+    cpu_seconds: Mapped[float | None]
+    fouls: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
+    """The fields of each `referee.match.Foul`."""
+    log: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
+    """JSON: a list of `referee.bots.log.Message`."""
+
+    bot: Mapped[Bot] = relationship(lazy="joined", innerjoin=True)
+
+    def messages(self) -> list[Any]:
+        return list(json.loads(self.log or b"[]"))
+
+
+class StoredRecord(Base):
+    __tablename__ = "records"
+
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
+    content: Mapped[bytes] = mapped_column(Compressed)
+
+
+class Job(Base):
+    """A check or a match that is still to be done. The row goes when the work is stored."""
+
+    __tablename__ = "jobs"
+    __table_args__ = _IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"), unique=True)
+    match_id: Mapped[int | None] = mapped_column(ForeignKey("matches.id"), unique=True)
+    queue: Mapped[str]
+    attempts: Mapped[int] = mapped_column(default=0)
+    error: Mapped[str | None]
+    """Why the last attempt failed."""
+    rung_at: Mapped[float | None]
+    lease: Mapped[str | None]
+    held_until: Mapped[float | None] = mapped_column(index=True)
+    """Set while a worker holds the job, and while a failed one waits to be tried again."""
+
+
+class Ladder(Base):
+    __tablename__ = "ladders"
+
+    game: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int] = mapped_column(default=1)
+    """Goes up with each change to the totals or to who is active."""
+    fitted_revision: Mapped[int] = mapped_column(default=0)
+
+
+class Total(Base):
+    """How often one line-up gave one outcome in rated play: a `ladder.ratings.Tally`."""
+
+    __tablename__ = "totals"
+
+    game: Mapped[str] = mapped_column(primary_key=True)
+    bots: Mapped[str] = mapped_column(primary_key=True)
+    pattern: Mapped[str] = mapped_column(primary_key=True)
+    deals: Mapped[int]
+    squares: Mapped[int]
+
+
+class BotRating(Base):
+    """The latest fit. It can always be made again from the totals."""
+
+    __tablename__ = "ratings"
+
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    elo: Mapped[float]
+    low: Mapped[float]
+    high: Mapped[float]
+    deals: Mapped[int]
+    rank: Mapped[int | None]
+    best_rank: Mapped[int | None]
+    worst_rank: Mapped[int | None]

@@ -1,0 +1,129 @@
+"""Keeps every ladder fitted, and a short queue of the rated matches most worth playing."""
+
+import random
+import time
+from collections import Counter, defaultdict
+from itertools import combinations
+from typing import TypeAlias
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ladder.database import Database
+from ladder.jobs import MATCHES, URGENT
+from ladder.matches import queue_match
+from ladder.matchmaking import Entrant, Pairing, Policy, next_pairings
+from ladder.models import Entry, Job, Ladder, StoredMatch
+from ladder.settings import Settings
+from ladder.standings import Standings, refit
+from referee.games import NAMES, get_game
+from referee.match import Match, new_seed
+
+_HOUSE_ONLY_DEALS = 60
+"""Until a game has an upload, its house bots play just enough to show a first rating."""
+_MATCH_CPU_SECONDS = 5
+"""Slow bots get shorter matches, so that none keeps a worker from a newcomer for long."""
+_REST_AFTER_FIT = 4
+"""As a multiple of the time that a fit took, so that a large ladder does not hog a core."""
+
+Pending: TypeAlias = dict[int, tuple[str, int, set[int]]]
+"""The game, deals and bots of each rated match that is queued or running, by its id."""
+
+
+class Planner:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._standings: dict[str, Standings] = {}
+        self._next_fit: dict[str, float] = defaultdict(float)
+        self._unfitted: dict[str, Pending] = defaultdict(dict)
+        self._planned_for: object = None
+        self._chance = random.Random()
+
+    def step(self) -> None:
+        with self._database.read() as session:
+            revisions = {ladder.game: ladder.revision for ladder in session.scalars(select(Ladder))}
+            pending = _pending(session)
+        for game in NAMES:
+            known, started = self._standings.get(game), time.monotonic()
+            if known and (known.revision == revisions[game] or started < self._next_fit[game]):
+                continue
+            self._standings[game] = refit(self._database, game, known)
+            self._unfitted[game] = dict(pending)
+            self._next_fit[game] = started + _REST_AFTER_FIT * (time.monotonic() - started)
+        situation = (list(pending), [standings.revision for standings in self._standings.values()])
+        if situation != self._planned_for:
+            with self._database.write() as session:
+                self._top_up(session)
+            self._planned_for = situation
+
+    def _top_up(self, session: Session) -> None:
+        # Holding the ladders' rows keeps a second scheduler from planning the same matches.
+        session.execute(select(Ladder.game).order_by(Ladder.game).with_for_update())
+        pending = _pending(session)
+        queued = Counter(game for game, _, _ in pending.values())
+        depth = 2 * max(self._settings.workers, 1)
+        with_uploads = [s for s in self._standings.values() if _has_uploads(s)]
+        for standings in self._standings.values():
+            if _has_uploads(standings):
+                room = -(-depth // len(with_uploads)) - queued[standings.game]
+            else:
+                room = min(1, depth // 2 - queued.total()) - queued[standings.game]
+            for number, pairing in enumerate(self._pairings(standings, pending, room)):
+                if number < room or pairing.urgent:
+                    stored = _queue(session, standings, pairing)
+                    booking = (stored.game, stored.deals, set(pairing.bots))
+                    self._unfitted[stored.game][stored.id] = booking
+                    queued[standings.game] += 1
+
+    def _pairings(self, standings: Standings, pending: Pending, room: int) -> list[Pairing]:
+        met, booked = standings.met.copy(), Counter[int]()
+        # A match that ended after the fit still counts as pending, until a fit has seen it.
+        self._unfitted[standings.game] |= pending
+        for _, deals, bots in self._unfitted[standings.game].values():
+            booked.update(dict.fromkeys(bots, deals))
+            met.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
+        entrants = []
+        for bot in standings.active:
+            rating = standings.ratings.get(bot.id)
+            played = rating.deals if rating else 0
+            entrants.append(
+                Entrant(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
+            )
+        newcomers = sum(not (e.house or e.deals or e.pending_deals) for e in entrants)
+        rest_deals = self._settings.rest_deals
+        if not _has_uploads(standings):
+            rest_deals = min(rest_deals, _HOUSE_ONLY_DEALS)
+        policy = Policy(get_game(standings.game).ladder_bots, self._settings.rest_width, rest_deals)
+        wanted = max(room, newcomers)
+        if wanted <= 0:
+            return []
+        return next_pairings(entrants, met, standings.anchor, policy, wanted, self._chance)
+
+
+def _has_uploads(standings: Standings) -> bool:
+    return not all(bot.is_house for bot in standings.active)
+
+
+def _pending(session: Session) -> Pending:
+    rows = session.execute(
+        select(StoredMatch.id, StoredMatch.game, StoredMatch.deals, Entry.bot_id)
+        .join(Entry)
+        .where(StoredMatch.rated, StoredMatch.id.in_(select(Job.match_id)))
+        .order_by(StoredMatch.id)
+    )
+    pending: Pending = {}
+    for match_id, game, deals, bot in rows:
+        pending.setdefault(match_id, (game, deals, set()))[2].add(bot)
+    return pending
+
+
+def _queue(session: Session, standings: Standings, pairing: Pairing) -> StoredMatch:
+    cpu_per_deal = sum(
+        bot.cpu_seconds / rating.deals
+        for bot in standings.active
+        if bot.id in pairing.bots and (rating := standings.ratings.get(bot.id)) and rating.deals
+    )
+    deals = min(pairing.deals, max(2, int(_MATCH_CPU_SECONDS / max(cpu_per_deal, 1e-6))))
+    match = Match(get_game(standings.game), len(pairing.bots), new_seed(), deals)
+    queue = URGENT if pairing.urgent else MATCHES
+    return queue_match(session, match, pairing.bots, rated=True, queue=queue)

@@ -1,0 +1,83 @@
+"""The service's settings. Each is also a variable: `rest_width` is CARDHALL_REST_WIDTH."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ladder.limits import Limits
+from referee.errors import InputError
+from referee.match import MAX_DEALS
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="CARDHALL_", env_ignore_empty=True, allow_inf_nan=False
+    )
+
+    data: Path = Path("cardhall-data")
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(default_factory=_cores, ge=0, le=1024)
+    web_processes: int = Field(2, ge=1, le=64)
+    database_url: str = Field("", repr=False)
+    broker_url: str = Field("", repr=False)
+    secret_key: SecretStr = SecretStr("")
+
+    active_bots: int = Field(3, ge=1)
+    challenge_deals: int = Field(10_000, ge=1, le=MAX_DEALS)
+    rest_width: float = Field(50, gt=0)
+    rest_deals: int = Field(4000, ge=1)
+    lease_seconds: float = Field(12, ge=1)
+    attempts: int = Field(5, ge=1)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits.from_environment()
+
+    def data_folder(self) -> Path:
+        """Made on first use, for its owner alone, since it holds everyone's source."""
+        folder = self.data.absolute()
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the data folder {folder}: {error.strerror}") from None
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"cannot write to the data folder {folder}")
+        return folder
+
+    def cookie_key(self) -> str:
+        """The key that was set, or else one made at first start and kept in the data folder."""
+        if given := self.secret_key.get_secret_value():
+            return given
+        path = self.data_folder() / "secret-key"
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                print(secrets.token_hex(32), file=draft, flush=True)
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+        return path.read_text().strip()
+
+
+def load_settings(**given: Any) -> Settings:
+    """Values given as None fall back to the environment. Raises InputError."""
+    try:
+        settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"--{name}" if given.get(name) is not None else f"CARDHALL_{name.upper()}"
+        raise InputError(f"{source} is {problem['input']!r}: {problem['msg'].lower()}") from None
+    settings.limits  # noqa: B018 (a wrong limit should stop the start, not the first upload)
+    return settings
