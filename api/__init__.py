@@ -1,0 +1,1 @@
+"""The Flask site: JSON routes and pages. It never runs, compiles or unpacks a bot."""

@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "check",
     "replay": "replay",
     "doctor": "doctor",
+    **dict.fromkeys(["serve", "api", "worker", "scheduler"], "service"),
 }
 """Each command, and the module of this package that holds it."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cli.output import say
-from referee.bots.program import game_file
+from referee.bots.program import starter
 from referee.errors import InputError
 from referee.games import get_game
 
@@ -23,16 +23,16 @@ def new(game_name: str, path: Path | None, language: str) -> None:
       cardhall new rummy mine.c --language c
     """
     game = get_game(game_name)
-    suffix = ".c" if language == "c" or (path and path.suffix == ".c") else ".py"
-    starter = game_file(game, f"_starter{suffix}")
-    if not starter.exists():
-        raise InputError(f"{game.name} bots are written in Python")
-    path = path or Path(f"{game.name}_bot{suffix}")
+    suffix = ".c" if language == "c" else ".py"
+    path = path or Path(f"{game.name}_bot")
+    if path.is_dir():
+        path /= f"{game.name}_bot"
+    if not path.name.endswith((suffix, ".c")):
+        path = path.with_name(path.name.removesuffix(".py") + suffix)
+    source = starter(game, path.name)
     try:
         with path.open("xb") as file:
-            file.write(
-                starter.read_bytes().replace(b"THIS_FILE", path.name.encode(errors="replace"))
-            )
+            file.write(source)
     except FileExistsError:
         raise InputError(
             f"{path} exists; name another file: cardhall new {game.name} FILE"

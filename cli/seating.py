@@ -59,8 +59,9 @@ class Seating:
 
     def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
         """Raises InputError if the bot cannot be read or loaded."""
-        program = read_bot(self._game, argument, self._limits)
-        log = Log(log_level, self._limits.log_bytes)
+        limits = Limits() if argument.startswith(_HOUSE) else self._limits
+        program = read_bot(self._game, argument, limits)
+        log = Log(log_level, limits.log_bytes)
         player: BotPlayer
         if self._templates is None:
             from referee.bots.trusted import TrustedPlayer
@@ -69,7 +70,7 @@ class Seating:
         else:
             from worker.seat import SandboxedPlayer
 
-            terms = (self._templates, self._limits, trace_returns)
+            terms = (self._templates, limits, trace_returns)
             player = SandboxedPlayer(self._game, program, log, *terms)
         if not argument.startswith(_HOUSE):
             try:

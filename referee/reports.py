@@ -8,9 +8,23 @@ from referee.match import Foul
 
 def foul_report(foul: Foul, record: str, bot_file: str) -> str:
     """The foul's message and traceback, and the command that makes it happen again."""
-    command = ["cardhall", "replay", record, "--bot", bot_file]
-    command += ["--as", str(foul.bot), "--deal", str(foul.deal)]
-    return f"{with_traceback(foul.message, foul.traceback)}\nTo see it again: {shlex.join(command)}"
+    advice = replay_advice(record, bot_file, foul.bot, foul.deal)
+    return f"{with_traceback(foul.message, foul.traceback)}\n{advice}"
+
+
+def replay_advice(record: str, bot_file: str, bot: int, deal: int) -> str:
+    command = [
+        "cardhall",
+        "replay",
+        record,
+        "--bot",
+        bot_file,
+        "--as",
+        str(bot),
+        "--deal",
+        str(deal),
+    ]
+    return f"To see it again: {shlex.join(command)}"
 
 
 def with_traceback(message: str, traceback: str) -> str:

@@ -31,6 +31,14 @@ def game_file(game: Game, name: str) -> Path:
     return _GAMES_FOLDER / game.name / name
 
 
+def starter(game: Game, filename: str) -> bytes:
+    """The bot that a new author begins with, in the language that the name ends in."""
+    path = game_file(game, "_starter.c" if filename.endswith(".c") else "_starter.py")
+    if not path.exists():
+        raise InputError(f"{game.name} bots are written in Python")
+    return path.read_bytes().replace(b"THIS_FILE", filename.encode(errors="replace"))
+
+
 def house_program(game: Game, name: str) -> Program:
     """A house bot is a source file like any upload, and is loaded and walled in like one."""
     if name not in HOUSE_BOTS:

@@ -1,0 +1,92 @@
+"""Puts the site together."""
+
+import json
+from importlib.metadata import version
+from typing import Any
+
+from apiflask import APIFlask
+from flask import Response, request
+from flask.json.provider import DefaultJSONProvider
+from flask_wtf import CSRFProtect
+from sqlalchemy import text
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.routing import IntegerConverter
+
+from api import context, errors, pages, v1
+from api.identity import logins
+from ladder.database import Database
+from ladder.settings import Settings
+
+_SMALL_BODY_BYTES = 64 * 1024
+"""The most for any body but an upload's, and what an upload's form may add to its file."""
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class _Id(IntegerConverter):
+    """Short enough for a database's integers."""
+
+    regex = r"[0-9]{1,15}"
+
+
+class _Json(DefaultJSONProvider):
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        try:
+            return json.loads(s, **kwargs)
+        except RecursionError:
+            raise ValueError("nested too deeply") from None
+
+
+def create_app(settings: Settings) -> APIFlask:
+    app = APIFlask(
+        "api",
+        title="Cardhall",
+        version=version("cardhall"),
+        spec_path=f"{context.API}/openapi.json",
+        docs_path=None,  # Its page loads scripts from another host.
+    )
+    app.json = _Json(app)
+    app.config.update(
+        OPENAPI_VERSION="3.1.0",
+        SECURITY_SCHEMES={"BearerAuth": {"type": "http", "scheme": "bearer"}},
+        SECRET_KEY=settings.cookie_key(),
+        SESSION_COOKIE_NAME="cardhall",
+        SESSION_COOKIE_SAMESITE="Lax",
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=settings.limits.upload_bytes + _SMALL_BODY_BYTES,
+    )
+    app.url_map.converters["int"] = _Id
+    context.attach(app, settings, Database(settings))
+    errors.attach(app)
+    logins.init_app(app)
+    app.before_request(_limit_small_bodies)
+    app.after_request(_add_headers)
+    # The JSON routes take no cookie, so a forged request to them carries no identity.
+    CSRFProtect(app).exempt(v1.routes)
+    app.register_blueprint(v1.routes)
+    app.register_blueprint(pages.routes)
+    app.get("/healthz")(app.doc(hide=True)(_healthz))
+    return app
+
+
+def _healthz() -> dict[str, str]:
+    context.reader().execute(text("SELECT 1"))
+    return {"status": "ok"}
+
+
+def _limit_small_bodies() -> None:
+    if request.method == "POST" and request.mimetype != "multipart/form-data":
+        request.max_content_length = _SMALL_BODY_BYTES
+        # A chunked body that is too long comes back cut short, with no error.
+        if len(request.get_data()) >= _SMALL_BODY_BYTES:
+            raise RequestEntityTooLarge
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response

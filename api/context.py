@@ -1,0 +1,54 @@
+"""What a request can reach: the settings and the database."""
+
+from typing import TypeVar
+
+from flask import Flask, current_app, g
+from sqlalchemy import Select
+from sqlalchemy.orm import Session
+
+from ladder.database import Database
+from ladder.errors import NotFoundError
+from ladder.settings import Settings
+from referee.errors import InputError
+from referee.game import Game
+from referee.games import get_game
+
+API = "/api/v1"
+T = TypeVar("T")
+
+
+def attach(app: Flask, settings: Settings, database: Database) -> None:
+    app.extensions.update(settings=settings, database=database)
+    app.teardown_appcontext(lambda error: g.pop("reader").close() if "reader" in g else None)
+
+
+def settings() -> Settings:
+    found: Settings = current_app.extensions["settings"]
+    return found
+
+
+def database() -> Database:
+    found: Database = current_app.extensions["database"]
+    return found
+
+
+def reader() -> Session:
+    """This request's session for reading. Changes go through `database().write()`."""
+    if "reader" not in g:
+        g.reader = database().read()
+    session: Session = g.reader
+    return session
+
+
+def page_of(query: Select[T], page: int, size: int) -> tuple[list[T], bool]:
+    """The rows of a page, and whether more follow. Nothing is counted, so history costs nothing."""
+    rows = list(reader().scalars(query.offset((page - 1) * size).limit(size + 1)))
+    return rows[:size], len(rows) > size
+
+
+def game_at(name: str) -> Game:
+    """A game named in an address, where an unknown one means that there is no such place."""
+    try:
+        return get_game(name)
+    except InputError as error:
+        raise NotFoundError(str(error)) from None

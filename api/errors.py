@@ -1,0 +1,86 @@
+"""Every error names its cause: as JSON under /api, and as a page elsewhere."""
+
+import logging
+from typing import Any
+
+from apiflask import APIFlask, HTTPError
+from flask import Response, jsonify, make_response, render_template, request
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import BadRequest, HTTPException
+
+from api.context import settings
+from ladder.database import cause
+from ladder.errors import (
+    ConflictError,
+    NotFoundError,
+    NotSignedInError,
+    NotYoursError,
+    TooLargeError,
+)
+from ladder.limits import size_in_words
+from referee.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_STATUSES: dict[type, int] = {
+    NotSignedInError: 401,
+    NotYoursError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    TooLargeError: 413,
+}
+
+
+def attach(app: APIFlask) -> None:
+    app.register_error_handler(InputError, lambda error: _answer(status_of(error), str(error)))
+    app.register_error_handler(HTTPError, _invalid_fields)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OperationalError, _database_away)
+
+
+def status_of(error: InputError) -> int:
+    return _STATUSES.get(type(error), 422)
+
+
+def _answer(status: int, message: str, detail: Any = None) -> Response:
+    if request.path.startswith(("/api/", "/healthz")):
+        response = jsonify(message=message, detail=detail or {})
+        if status == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
+    else:
+        response = make_response(render_template("error.html", status=status, message=message))
+    response.status_code = status
+    return response
+
+
+def _invalid_fields(error: HTTPError) -> Response:
+    places = error.detail.values() if isinstance(error.detail, dict) else ()
+    causes = [
+        f"{field.replace('_schema', 'the body')}: {' '.join(problems)}"
+        for fields in places
+        for field, problems in fields.items()
+    ]
+    return _answer(error.status_code, "; ".join(causes[:10]) or str(error.message), error.detail)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    message = {
+        404: f"there is nothing at {request.path[:200]}",
+        405: f"{request.path[:200]} does not take {request.method}",
+        413: "the request is too large; an upload is a multipart form with a file of at most "
+        + size_in_words(settings().limits.upload_bytes),
+        500: "the server made a mistake, which is in its log",
+    }.get(status, str(error.description))
+    if type(error) is BadRequest and isinstance(error.__cause__, BadRequest):
+        message = str(error.__cause__.description)  # Flask hides why a body is not JSON.
+    response = _answer(status, message)
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response
+
+
+def _database_away(error: OperationalError) -> Response:
+    log.error("the database is not available: %s", cause(error))
+    response = jsonify(message="the database is not available; try again shortly", detail={})
+    response.status_code, response.headers["Retry-After"] = 503, "5"
+    return response

@@ -1,0 +1,59 @@
+"""Who is asking: by token on the JSON routes, by cookie on the pages."""
+
+from flask import g, request
+from flask_login import LoginManager, UserMixin, current_user
+
+from api.context import API, reader
+from ladder.accounts import token_owner
+from ladder.errors import NotSignedInError, NotYoursError
+from ladder.models import Bot, User
+
+logins = LoginManager()
+
+
+class Login(UserMixin):  # type: ignore[misc]
+    def __init__(self, user: User) -> None:
+        self.id, self.user = user.id, user
+
+
+@logins.user_loader  # type: ignore[untyped-decorator]
+def _load_login(user_id: str) -> Login | None:
+    user = reader().get(User, int(user_id))
+    return Login(user) if user else None
+
+
+def visitor() -> User | None:
+    if "visitor" not in g:
+        by_token = request.path.startswith(f"{API}/")
+        g.visitor = _token_holder() if by_token else getattr(current_user, "user", None)
+    user: User | None = g.visitor
+    return user
+
+
+def _token_holder() -> User | None:
+    if not (header := request.headers.get("Authorization")):
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer" or not (user := token_owner(reader(), token.strip())):
+        raise NotSignedInError(f"the token is not valid; POST {API}/tokens gives a new one")
+    return user
+
+
+def signed_in() -> User:
+    if (user := visitor()) is None:
+        how = (
+            "send the header 'Authorization: Bearer TOKEN'" if request.path.startswith(API) else ""
+        )
+        raise NotSignedInError(f"this needs an account; {how or 'sign in first'}")
+    return user
+
+
+def owns(bot: Bot) -> bool:
+    user = visitor()
+    return user is not None and user.id == bot.owner_id
+
+
+def require_owner(bot: Bot) -> Bot:
+    if signed_in().id != bot.owner_id:
+        raise NotYoursError(f"only the owner of bot {bot.id} may do that")
+    return bot

@@ -1,0 +1,50 @@
+"""Signing up, in and out."""
+
+import re
+from collections.abc import Callable
+
+from flask import redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_login import login_user, logout_user
+
+from api.context import database
+from api.errors import status_of
+from api.identity import Login
+from api.pages.helpers import blueprint
+from ladder import accounts
+from ladder.database import Database
+from ladder.models import User
+from referee.errors import InputError
+
+routes = blueprint("accounts")
+
+
+@routes.route("/signup", methods=["GET", "POST"])
+def sign_up() -> ResponseReturnValue:
+    return _credentials_form(accounts.sign_up, is_new=True)
+
+
+@routes.route("/login", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    return _credentials_form(accounts.sign_in, is_new=False)
+
+
+@routes.post("/logout")
+def sign_out() -> ResponseReturnValue:
+    logout_user()
+    return redirect("/", 303)
+
+
+def _credentials_form(
+    admit: Callable[[Database, str, str], User], is_new: bool
+) -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("account.html", is_new=is_new)
+    try:
+        user = admit(database(), request.form.get("name", ""), request.form.get("password", ""))
+    except InputError as error:
+        return render_template("account.html", is_new=is_new, error=error), status_of(error)
+    login_user(Login(user))
+    # Only a path of this site, or the form could be used to send people anywhere.
+    onward = request.args.get("next", "")
+    return redirect(onward if re.fullmatch(r"(/\w+)+", onward, re.ASCII) else "/", 303)

@@ -1,0 +1,110 @@
+"""Starts the service's parts, after checking all that could stop them."""
+
+import fcntl
+import gc
+import logging
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+
+from api.server import run_site
+from cli.output import say
+from cli.private_redis import socket_path, start_redis
+from cli.supervisor import Supervisor
+from ladder.bots import seat_house_bots
+from ladder.database import Database
+from ladder.jobs import CHECKS
+from ladder.settings import Settings
+from ladder.standings import refit
+from referee.errors import InputError
+from referee.games import NAMES
+from sandbox.inside.kernel import die_with_parent
+from sandbox.selftest import require_walls
+from worker.broker import broker_url
+from worker.consumer import run_worker
+from worker.scheduler import Scheduler
+
+log = logging.getLogger(__name__)
+
+_HANDOVER_SECONDS = 3
+"""How long a service that was just killed may take to let go of its folder."""
+
+
+def launch(settings: Settings, parts: set[str]) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    for chatty in ("alembic", "celery", "kombu"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    if settings.broker_url:
+        broker_url(settings)
+    if "worker" in parts:
+        for wall in require_walls():
+            log.info("the sandbox goes without one added wall, %s: %s", wall.name, wall.detail)
+    with ExitStack() as stack:
+        if "broker" in parts:
+            stack.enter_context(_sole_use_of_folder(settings))
+        listener = stack.enter_context(_listen(settings)) if "api" in parts else None
+        _prepare_database(settings)
+        private_broker = "broker" in parts and not settings.broker_url
+        redis_path = stack.enter_context(socket_path(settings)) if private_broker else None
+        gc.freeze()  # The forks then leave these pages shared.
+        supervisor = stack.enter_context(Supervisor())
+        if redis_path:
+            start_redis(supervisor, redis_path)
+        if listener:
+            settings.cookie_key()
+            supervisor.start("site", partial(run_site, settings, listener, die_with_parent))
+        if "scheduler" in parts:
+            supervisor.start("sched", lambda: Scheduler(settings).run())
+        if "worker" in parts and settings.workers:
+            # One more only checks uploads, so that an author never waits behind a long match.
+            supervisor.start("checks", partial(run_worker, settings, [CHECKS]))
+            for _ in range(settings.workers):
+                supervisor.start("worker", partial(run_worker, settings))
+        say(f"Cardhall is {_whereabouts(listener, parts)}. Ctrl-C stops it.")
+        supervisor.watch()
+
+
+def _prepare_database(settings: Settings) -> None:
+    with closing(Database(settings)) as database:
+        database.migrate()
+        seat_house_bots(database)
+        for game in NAMES:
+            refit(database, game)
+
+
+def _whereabouts(listener: socket.socket | None, parts: set[str]) -> str:
+    if listener is None:
+        return f"running its {' and '.join(parts)}"
+    host, port = listener.getsockname()[:2]
+    return f"at http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _listen(settings: Settings) -> socket.socket:
+    """Bound here, so that a port in use is one clear line and a restarted site keeps its queue."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=1024)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(
+            f"cannot listen on {settings.host} port {settings.port}: {cause}; "
+            "choose another with --host or --port"
+        ) from None
+
+
+@contextmanager
+def _sole_use_of_folder(settings: Settings) -> Iterator[None]:
+    with (settings.data_folder() / "serve.lock").open("w") as lock:
+        deadline = time.monotonic() + _HANDOVER_SECONDS
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    folder = settings.data_folder()
+                    raise InputError(f"another `cardhall serve` is using {folder}") from None
+                time.sleep(0.05)
+        yield
