@@ -1,36 +1,118 @@
-"""A seven-card rummy bot. Try it: cardhall play rummy THIS_FILE house:greedy
+"""Plays for the winning hands whose cards are still live, and reads the other seats' moves."""
 
-A card is a number from 0 to 51. To win, hold one meld of three and one of four.
-"""
+from referee.games.rummy._distance import WINS_WITH, distance, wins_within, without
+from referee.games.rummy._melds import WINNING_MASKS, mask_of
+from referee.games.rummy._memory import Memory
+from referee.games.rummy._outlook import Outlook, chances, rough_worth
+from referee.games.rummy._reading import PAIRS, Reading
+from referee.games.rummy._rules import EXPOSED, STOCK
 
-from referee import debugmsg
-from referee.games.rummy import MELDS, card_name, is_winning
+HELPING_COST = 0.25
+"""The part of a hand's worth that is lost by bringing the next seat a card nearer."""
+TELLING_COST = 0.001
+"""The same, for each meld that a discard newly shows us not to be collecting."""
+DRAW_WORTH = 1.1
+"""A hand's worth with an unknown card to come, against its worth without."""
+SHORTLIST = 4
 
-MELDS_WITH = [[set(meld) for meld in MELDS if card in meld] for card in range(52)]
+
+class Position:
+    """One move of ours, from the exposed card to the one returned."""
+
+    def __init__(self, memory: Memory, round: int, hand: list[int], exposed: int) -> None:
+        self._memory, self._hand, self._exposed = memory, hand, exposed
+        self._unseen = memory.unseen(hand, exposed)
+        self._readings = [Reading(seat, self._unseen, round) for seat in memory.opponents()]
+        self._safeties: dict[int, float] = {}
+
+    def choose(self) -> int:
+        hand, exposed, stock = self._hand, self._exposed, self._memory.turned_stock
+        if winning_discard([*hand, exposed]) is not None:
+            return EXPOSED
+        if stock:
+            return self._choose_knowing(stock)
+        outlook = self._outlook([*hand, exposed], EXPOSED)
+        within = wins_within(hand, outlook.live_wins)
+        if not within[distance(within) + 1] & WINS_WITH[exposed]:
+            return STOCK
+        card = self.best_discard(exposed, EXPOSED)[1]
+        improved = without(wins_within([*hand, exposed], outlook.live_wins), card)
+        kept = without(wins_within([*hand, exposed], outlook.live_wins), exposed)
+        return EXPOSED if outlook.worth(improved) > DRAW_WORTH * outlook.worth(kept) else STOCK
+
+    def _choose_knowing(self, stock: list[int]) -> int:
+        """Both cards are known, and so is the one that each choice leaves to the next seat."""
+        if winning_discard([*self._hand, stock[0]]) is not None:
+            return STOCK
+        taking = self.best_discard(self._exposed, EXPOSED)[0] * self._safety(stock[0])
+        drawing = self.best_discard(stock[0], STOCK)[0]
+        if len(stock) > 1:
+            drawing *= self._safety(stock[1])
+        return EXPOSED if taking > 1.05 * drawing else STOCK
+
+    def best_discard(self, new: int, choice: int) -> tuple[float, int]:
+        """The worth of the move, and the card to return."""
+        cards = [*self._hand, new]
+        outlook = self._outlook(cards, choice)
+        within = wins_within(cards, outlook.live_wins)
+        options = []
+        for card in self._hand if choice == EXPOSED else cards:
+            kept = without(within, card)
+            lacking = distance(kept)
+            rough = rough_worth(lacking, kept[lacking].bit_count(), kept[lacking + 1].bit_count())
+            factor = self._safety(card) * (1 - TELLING_COST * self._tells(card))
+            options.append((rough * factor, card, factor, kept))
+        options.sort(reverse=True)
+        return max(
+            (outlook.worth(kept) * factor, card) for _, card, factor, kept in options[:SHORTLIST]
+        )
+
+    def _outlook(self, cards: list[int], choice: int) -> Outlook:
+        chance = chances(self._memory, self._readings, self._unseen, self._exposed, choice)
+        return Outlook(chance, cards)
+
+    def _safety(self, card: int) -> float:
+        """What is left of our chances once the next seat is offered the card."""
+        if card not in self._safeties:
+            helps, wins = self._readings[0].need(card)
+            self._safeties[card] = (1 - 0.99 * wins) * (1 - HELPING_COST * helps)
+        return self._safeties[card]
+
+    def _tells(self, card: int) -> int:
+        """How many of the card's melds nobody has yet seen us refuse."""
+        us = self._memory.seats[self._memory.you]
+        refused = us.returned | us.passed
+        return sum(not refused & (1 << card | 1 << a | 1 << b) for a, b in PAIRS[card])
+
+
+def winning_discard(cards: list[int]) -> int | None:
+    held = mask_of(cards)
+    return next((card for card in cards if held ^ 1 << card in WINNING_MASKS), None)
+
+
+memory: Memory
+position: Position
+chosen: int
+
+
+def newgame(you: int, hand: list[int]) -> None:
+    global memory
+    memory = Memory(you)
 
 
 def phase0(you: int, round: int, hand: list[int], exposed: int) -> int:
-    """Return 0 to take the exposed card, or 1 to draw from the stock."""
-    cards = [*hand, exposed]
-    spare = least_useful(cards)
-    completes_meld = any(meld <= set(cards) - {spare} for meld in MELDS_WITH[exposed])
-    return 0 if completes_meld else 1
+    global position, chosen
+    position = Position(memory, round, hand, exposed)
+    chosen = position.choose()
+    return chosen
 
 
 def phase1(you: int, round: int, hand: list[int]) -> int:
-    """Return the card to give back. `hand` has eight cards, the new one last."""
-    card = least_useful(hand)
-    debugmsg(5, "round %d: returning %s", round, card_name(card))  # shown with --debug 5
-    return card
+    card = winning_discard(hand)
+    return position.best_discard(hand[-1], chosen)[1] if card is None else card
 
 
-def least_useful(cards: list[int]) -> int:
-    for card in cards:
-        if is_winning(other for other in cards if other != card):
-            return card
-    return min(cards, key=lambda card: usefulness(card, set(cards)))
-
-
-def usefulness(card: int, held: set[int]) -> int:
-    """High when the card is in melds that the hand is close to. Improve on this!"""
-    return sum((len(meld & held) - 1) ** 2 for meld in MELDS_WITH[card])
+def phase2(
+    you: int, round: int, hand: list[int], who: int, exposed: int, choice: int, returned: int
+) -> None:
+    memory.note(who, exposed, choice, returned)
