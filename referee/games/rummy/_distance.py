@@ -44,6 +44,4 @@ def distance(within: list[int]) -> int:
 def without(within: list[int], card: int) -> list[int]:
     """What `wins_within` gives once one of the cards is gone."""
     others = WINS_WITHOUT[card]
-    return [
-        nearer | wins & others for nearer, wins in zip([0, *within], within, strict=False)
-    ]
+    return [nearer | wins & others for nearer, wins in zip([0, *within], within, strict=False)]

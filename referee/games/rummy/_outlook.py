@@ -5,12 +5,13 @@ A hand's worth is its chance of winning a race in which each new card seen costs
 
 from referee.games.rummy._cards import DECK
 from referee.games.rummy._distance import ALL_WINS, WINS_WITH, WINS_WITHOUT, distance
+from referee.games.rummy._melds import HAND_SIZE
 from referee.games.rummy._memory import Memory
 from referee.games.rummy._reading import Reading, cards_in
 
 HAZARD = 0.07
-FADING = 0.9
-"""What a card of the stock counts for, against the one above it."""
+FADING = 0.81
+"""What a card of the stock counts for, against one that comes a round sooner."""
 OFF_TURN = 0.5
 """The same for a card that another seat will draw, if all draw, against one that we will."""
 RELEASED = 0.008
@@ -18,15 +19,22 @@ RELEASED = 0.008
 DEAD = 0.006
 """Winning hands that need a card less likely than this are not counted."""
 
-# For each distance from a win, the odds of winning are a * ways ** b * (ways with a card more) ** c.
+# For each distance from a win, a, b and c in: odds = a * ways ** b * longer_ways ** c.
 # Fitted to `Outlook.worth` itself, by value iteration.
-_ODDS = ((0.6193, 0.324, 0.143), (0.3221, 0.242, 0.041), (0.177, 0.233, -0.011), (0.0804, 0.258, -0.051))
+_ODDS = (
+    (0.6193, 0.324, 0.143),
+    (0.3221, 0.242, 0.041),
+    (0.177, 0.233, -0.011),
+    (0.0804, 0.258, -0.051),
+)
 
 
 def rough_worth(lacking: int, ways: int, longer_ways: int) -> float:
     """From the number of winning hands within `lacking` cards, and within one more."""
     if not lacking:
         return 1.0
+    if not ways:
+        return 0.0
     scale, power, longer_power = _ODDS[min(lacking, len(_ODDS)) - 1]
     odds: float = scale * ways**power * longer_ways**longer_power
     return odds / (1 + odds) / max(1, lacking - len(_ODDS) + 1)
@@ -39,19 +47,20 @@ def chances(
 
     "Next" is spread over the coming draws, the nearer counting for more.
     """
-    chance = [0.0] * len(DECK)
     hidden, seats = memory.hidden_stock, len(memory.seats)
-    in_stock = (1 - FADING**hidden) / hidden if hidden else 0.0
+    fading = FADING ** (1 / seats)
+    # The pile will be the next stock, bottom first. After that, any card may come round.
+    coming = memory.turned_stock + memory.pile[:-1] + [exposed] * choice
+    chance = [fading ** (hidden + len(coming)) / (len(DECK) - HAND_SIZE)] * len(DECK)
+    in_stock = (1 - fading**hidden) / hidden if hidden else 0.0
     for card in cards_in(unseen):
         held = min(1.0, sum([reading.holding[card] for reading in readings]))
-        chance[card] = (1 - held) * in_stock + held * RELEASED
-    # The pile will be the next stock, bottom first.
-    coming = memory.turned_stock + memory.pile[:-1] + [exposed] * choice
+        chance[card] += (1 - held) * in_stock + held * RELEASED
     for depth, card in enumerate(coming, hidden - choice):
         if depth >= 0:
             ours = depth % seats == seats - 1
             share = seats * (1 if ours else OFF_TURN) / (1 + (seats - 1) * OFF_TURN)
-            chance[card] = share * (1 - FADING) * FADING**depth
+            chance[card] += share * (1 - fading) * fading**depth
     return chance
 
 

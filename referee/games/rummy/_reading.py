@@ -35,10 +35,30 @@ _NEIGHBOURS = [_neighbours(card) for card in DECK]
 
 # A row for the cards that the seat holds, returned, passed, lately refused, and that are unseen;
 # a column for each kind of neighbour.
-_HOLDS = (1.31, 1.46, 1.25, -0.73, -1.15, -0.7, -0.4, -0.68, -0.36, 0.09, 0.08, 0.11, 0.15, 0.19, 0.23)
+_HOLDS = (
+    1.31, 1.46, 1.25,
+    -0.73, -1.15, -0.7,
+    -0.4, -0.68, -0.36,
+    0.09, 0.08, 0.11,
+    0.15, 0.19, 0.23,
+)  # fmt: skip
 # The same rows, then the rest of `Reading.clues`.
-_HELPS = (0.44, 0.53, 0.53, -0.1, -0.3, -0.33, -0.31, -0.25, -0.29, -0.0, -0.13, -0.03, 0.12, 0.1, 0.09, 0.18, 0.22, -0.29, -0.51, -2.55, -0.14)
-_WINS = (0.15, 0.59, 0.31, 0.0, 0.06, -0.03, -0.11, -0.15, -0.08, -0.11, -0.01, 0.13, 0.08, 0.2, 0.19, 0.6, 0.25, 0.03, 1.89, -1.96, -5.54)
+_HELPS = (
+    0.44, 0.53, 0.53,
+    -0.1, -0.3, -0.33,
+    -0.31, -0.25, -0.29,
+    0.0, -0.13, -0.03,
+    0.12, 0.1, 0.09,
+    0.18, 0.22, -0.29, -0.51, -2.55, -0.14,
+)  # fmt: skip
+_WINS = (
+    0.15, 0.59, 0.31,
+    0.0, 0.06, -0.03,
+    -0.11, -0.15, -0.08,
+    -0.11, -0.01, 0.13,
+    0.08, 0.2, 0.19,
+    0.6, 0.25, 0.03, 1.89, -1.96, -5.54,
+)  # fmt: skip
 
 
 def cards_in(mask: int) -> list[int]:
@@ -92,10 +112,10 @@ class Reading:
         ]
 
     def need(self, card: int) -> tuple[float, float]:
-        """The chances that the card brings the opponent nearer to a win, and that it wins."""
+        """The chances that the card only brings the opponent nearer, and that it wins."""
         if self._nearest:
             lacking, wins = self._nearest
             helps = bool(wins & WINS_WITH[card])
-            return helps, helps and lacking <= 1
+            return helps and lacking > 1, helps and lacking <= 1
         clues = self.clues(card)
         return _logistic(_HELPS, clues), _logistic(_WINS, clues)

@@ -32,5 +32,5 @@ def least_useful(cards: list[int]) -> int:
 
 
 def usefulness(card: int, held: set[int]) -> int:
-    """High when the card is in melds that the hand is close to. Improve on this!"""
-    return sum((len(meld & held) - 1) ** 2 for meld in MELDS_WITH[card])
+    """The most cards that the hand has of any meld with this card. Improve on this!"""
+    return max(len(meld & held) for meld in MELDS_WITH[card])

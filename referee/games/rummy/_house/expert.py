@@ -7,13 +7,18 @@ from referee.games.rummy._outlook import Outlook, chances, rough_worth
 from referee.games.rummy._reading import PAIRS, Reading
 from referee.games.rummy._rules import EXPOSED, STOCK
 
+WINNING_COST = 0.99
+"""The part of a hand's worth that is lost by offering the next seat its winning card."""
 HELPING_COST = 0.25
-"""The part of a hand's worth that is lost by bringing the next seat a card nearer."""
+"""The same, for bringing a lone opponent a card nearer."""
 TELLING_COST = 0.001
 """The same, for each meld that a discard newly shows us not to be collecting."""
 DRAW_WORTH = 1.1
 """A hand's worth with an unknown card to come, against its worth without."""
-SHORTLIST = 4
+KNOWN_DRAW_WORTH = 1.05
+"""A lead that the exposed card needs over a known one, so that the stock keeps moving."""
+SHORTLIST = 3
+"""How many discards get the look-ahead."""
 
 
 class Position:
@@ -32,12 +37,11 @@ class Position:
         if stock:
             return self._choose_knowing(stock)
         outlook = self._outlook([*hand, exposed], EXPOSED)
-        within = wins_within(hand, outlook.live_wins)
-        if not within[distance(within) + 1] & WINS_WITH[exposed]:
+        within = wins_within([*hand, exposed], outlook.live_wins)
+        kept = without(within, exposed)
+        if not kept[distance(kept) + 1] & WINS_WITH[exposed]:
             return STOCK
-        card = self.best_discard(exposed, EXPOSED)[1]
-        improved = without(wins_within([*hand, exposed], outlook.live_wins), card)
-        kept = without(wins_within([*hand, exposed], outlook.live_wins), exposed)
+        improved = without(within, self.best_discard(exposed, EXPOSED)[1])
         return EXPOSED if outlook.worth(improved) > DRAW_WORTH * outlook.worth(kept) else STOCK
 
     def _choose_knowing(self, stock: list[int]) -> int:
@@ -48,7 +52,7 @@ class Position:
         drawing = self.best_discard(stock[0], STOCK)[0]
         if len(stock) > 1:
             drawing *= self._safety(stock[1])
-        return EXPOSED if taking > 1.05 * drawing else STOCK
+        return EXPOSED if taking > KNOWN_DRAW_WORTH * drawing else STOCK
 
     def best_discard(self, new: int, choice: int) -> tuple[float, int]:
         """The worth of the move, and the card to return."""
@@ -75,7 +79,8 @@ class Position:
         """What is left of our chances once the next seat is offered the card."""
         if card not in self._safeties:
             helps, wins = self._readings[0].need(card)
-            self._safeties[card] = (1 - 0.99 * wins) * (1 - HELPING_COST * helps)
+            helped = HELPING_COST * helps / len(self._readings)
+            self._safeties[card] = (1 - WINNING_COST * wins) * (1 - helped)
         return self._safeties[card]
 
     def _tells(self, card: int) -> int:
