@@ -67,6 +67,10 @@ class State(ABC):
     def describe(self, move: Move) -> str:
         """A legal move, not yet applied, told to someone who sees all: "returns 9♣"."""
 
+    def opening_hand(self, seat: int) -> tuple[Any, ...]:
+        """The hand for `newgame`. Override it if more is dealt before the first move."""
+        return self.view(seat).hand
+
     def arguments(self) -> tuple[Any, ...]:
         """The arguments of the asked callback."""
         return (self.view(self.seat),)

@@ -66,7 +66,7 @@ class BotPlayer(Player):
         self._observed = 0
         self._waiting = [(RESEED, (derive(sitting.deal_seed, f"bot {seat}"),))]
         if "newgame" in self._defined:
-            self._waiting.append(("newgame", (seat, list(state.view(seat).hand))))
+            self._waiting.append(("newgame", (seat, list(state.opening_hand(seat)))))
         self._renew_budget()
 
     def move(self, state: State) -> Move:
