@@ -131,6 +131,8 @@ def test_a_view_does_not_remember_hidden_cards(name, count, options):
         for _ in range(8):
             seat = chance.randrange(seats)
             state = next(positions(match, game))[0]
+            if len(hidden_places(state, seat)) < 2:
+                break
             twin = copy.deepcopy(state)
             swap(twin, *chance.sample(hidden_places(twin, seat), 2))
             for move in game.moves[:40]:
