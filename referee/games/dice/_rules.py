@@ -1,0 +1,134 @@
+"""The rules of dice rummy."""
+
+from collections import Counter
+
+from referee.chance import roll, shuffled
+from referee.errors import IllegalMoveError
+from referee.game import Callback, Game, Move, Option, Options, State, Zone
+from referee.games.dice._cards import (
+    RANK_COUNTS,
+    deal_cards_start,
+    deal_new_cards,
+    make_deck,
+    names,
+)
+from referee.games.dice._melds import why_no_meld
+from referee.games.dice._view import Discard, Event, Meld, Roll, View
+from referee.wording import brief, count
+
+
+class DiceState(State):
+    def __init__(self, seed: str, seats: int, options: Options) -> None:
+        self._seed, self._ranks = seed, options["ranks"]
+        self.deck = shuffled(make_deck(self._ranks), seed, "deck")
+        self.hand = deal_cards_start(self.deck)
+        self._opening = tuple(self.hand)
+        self.melded: list[int] = []
+        self.discarded: list[int] = []
+        self._history: list[Event] = []
+        self.seat = self.rounds = 0
+        self._begin_round()
+
+    def _begin_round(self) -> None:
+        self.rounds += 1
+        # Labelled by the round alone, so that no move can change a roll.
+        self._roll = roll(self._seed, f"roll {self.rounds}") if self.deck else 1
+        held = len(self.hand)
+        if self._roll > 1:
+            deal_new_cards(self.deck, self.hand, self._roll)
+        self._history.append(Roll(self.rounds, self._roll, tuple(self.hand[held:])))
+        self.asked = "meld" if self._roll > 1 else "discard"
+
+    def view(self, seat: int) -> View:
+        hand, history = tuple(self.hand), tuple(self._history)
+        return View(seat, self.rounds, self._roll, self._ranks, hand, len(self.deck), history)
+
+    def opening_hand(self, seat: int) -> tuple[int, ...]:
+        return self._opening
+
+    def apply(self, move: Move) -> Move:
+        if self.asked == "discard":
+            return self._discard(move)
+        if self.asked != "meld":
+            raise IllegalMoveError("the game is over")
+        if move is None:
+            self._begin_round()
+            return None
+        return self._meld(move)
+
+    def _discard(self, card: Move) -> int:
+        if type(card) is not int:
+            raise IllegalMoveError(f"a discard is one card's number, not {brief(card)}")
+        self._check_held([card])
+        self._give_up([card], self.discarded, Discard(self.rounds, card))
+        if self.hand:
+            self._begin_round()
+        return card
+
+    def _meld(self, move: Move) -> list[int]:
+        cards = [card for card in move if type(card) is int] if isinstance(move, list) else []
+        if not isinstance(move, list) or len(cards) < len(move):
+            raise IllegalMoveError(
+                f"a meld is a list of cards' numbers, or None to stop, not {brief(move)}"
+            )
+        self._check_held(cards)
+        if reason := why_no_meld(cards):
+            raise IllegalMoveError(reason)
+        cards.sort()
+        self._give_up(cards, self.melded, Meld(self.rounds, tuple(cards)))
+        return cards
+
+    def _check_held(self, cards: list[int]) -> None:
+        for card, times in Counter(cards).items():
+            if card not in self.hand:
+                raise IllegalMoveError(f"{brief(card)} is not in the hand")
+            if times > 1:
+                raise IllegalMoveError(f"{card} is named twice")
+
+    def _give_up(self, cards: list[int], pile: list[int], event: Event) -> None:
+        for card in cards:
+            self.hand.remove(card)
+        pile += cards
+        self._history.append(event)
+        if not self.hand:
+            self.asked = None
+
+    def payoffs(self) -> list[int]:
+        return [-self.rounds]
+
+    def zones(self) -> list[Zone]:
+        return [
+            Zone("seat 0", self.hand, (0,)),
+            Zone("melds", self.melded, (0,)),
+            Zone("discards", self.discarded, (0,)),
+            Zone("deck", self.deck, ()),
+        ]
+
+    def describe(self, move: Move) -> str:
+        if isinstance(move, list):
+            action, laid = f"lays down {names(move)}", len(move)
+        else:
+            action, laid = ("stops", 0) if move is None else (f"discards {move}", 1)
+        if laid == len(self.hand):
+            action += f" and is out after {count(self.rounds, 'round')}"
+        # A roll is no move, so it is told with the move that follows it.
+        last = self._history[-1]
+        if not isinstance(last, Roll):
+            return action
+        if last.dealt:
+            return f"rolls {last.roll}, is dealt {names(last.dealt)}, then {action}"
+        return f"{'rolls 1' if self.deck else 'finds the deck empty'}, then {action}"
+
+
+GAME = Game(
+    name="dice",
+    title="Dice rummy",
+    summary="Empty your hand in as few rounds as you can, while a die deals you more cards.",
+    rules_version=1,
+    bot_counts=range(1, 9),
+    ladder_bots=2,
+    callbacks=(Callback("discard", ("view",)), Callback("meld", ("view",))),
+    start=DiceState,
+    options=(Option("ranks", 13, RANK_COUNTS, "How many ranks should the deck have (3 to 99)?"),),
+    solitaire=True,
+)
