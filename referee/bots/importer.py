@@ -9,7 +9,7 @@ from importlib.util import module_from_spec
 from types import ModuleType
 
 from referee.bots.entry import is_python
-from referee.bots.source import decode_source
+from referee.bots.source import compile_repeatably, decode_source
 
 
 class Importer:
@@ -93,7 +93,7 @@ class Importer:
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.add(module.__name__)
         if file := getattr(module, "__file__", None):
-            exec(compile(self.text(file), file, "exec", dont_inherit=True), vars(module))
+            exec(compile_repeatably(self.text(file), file), vars(module))
 
     def get_data(self, path: str) -> bytes:
         """For `pkgutil.get_data`."""

@@ -1,8 +1,10 @@
-"""Turns a source file into text, however an editor saved it."""
+"""Turns a source file into text, however an editor saved it, and the text into code."""
 
 import codecs
 import re
 from contextlib import suppress
+from types import CodeType
+from typing import Any
 
 # UTF-32's little-endian mark begins with UTF-16's, so it goes first.
 _MARKS = (
@@ -40,3 +42,21 @@ def _decode(data: bytes) -> str:
         with suppress(UnicodeError, LookupError):
             return data.decode(encoding)
     return data.decode("latin-1")
+
+
+def compile_repeatably(text: str, file: str) -> CodeType:
+    """As `compile`, except that a set written out in the source keeps one order in any process.
+
+    Python builds such a set again if the process already holds one of its strings, and that
+    changes the order of items whose hashes collide.
+    """
+    code: CodeType = _settled(compile(text, file, "exec", dont_inherit=True))
+    return code
+
+
+def _settled(constant: Any) -> Any:
+    if isinstance(constant, CodeType):
+        return constant.replace(co_consts=tuple(map(_settled, constant.co_consts)))
+    if isinstance(constant, frozenset):
+        return frozenset(sorted(constant, key=hash))
+    return constant
