@@ -1,12 +1,14 @@
 """A bot's life: uploaded, checked, active, retired."""
 
 import hashlib
+import re
+import unicodedata
 
 from sqlalchemy import Select, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from ladder.accounts import checked_name, find_user
+from ladder.accounts import MAX_NAME_LENGTH, checked_name, find_user
 from ladder.database import Database
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs import CHECKS
@@ -44,7 +46,7 @@ def accept_upload(
     """Store a new version and queue its check. The file is not opened here."""
     get_game(game)
     filename = safe_filename(filename)
-    name = checked_name(name or filename.rpartition(".")[0] or filename, "a bot's name")
+    name = checked_name(name or _name_from(filename), "a bot's name")
     if len(content) > settings.limits.upload_bytes:
         limit = size_in_words(settings.limits.upload_bytes)
         raise TooLargeError(f"{filename} is larger than the limit of {limit}")
@@ -59,6 +61,15 @@ def accept_upload(
     bot = _add_version(session, owner, game, name, filename, content)
     session.add(Job(bot_id=bot.id, queue=CHECKS))
     return bot
+
+
+def _name_from(filename: str) -> str:
+    """
+    >>> _name_from("my bot (2).py")
+    'my bot 2'
+    """
+    stem = unicodedata.normalize("NFKC", filename.rpartition(".")[0] or filename)
+    return " ".join(re.findall(r"\w[\w.-]*", stem))[:MAX_NAME_LENGTH] or "bot"
 
 
 def activate(session: Session, bot: Bot) -> None:

@@ -1,4 +1,13 @@
+import shutil
+from contextlib import closing
+
 import pytest
+
+from ladder.bots import seat_house_bots
+from ladder.database import Database
+from ladder.settings import Settings
+from tests.servers import Service, postgres, require
+from worker.templates import Templates
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -11,7 +20,45 @@ def _private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def templates():
-    from worker.templates import Templates
-
     with Templates() as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    with postgres() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def settings(request, tmp_path):
+    """Settings with an empty database, of each kind."""
+    networked = request.param == "postgresql"
+    url = request.getfixturevalue("new_postgres_database")() if networked else ""
+    return Settings(data=tmp_path / "data", database_url=url, workers=1)
+
+
+@pytest.fixture
+def database(settings):
+    """Migrated, with the house bots on their ladders."""
+    with closing(Database(settings)) as opened:
+        opened.migrate()
+        seat_house_bots(opened)
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One `cardhall serve` with its defaults, for the tests that do it no harm."""
+    with Service(tmp_path_factory.mktemp("service")) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
+    with sync_playwright() as playwright:
+        with closing(playwright.chromium.launch(executable_path=program)) as launched:
+            yield launched

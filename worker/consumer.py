@@ -17,7 +17,11 @@ from worker.jobs import JobRunner
 def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
     app, runner = make_app(settings), JobRunner(settings)
-    app.task(name=TASK, shared=False)(lambda job_id: runner.run(job_id))
+
+    def do_job(job_id: int) -> None:
+        runner.run(job_id)
+
+    app.task(do_job, name=TASK, shared=False)
     # With a receiver for this signal, Celery leaves logging as it is.
     signals.setup_logging.connect(lambda **details: None, weak=False)
     signals.worker_ready.connect(_stop_at_once_on_signals, weak=False)

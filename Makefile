@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: serve test lint bench install
+
+# Options go in ARGS, as in: make serve ARGS="--port 9000"
+serve: install
+	@exec $(BIN)/cardhall serve $(ARGS)
+
+test: .venv/dev-installed
+	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-installed
+	$(BIN)/python -m bench.speed
+	$(BIN)/python -m bench.service
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/installed
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "Cardhall needs Python 3.11 or later. Install the system package python3, or name one: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+	  echo "This Python cannot make environments. Install the system package python3-venv."; exit 1; }
+	@[ "$$(uname)" != Linux ] || $(PYTHON) -c 'import ctypes; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null || { \
+	  echo "The sandbox needs the system package libseccomp2 (Debian, Ubuntu) or libseccomp (Fedora, Arch)."; exit 1; }
+	@echo "Installing into .venv; this happens once."
+	$(PYTHON) -m venv .venv

@@ -1,0 +1,187 @@
+"""Real servers for the tests: `cardhall serve`, PostgreSQL, and a client of the JSON routes."""
+
+import glob
+import itertools
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+
+from tests.commands import COMMAND, environment
+
+PASSWORD = "correct horse"
+_numbers = itertools.count()
+
+
+def wait_for(condition, seconds=90):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+def require(found, package):
+    """A developer may lack a server or a browser. CI may not."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            f"needs the system package {package}"
+        )
+    return found
+
+
+def gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Client:
+    def __init__(self, url, token=None, name=None):
+        self.url, self.token, self.name = url, token, name
+
+    def call(self, method, path, expect=None, **terms):
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        response = requests.request(
+            method, f"{self.url}/api/v1{path}", headers=headers, timeout=60, **terms
+        )
+        assert response.status_code == expect if expect else response.ok, response.text
+        return response
+
+    def get(self, path, expect=200):
+        return self.call("GET", path, expect).json()
+
+    def post(self, path, body=None, expect=202):
+        return self.call("POST", path, expect, json=body).json()
+
+    def upload(self, source, name="mine", game="rummy", filename="bot.py", expect=202):
+        form = {"game": game, "name": name}
+        return self.call(
+            "POST", "/bots", expect, data=form, files={"file": (filename, source)}
+        ).json()
+
+    def until(self, path, *statuses):
+        return wait_for(lambda: (found := self.get(path))["status"] in statuses and found)
+
+    def verdict(self, bot):
+        return self.until(f"/bots/{bot['id']}", "active", "rejected", "retired")
+
+    def activate(self, source, **terms):
+        bot = self.verdict(self.upload(source, **terms))
+        assert bot["status"] == "active", bot["error"]
+        return bot
+
+    def finished(self, match):
+        match = self.until(f"/matches/{match['id']}", "finished", "failed")
+        assert match["status"] == "finished", match["error"]
+        return match
+
+    def board(self, game="rummy"):
+        return self.get(f"/games/{game}/leaderboard")["entries"]
+
+    def house(self, name, game="rummy"):
+        return next(e["bot_id"] for e in self.board(game) if e["name"] == f"house:{name}")
+
+    def ranked(self, bot):
+        return wait_for(
+            lambda: next((e for e in self.board(bot["game"]) if e["bot_id"] == bot["id"]), None)
+        )
+
+
+class Service:
+    """`cardhall serve`. Bots rest early, so that the tests do not wait behind the ladder."""
+
+    def __init__(self, folder, *arguments, **settings):
+        self.folder = Path(folder)
+        self.data = self.folder / "data"
+        self.settings = {"CARDHALL_REST_DEALS": "4", "CARDHALL_WEB_PROCESSES": "1", **settings}
+        self.arguments = arguments or ("--workers", "2")
+        self.port = 0
+
+    def start(self):
+        self.log = self.folder / f"serve-{next(_numbers)}.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*COMMAND, "serve", "--data", self.data, "--port", str(self.port), *self.arguments],
+                stdout=log,
+                stderr=log,
+                env=environment(**self.settings),
+                start_new_session=True,
+            )
+
+        def announced():
+            assert self.process.poll() is None, self.log.read_text()
+            return re.search(r"http://[\d.]+:(\d+)", self.log.read_text())
+
+        self.url, self.port = wait_for(announced).group(0, 1)
+        self.public = Client(self.url)
+        return self
+
+    def user(self):
+        name = f"user{next(_numbers)}"
+        token = self.public.post("/users", {"name": name, "password": PASSWORD}, 201)["token"]
+        return Client(self.url, token, name)
+
+    def processes(self, name=None):
+        found = []
+        for process in psutil.Process(self.process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                found += [process] * (name in (None, process.name()))
+        return found
+
+    def stop(self, how=signal.SIGINT):
+        """Signals the process group, as a terminal does, and checks that nothing is left."""
+        if self.process.poll() is None:
+            everyone = self.processes()
+            os.killpg(self.process.pid, how)
+            self.process.wait(30)
+            wait_for(lambda: all(map(gone, everyone)), 10)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.stop()
+        print(self.log.read_text())
+        assert "Traceback" not in self.log.read_text()
+
+
+@contextmanager
+def postgres():
+    """A server on a Unix socket. Yields a function that makes a database and gives its URL."""
+    found = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
+    programs = Path(require(found[-1], "postgresql")).parent
+    user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root.
+    with tempfile.TemporaryDirectory(prefix="pg-", dir="/tmp") as folder:
+        if user:
+            shutil.chown(folder, **user)
+
+        def run(program, *arguments):
+            command = [programs / program, *arguments]
+            return subprocess.run(command, cwd=folder, capture_output=True, **user).returncode
+
+        def new_database():
+            name = f"test{next(_numbers)}"
+            assert run("createdb", "-h", folder, "-U", "cardhall", name) == 0
+            return f"postgresql://cardhall@/{name}?host={folder}"
+
+        assert run("initdb", "-D", "data", "-U", "cardhall", "-E", "UTF8", "--no-sync") == 0
+        options = ["-D", "data", "-k", folder, "-c", "listen_addresses=", "-F"]
+        command = [programs / "postgres", *options]
+        with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, **user) as server:
+            try:
+                wait_for(lambda: run("pg_isready", "-h", folder) == 0)
+                yield new_database
+            finally:
+                server.send_signal(signal.SIGQUIT)
