@@ -60,5 +60,6 @@ def browser():
 
     program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
     with sync_playwright() as playwright:
-        with closing(playwright.chromium.launch(executable_path=program)) as launched:
-            yield launched
+        launched = playwright.chromium.launch(executable_path=program)
+        yield launched
+        launched.close()
