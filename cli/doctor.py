@@ -21,9 +21,10 @@ def doctor(context: click.Context, modules: bool, as_json: bool) -> None:
         output.say_json({"modules": names}) if as_json else say(textwrap.fill(" ".join(names), 80))
         return
     require_linux()
+    from sandbox.c.selftest import examine_compiler
     from sandbox.selftest import examine_walls
 
-    walls = examine_walls()
+    walls = [*examine_walls(), examine_compiler()]
     safe = all(wall.holds for wall in walls if wall.required)
     if as_json:
         output.say_json({"safe": safe, "walls": [wall._asdict() for wall in walls]})

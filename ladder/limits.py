@@ -16,6 +16,8 @@ class Limits:
     unpacked_bytes: int = 8 * MIB
     unpacked_files: int = 200
     memory_bytes: int = 128 * MIB
+    c_heap_bytes: int = 512 * 1024
+    c_compile_seconds: int = 10
     load_seconds: float = 5.0
     game_seconds: float = 2.0
     log_bytes: int = DEFAULT_LOG_BYTES

@@ -7,6 +7,8 @@ from referee.game import Callback
 
 ROOT = "/bot"
 """Where a bot's files appear to be."""
+C_CALL = "<C>"
+"""The file of a frame that stands for a C callback, and bears its name."""
 
 INFORM = 0
 """Make the calls, and answer None."""

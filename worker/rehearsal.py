@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ladder.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
-from referee.errors import FoulError
+from referee.errors import FoulError, InputError
 from referee.game import Game
 from referee.match import Foul, Match
 from referee.record import Record
@@ -41,6 +41,8 @@ def rehearse(
             SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
         except FoulError as error:
             return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
+        except InputError as error:
+            return Verdict(str(error))
         records = []
         for own_templates in (templates, others):
             for record in _play(game, name, program, own_templates, templates, limits):

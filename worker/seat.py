@@ -13,7 +13,8 @@ from referee.game import Call, Game, Move
 from sandbox.errors import ProgramError
 from sandbox.process import Process
 from sandbox.replies import storable, tampered
-from worker.orders import ASK, INFORM, ORIGIN, ROOT, VIEW, Load
+from worker.c_orders import Build, LoadC
+from worker.orders import ASK, C_CALL, INFORM, ORIGIN, ROOT, VIEW, Load
 from worker.templates import Templates
 
 
@@ -32,24 +33,41 @@ class SandboxedPlayer(BotPlayer):
         trace_returns: bool = False,
     ) -> None:
         super().__init__(game, log)
-        self._program, self._templates, self._limits = program, templates, limits
+        self._game, self._program = game, program
+        self._templates, self._limits = templates, limits
         self._trace_returns = trace_returns
         self._entry = ""
         self._running = False
+        self._build: Build | None = None
         templates.for_program(program)  # so that it warms up while the others are seated
 
+    def check_loads(self) -> None:
+        """Also raises InputError, for a C player where none can be compiled."""
+        self._compile(accepted=False)
+        super().check_loads()
+
+    def _compile(self, accepted: bool) -> None:
+        if self._program.language == "c" and not self._build:
+            from worker.c_builds import build_accepted, build_upload  # slow to import
+
+            build = build_accepted if accepted else build_upload
+            self._build = build(self._game, self._program, self._templates, self._limits)
+            (self._entry,) = self._program.files
+
     def _load(self, seed: int) -> list[str]:
+        self._compile(accepted=True)
         program, log = self._program, self.log
         ours = RESERVE_BYTES + sum(map(len, program.files.values()))
+        if self._build:
+            ours += len(self._build.image) + self._limits.c_heap_bytes
         self._process = self._templates.for_program(program).spawn(self._limits.memory_bytes + ours)
         self._running = True
         self._process.listen(self._write_log, log.room)
         self._process.allow(self._limits.load_seconds)
         self._history_sent = 0
         callbacks = list(self._callbacks.values())
-        order = Load(
-            program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns
-        )
+        load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
+        order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
         try:
             match self._process.exchange(order):
                 case [str(entry), list(defined)] if entry in program.files:
@@ -104,6 +122,9 @@ class SandboxedPlayer(BotPlayer):
             message = f"{own[-1][0]}: {message} ({doing})"
             traceback = "".join(f"  {place}, in {function}\n" for place, function in own[-20:])
         elif not error.reported:
+            for frame in error.frames:
+                if frame.file == C_CALL and frame.function in self._callbacks:
+                    doing = f"in {frame.function}"
             message = f"{self._entry or next(iter(self._program.files))}: {message} ({doing})"
         return FoulError(cast(FoulKind, error.kind), storable(message), storable(traceback))
 

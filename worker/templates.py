@@ -10,21 +10,27 @@ from sandbox.template import Template
 
 class Templates:
     guest = "worker.guest"
+    c_guest = "worker.c_guest"
 
     def __init__(self, games: Sequence[str] = NAMES) -> None:
         self._preload = [f"referee.games.{name}._rules" for name in games]
-        self._started: dict[bool, Template] = {}
+        self._started: dict[str, Template] = {}
 
     def for_program(self, program: Program) -> Template:
-        with_numpy = program.mentions_numpy
-        template = self._started.get(with_numpy)
+        kind = "c" if program.language == "c" else "numpy" if program.mentions_numpy else "python"
+        template = self._started.get(kind)
         if template is None or not template.alive:
             if template:
                 template.close()
-            preload = [*self._preload, *["sandbox.inside.with_numpy"] * with_numpy]
-            packages = ["referee", *["numpy"] * with_numpy]
-            template = self._started[with_numpy] = Template(self.guest, preload, packages)
+            template = self._started[kind] = self._start(kind)
         return template
+
+    def _start(self, kind: str) -> Template:
+        if kind == "c":
+            return Template(self.c_guest)
+        with_numpy = kind == "numpy"
+        preload = [*self._preload, *["sandbox.inside.with_numpy"] * with_numpy]
+        return Template(self.guest, preload, ["referee", *["numpy"] * with_numpy])
 
     def close(self) -> None:
         while self._started:

@@ -1,0 +1,163 @@
+"""The host's end of a warden: one command of the toolchain, in a scratch folder of its own."""
+
+import errno
+import marshal
+import math
+import os
+import resource
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sandbox.c.toolchain import NoCompilerError, Toolchain
+from sandbox.errors import SandboxError
+from sandbox.filter import libseccomp
+from sandbox.library import folder_holding
+
+MEMORY_BYTES = 512 * 1024 * 1024
+FILE_BYTES = 32 * 1024 * 1024
+OUTPUT = "output"
+"""The file that a command leaves its result in."""
+
+_MESSAGES = "messages"
+_MESSAGE_BYTES = 64 * 1024
+_PATIENCE_SECONDS = 60
+"""On top of ten times the CPU limit. Only a starved or stopped compiler takes so long."""
+_BOOT = "import sys; sys.path.append(sys.argv[3]); from sandbox.c.warden import main; main()"
+_LANDLOCK = "use Linux 5.13 or later, with landlock in the lsm= boot parameter"
+_NEW_NAMESPACES = 0x7E020000
+_F_SETFL, _F_DUPFD_CLOEXEC = 4, 1030
+# Not here: sockets, signals, tracing, leaving the process group, and the changes to a file that
+# Landlock does not judge (its mode, owner, times and attributes).
+_ALLOWED = """
+    read readv pread64 write writev pwrite64 lseek open openat close close_range dup dup2 dup3 pipe
+    pipe2 stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd
+    getdents64 unlink unlinkat rename renameat renameat2 ftruncate fallocate umask brk mmap munmap
+    mremap mprotect madvise fork vfork execve wait4 waitid exit exit_group arch_prctl futex rseq
+    set_tid_address set_robust_list rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack getpid
+    gettid getuid geteuid getgid getegid getrlimit getrusage getrandom sysinfo times clock_gettime
+    sched_getaffinity
+    """.split()  # noqa: SIM905
+
+
+class Outcome(NamedTuple):
+    code: int
+    """The exit status, or minus the signal."""
+    cpu_seconds: float
+    messages: str
+    output: bytes
+
+
+def run_confined(
+    toolchain: Toolchain, command: Sequence[str], files: Mapping[str, bytes], seconds: float
+) -> Outcome:
+    """`seconds` of CPU time are for each of its processes. `files` have names of our choosing."""
+    terms = {
+        "command": list(command),
+        # The fixed date keeps the clock out of __DATE__ and __TIME__.
+        "environment": {
+            "PATH": toolchain.search_path,
+            "TMPDIR": ".",
+            "LC_ALL": "C",
+            "TZ": "UTC0",
+            "SOURCE_DATE_EPOCH": "0",
+        },
+        "runnable": toolchain.runnable,
+        "readable": toolchain.readable,
+        "messages": _MESSAGES,
+        "filter": _compiled_filter(),
+        "limits": {
+            resource.RLIMIT_CPU: math.ceil(seconds),
+            resource.RLIMIT_AS: MEMORY_BYTES,
+            resource.RLIMIT_FSIZE: FILE_BYTES,
+            resource.RLIMIT_CORE: 0,
+        },
+    }
+    try:
+        with tempfile.TemporaryDirectory(prefix="cardhall-cc-") as scratch:
+            for name, data in files.items():
+                Path(scratch, name).write_bytes(data)
+                os.utime(Path(scratch, name), (0, 0))  # and out of __TIMESTAMP__
+            report = _report_of_warden(scratch, marshal.dumps(terms), seconds)
+            code, cpu_seconds = _ending(report, command[0])
+            messages = _read(Path(scratch, _MESSAGES), _MESSAGE_BYTES).decode(errors="replace")
+            return Outcome(code, cpu_seconds, messages, _read(Path(scratch, OUTPUT), FILE_BYTES))
+    except OSError as error:
+        raise SandboxError(f"the C compiler could not be started: {error}") from None
+
+
+def _report_of_warden(scratch: str, terms: bytes, seconds: float) -> str:
+    arguments = [str(os.getpid()), scratch, folder_holding("sandbox")]
+    deadline = time.monotonic() + 10 * seconds + _PATIENCE_SECONDS
+    with subprocess.Popen(
+        [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, *arguments],
+        env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as warden:
+        assert warden.stdin is not None
+        assert warden.stdout is not None
+        try:
+            with warden.stdin:
+                warden.stdin.write(terms)
+            poller, report = select.poll(), b""
+            poller.register(warden.stdout, select.POLLIN)
+            while poller.poll(1000 * max(0, min(deadline - time.monotonic(), 86400))):
+                if not (chunk := os.read(warden.stdout.fileno(), 4096)):
+                    return report.decode()
+                report += chunk
+            raise SandboxError("the C compiler stood still, and was stopped")
+        finally:
+            # The warden is not reaped yet, so the group's id is still its own.
+            os.killpg(warden.pid, signal.SIGKILL)
+
+
+def _ending(report: str, program: str) -> tuple[int, float]:
+    match report.partition("\n")[0].split(" ", 2):
+        case ["ended", status, cpu_seconds]:
+            return os.waitstatus_to_exitcode(int(status)), float(cpu_seconds)
+        case ["failed", "Landlock", cause]:
+            cause = f"the C compiler cannot be confined without Landlock ({cause})"
+            raise NoCompilerError(cause, _LANDLOCK)
+        case ["failed", "exec", cause]:
+            raise NoCompilerError(f"{program} cannot be run behind its walls ({cause})")
+        case ["failed", step, cause]:
+            raise SandboxError(f"the C compiler's walls cannot be raised ({step}: {cause})")
+    raise SandboxError("the C compiler's warden was killed from outside")
+
+
+def _read(path: Path, size: int) -> bytes:
+    """The compiler can make no link or pipe, so whatever is there is a plain file."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return file.read(size)
+    return b""
+
+
+@cache
+def _compiled_filter() -> bytes:
+    """Other calls fail as if the kernel lacked them, which toolchains are written to survive."""
+    seccomp = libseccomp()
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+    rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+    for name in _ALLOWED:
+        rules.add_rule(seccomp.ALLOW, name)
+    arg = seccomp.Arg
+    rules.add_rule(seccomp.ALLOW, "clone", arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACES, 0))
+    rules.add_rule(seccomp.ALLOW, "prlimit64", arg(0, seccomp.EQ, 0))
+    # Further commands of fcntl would aim a signal at another process.
+    rules.add_rule(seccomp.ALLOW, "fcntl", arg(1, seccomp.LE, _F_SETFL))
+    rules.add_rule(seccomp.ALLOW, "fcntl", arg(1, seccomp.EQ, _F_DUPFD_CLOEXEC))
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
