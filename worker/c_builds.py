@@ -32,7 +32,9 @@ def build_upload(game: Game, program: Program, templates: Templates, limits: Lim
     except NoCompilerError as error:
         raise InputError(f"C players cannot be compiled here: {error}") from None
     except ProgramError as error:
-        raise FoulError(cast(FoulKind, error.kind), storable(error.message)) from None
+        (file,) = program.files
+        message = error.message if error.message.startswith(file) else f"{file}: {error.message}"
+        raise FoulError(cast(FoulKind, error.kind), storable(message)) from None
 
 
 def build_accepted(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:

@@ -87,7 +87,7 @@ def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
     return functions | {RESEED: program.reseed}
 
 
-def _caller(name: str, function: Callable[..., int]) -> Callable[..., int]:
+def _caller(name: str, function: Callable[..., int]) -> Callable[..., Any]:
     """A frame that bears the callback's name, for the stack that a dying child writes down."""
 
     def call(*arguments: Any) -> int:

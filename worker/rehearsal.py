@@ -21,6 +21,10 @@ from worker.templates import Templates
 # house:random run long, and so reach the rules that short games never do.
 _SEED = "rehearsal"
 _GAMES_AGAINST = {"greedy": 8, "random": 4}
+_WHY_UNREPEATABLE = {
+    "python": "looping over a set of objects that are hashed by their address",
+    "c": "reading a variable that was never set, or using an address as a number",
+}
 
 
 class Verdict(NamedTuple):
@@ -54,7 +58,7 @@ def rehearse(
             return Verdict(
                 warning=f"The bot did not repeat when rehearsed twice on one seed ({difference}). "
                 "It will play, but its matches may come out differently when played again. The "
-                "usual cause is looping over a set of objects that are hashed by their address."
+                f"usual cause is {_WHY_UNREPEATABLE[program.language]}."
             )
     return Verdict()
 

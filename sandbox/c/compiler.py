@@ -34,9 +34,12 @@ _RUNTIME_SECONDS = 30
 _MESSAGE_LINES, _LINE_LENGTH = 40, 200
 
 _CLASH = re.compile(r"^/.{1,300}: note: previous ", re.MULTILINE)
-_OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted")
+# Each is tied to the start of a line, since the compiler also quotes the author's own words.
+_OUT_OF_MEMORY = re.compile(r"(?m)^(virtual |[\w ./-]+: )(out of memory|memory exhausted)")
+_TOO_LARGE = re.compile(r"(?m)^[\w.-]+: .*File size limit exceeded")
+_DISK_FULL = re.compile(r"(?m)^\S+ ([Ff]atal error|final link failed): .*No space left on device")
 _KILLED = re.compile(
-    r"^\S+: (fatal )?error: ((Killed|Terminated|Interrupt) signal terminated program \S+"
+    r"^[\w.-]+: (fatal )?error: ((Killed|Terminated|Interrupt) signal terminated program \S+"
     r"|ld terminated with signal (2|9|15) \S+|unable to execute command: (Killed|Terminated))$",
     re.MULTILINE,
 )
@@ -103,11 +106,11 @@ def _output(outcome: Outcome, name: str, seconds: float) -> bytes:
     if _OUT_OF_MEMORY.search(messages):
         size = jail.MEMORY_BYTES >> 20
         raise ProgramError("memory", f"{name} takes over {size} MiB to compile; {hint}")
-    if "File size limit exceeded" in messages:
+    if _TOO_LARGE.search(messages):
         raise ProgramError("memory", f"{name} compiles to more than {jail.FILE_BYTES >> 20} MiB")
     if _was_killed(outcome):
         raise SandboxError("the C compiler was killed from outside")
-    if "No space left on device" in messages:
+    if _DISK_FULL.search(messages):
         raise SandboxError("the C compiler found no space in the temporary folder")
     raise ProgramError("crash", f"{name} does not compile:\n{_for_author(messages, name)}")
 

@@ -51,6 +51,7 @@ void *realloc(void *, size_t);
 /* <sys/socket.h> has a shutdown of its own. */
 #ifdef SHUT_RDWR
 #define shutdown player_shutdown
+static void shutdown(sernum_t) __asm__("shutdown");
 #endif
 
 /* The player defines these. A hand has seven cards, but eight in phase1, the new one last. */

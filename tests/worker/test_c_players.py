@@ -1,0 +1,230 @@
+"""C players on the real compiler, in the real sandbox."""
+
+import dataclasses
+import random
+import re
+import socket
+
+import pytest
+
+from ladder.limits import Limits
+from referee.bots.program import Program
+from referee.errors import FoulError, InputError
+from referee.games import get_game
+from sandbox.c import compiler
+from sandbox.errors import SandboxError
+from tests.c_players import FIXTURES, SECRET, c_program, needs_cc, powering_up
+from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
+from tests.tables import play, sandboxed
+from worker import c_builds
+from worker.rehearsal import Verdict, rehearse
+
+pytestmark = needs_cc
+RUMMY = get_game("rummy")
+TWIN = (FIXTURES / "twin.c").read_text(encoding="utf-8")
+
+
+def each_fixture(folder):
+    paths = sorted((FIXTURES / folder).glob("*.c"))
+    assert paths
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def twin(name="twin.c", data=None):
+    return Program({name: data or TWIN.encode()}, "c")
+
+
+def fouls_of(player, deals=1):
+    return play("rummy", [player, PLAIN_BOT], deals=deals).results.fouls
+
+
+def assert_verdict(path, foul):
+    """A fixture's first line is `// kind: message`, where `...` stands for any text."""
+    kinds, message = path.read_text().partition("\n")[0].removeprefix("// ").split(": ", 1)
+    assert foul.kind in kinds.split("|"), foul.message
+    assert re.search(".*".join(map(re.escape, message.split(" ... "))), foul.message, re.DOTALL)
+    assert foul.message.startswith(path.name)
+    assert SECRET not in foul.message
+
+
+@pytest.fixture
+def aimed(open_folder):
+    """Gives a fixture's program, aimed at a canary and a listener that must stay untouched."""
+    canary = open_folder / "canary"
+    canary.write_text(f"{SECRET} and more\n")
+    canary.chmod(0o666)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = str(listener.getsockname()[1])
+        yield lambda path: c_program(
+            path.read_text().replace("@CANARY@", str(canary)).replace("@PORT@", port), path.name
+        )
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert canary.read_text() == f"{SECRET} and more\n"
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    """The sources compiled from here on, by a worker that has none kept."""
+    c_builds._compiler()
+    seen, real = [], compiler.Compiler.compile
+
+    def counted(self, name, source, *terms):
+        seen.append(source)
+        return real(self, name, source, *terms)
+
+    monkeypatch.setattr(compiler.Compiler, "compile", counted)
+    monkeypatch.setattr(c_builds, "_kept", {})
+    return seen
+
+
+@each_fixture("refused")
+def test_refused_before_play(templates, aimed, path):
+    with pytest.raises(FoulError) as refusal:
+        sandboxed(templates, aimed(path), c_compile_seconds=1).check_loads()
+    assert_verdict(path, refusal.value)
+
+
+@each_fixture("fouls")
+def test_foul_in_play(templates, aimed, path):
+    fouls = fouls_of(sandboxed(templates, aimed(path), game_seconds=0.2))
+    assert {foul.bot for foul in fouls} == {0}
+    assert_verdict(path, fouls[0])
+
+
+@each_fixture("honest")
+def test_honest_code_plays(templates, path):
+    player = sandboxed(templates, c_program(path.read_text(), path.name))
+    player.check_loads()
+    assert fouls_of(player) == []
+
+
+@pytest.mark.parametrize(("level", "seats"), [(0, 2), (5, 3), (9, 2)])
+def test_twins_give_the_same_digest_and_log(templates, level, seats):
+    python = (FIXTURES / "twin.py").read_text(encoding="utf-8")
+    players = [sandboxed(templates, bot, level=level) for bot in (twin(), python)]
+    records = [play("rummy", [p, *["random"] * (seats - 1)], deals=2) for p in players]
+    assert records[0].results.fouls == []
+    assert records[0].digest() == records[1].digest()
+    assert players[0].log.messages == players[1].log.messages
+    levels = {message.level for message in players[0].log.messages}
+    assert levels == {used for used in (4, 5, 6) if used <= level}
+
+
+def numbers_drawn(templates, seed, first=""):
+    program = powering_up(f'{first} for (int i = 0; i < 2000; i++) debugmsg(1, "%d", rand());')
+    player = sandboxed(templates, program)
+    player._load(seed)
+    player._run([("powerup", (0,))], False)
+    player.close()
+    return list(map(int, player.log.text().split()))
+
+
+def test_rand_gives_the_published_outputs_of_the_mersenne_twister(templates):
+    # The start of mt19937ar.out, by Matsumoto and Nishimura. rand() keeps the top 31 bits.
+    published = [1067595299, 955945823, 477289528, 4107218783, 4228976476]
+    drawn = numbers_drawn(templates, 0x456_00000345_00000234_00000123)
+    assert drawn[:5] == [number >> 1 for number in published]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2**32, 2**96 - 1, 2**128 - 1, None])
+def test_rand_equals_python_for_any_seed_and_after_srand(templates, seed):
+    python = random.Random(42 if seed is None else seed)
+    drawn = numbers_drawn(templates, seed or 0, "srand(42);" if seed is None else "")
+    assert drawn == [python.getrandbits(31) for _ in range(2000)]
+
+
+def test_the_heap_limit_is_a_setting(templates):
+    program = powering_up("free(realloc(malloc(600), 1000));")
+    assert fouls_of(sandboxed(templates, program, c_heap_bytes=1000)) == []
+    assert fouls_of(sandboxed(templates, program, c_heap_bytes=999))[0].kind == "memory"
+
+
+def test_a_flood_of_messages_is_cut_and_is_no_foul(templates):
+    program = powering_up('for (int i = 0; i < 1000000; i++) debugmsg(1, "\\xff%100000d", i);')
+    player = sandboxed(templates, program, log_bytes=500)
+    assert fouls_of(player) == []
+    assert player.log.messages[-1].text == "[log cut at 500 bytes]"
+
+
+def test_the_compiler_gives_no_time_away(templates):
+    player = sandboxed(templates, powering_up("debugmsg(1, __DATE__ __TIME__ __TIMESTAMP__);"))
+    fouls_of(player)
+    assert player.log.messages[0].text == "Jan  1 197000:00:00Thu Jan  1 00:00:00 1970"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("-o @my bot (2).C", TWIN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ('jouéur "1".c', TWIN.replace("\n", "\r").rstrip().encode("utf-16")),
+        ("runtime.c", (TWIN.replace("♣", "é") + "\x1a").encode("cp1252")),
+    ],
+    ids=["utf-8-sig", "utf-16", "cp1252"],
+)
+def test_any_way_of_saving_gives_the_same_match(templates, name, data):
+    clean, saved = (
+        play("rummy", [sandboxed(templates, bot), PLAIN_BOT]) for bot in (twin(), twin(name, data))
+    )
+    assert saved.results.fouls == []
+    assert saved.digest() == clean.digest()
+
+
+def test_a_version_is_compiled_once(templates, compilations):
+    assert rehearse(RUMMY, "twin", twin(), templates, Limits()) == Verdict()
+    assert fouls_of(sandboxed(templates, twin())) == []
+    assert len(compilations) == 1
+
+
+def test_the_least_recently_used_build_is_dropped(templates, compilations, monkeypatch):
+    a, b, c = (powering_up(f"rand(); /* {letter} */") for letter in "abc")
+    size = len(c_builds.build_upload(RUMMY, a, templates, Limits()).image)
+    monkeypatch.setattr(c_builds, "_KEPT_BYTES", 2 * size)
+    for program in (b, a, c, a, b):
+        c_builds.build_upload(RUMMY, program, templates, Limits())
+    assert [re.search(rb"/\* (.)", source)[1] for source in compilations] == [
+        b"a",
+        b"b",
+        b"c",
+        b"b",
+    ]
+
+
+def test_a_missing_compiler_rejects_an_upload_but_is_our_fault_in_a_match(templates, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    c_builds._compiler.cache_clear()
+    program = powering_up("/* never compiled */")
+    assert "no cc on PATH" in rehearse(RUMMY, "bot", program, templates, Limits()).error
+    with pytest.raises(SandboxError, match="no cc on PATH"):
+        fouls_of(sandboxed(templates, program))
+
+
+def test_an_accepted_player_that_no_longer_compiles_is_our_fault(templates):
+    with pytest.raises(SandboxError, match="does not compile"):
+        fouls_of(sandboxed(templates, powering_up("not C")))
+
+
+def test_a_game_without_a_header_takes_no_c(templates):
+    game = dataclasses.replace(RUMMY, name="patience")
+    with pytest.raises(InputError, match="patience bots are written in Python"):
+        c_builds.build_upload(game, twin(), templates, Limits())
+
+
+def test_the_starter_plays_from_the_command_line(tmp_path):
+    cardhall("new", "rummy", "--language", "c", cwd=tmp_path)
+    bots = ("rummy_bot.c", "house:random")
+    result = cardhall_json("play", "rummy", *bots, "--deals", 10, "--seed", 1, cwd=tmp_path)
+    assert result["bots"][0]["fouls"] == []
+    assert result["bots"][0]["points"] >= 9
+
+
+def test_without_a_compiler_python_plays_and_the_rest_says_what_is_missing(tmp_path):
+    cardhall("play", "rummy", write_bot(tmp_path, PLAIN_BOT), "house:random", "--deals", 1, PATH="")
+    refusal = cardhall("play", "rummy", FIXTURES / "twin.c", "house:random", PATH="", expect=2)
+    assert "no cc on PATH" in refusal.stderr
+    report = cardhall_json("doctor", PATH="")
+    (wall,) = [wall for wall in report["walls"] if wall["name"] == "C compiler"]
+    assert report["safe"]
+    assert not wall["holds"]
+    assert "install gcc" in wall["remedy"]
