@@ -74,7 +74,7 @@ def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
     program.construct()
     found = {name: program.function_behind(_POINTER.format(name)) for name in names}
     functions = {name: _caller(name, function) for name, function in found.items() if function}
-    own_shutdown = functions.get("shutdown", lambda you: None)
+    own_shutdown: Callable[[int], Any] = functions.get("shutdown", lambda you: None)
 
     def shutdown(you: int) -> None:
         own_shutdown(you)

@@ -1,7 +1,7 @@
 """Turns C source into an image, and the compiler's complaints into a fault for the author."""
 
-import math
 import re
+import signal
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -28,14 +28,16 @@ _DIALECT = (
     *("-O2", "-fPIC", "-fno-semantic-interposition", "-fmax-errors=10"),
     *("-fno-stack-protector", "-fstack-clash-protection", "-fno-asynchronous-unwind-tables"),
 )
-_LINK = ("-shared", "-nostdlib", "-s", "-Wl,-Bsymbolic", "-lgcc")
+_LINK = ("-shared", "-nostdlib", "-s", "-Wl,-Bsymbolic")
 _C89_HEADERS = ("-D__STRICT_ANSI__", "-U__STDC_VERSION__", "-U_ISOC99_SOURCE")
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _RUNTIME_SECONDS = 30
 _MESSAGE_LINES, _LINE_LENGTH = 40, 200
 
 _CLASH = re.compile(r"^/.{1,300}: note: previous ", re.MULTILINE)
 # Each is tied to the start of a line, since the compiler also quotes the author's own words.
 _OUT_OF_MEMORY = re.compile(r"(?m)^(virtual |[\w ./-]+: )(out of memory|memory exhausted)")
+_OUT_OF_TIME = re.compile(r"(?m)^[\w.-]+: .*CPU time limit exceeded")
 _TOO_LARGE = re.compile(r"(?m)^[\w.-]+: .*File size limit exceeded")
 _DISK_FULL = re.compile(r"(?m)^\S+ ([Ff]atal error|final link failed): .*No space left on device")
 _KILLED = re.compile(
@@ -58,7 +60,7 @@ class Compiler:
             self.runtime = self.compile("runtime.c", source, {}, _RUNTIME_SECONDS)
         except ProgramError as error:
             lines = error.message.splitlines()
-            cause = next((line for line in lines if "error" in line), lines[-1])
+            cause = " ".join(lines[1:4] or lines)
             raise NoCompilerError(f"{self.toolchain.cc} does not work ({cause})") from None
         self._try_wall()
 
@@ -71,48 +73,50 @@ class Compiler:
             raise NoCompilerError(cause, "keep TMPDIR out of its folders of headers")
 
     def preprocess(
-        self, name: str, source: bytes, headers: Mapping[str, bytes], seconds: float
+        self, name: str, source: bytes, headers: Mapping[str, bytes], seconds: int
     ) -> bytes:
         return _output(self._run(["-E"], source, headers, seconds), name, seconds)
 
     def compile(
-        self, name: str, source: bytes, headers: Mapping[str, bytes], seconds: float
+        self, name: str, source: bytes, headers: Mapping[str, bytes], seconds: int
     ) -> bytes:
-        outcome = self._run(_LINK, source, headers, seconds)
+        link = [*_LINK, *self.toolchain.support]
+        outcome = self._run(link, source, headers, seconds)
         if outcome.code and _CLASH.search(outcome.messages):
             # Older code may have its own `round` or `log2`, names that C99 took for <math.h>.
-            older = self._run([*_C89_HEADERS, *_LINK], source, headers, seconds)
+            older = self._run([*_C89_HEADERS, *link], source, headers, seconds)
             outcome = outcome if older.code and not _was_killed(older) else older
         return _output(outcome, name, seconds)
 
     def _run(
-        self, flags: Sequence[str], source: bytes, headers: Mapping[str, bytes], seconds: float
+        self, flags: Sequence[str], source: bytes, headers: Mapping[str, bytes], seconds: int
     ) -> Outcome:
         command = [self.toolchain.cc, *_DIALECT, SOURCE, "-o", OUTPUT, *flags]
         return run_confined(self.toolchain, command, {**headers, SOURCE: source}, seconds)
 
 
 def _was_killed(outcome: Outcome) -> bool:
-    return outcome.code < 0 or bool(_KILLED.search(outcome.messages))
+    return -outcome.code in _FROM_OUTSIDE or bool(_KILLED.search(outcome.messages))
 
 
-def _output(outcome: Outcome, name: str, seconds: float) -> bytes:
+def _output(outcome: Outcome, name: str, seconds: int) -> bytes:
     if outcome.code == 0:
         return outcome.output
     messages, hint = outcome.messages, "is an include or a macro endless?"
-    # The kernel counts in ticks, and so may stop a process just short of the limit.
-    if outcome.cpu_seconds > 0.9 * (limit := math.ceil(seconds)) and _was_killed(outcome):
-        raise ProgramError("time", f"{name} takes over {limit} s of CPU time to compile; {hint}")
+    signalled = outcome.code == -signal.SIGXCPU or _OUT_OF_TIME.search(messages)
+    if signalled or outcome.cpu_seconds > seconds:
+        raise ProgramError("time", f"{name} takes over {seconds} s of CPU time to compile; {hint}")
     if _OUT_OF_MEMORY.search(messages):
         size = jail.MEMORY_BYTES >> 20
         raise ProgramError("memory", f"{name} takes over {size} MiB to compile; {hint}")
-    if _TOO_LARGE.search(messages):
+    if outcome.code == -signal.SIGXFSZ or _TOO_LARGE.search(messages):
         raise ProgramError("memory", f"{name} compiles to more than {jail.FILE_BYTES >> 20} MiB")
     if _was_killed(outcome):
         raise SandboxError("the C compiler was killed from outside")
     if _DISK_FULL.search(messages):
         raise SandboxError("the C compiler found no space in the temporary folder")
-    raise ProgramError("crash", f"{name} does not compile:\n{_for_author(messages, name)}")
+    cause = _for_author(messages, name) or f"the compiler crashed (status {outcome.code})"
+    raise ProgramError("crash", f"{name} does not compile:\n{cause}")
 
 
 def _for_author(messages: str, name: str) -> str:

@@ -2,7 +2,6 @@
 
 import errno
 import marshal
-import math
 import os
 import resource
 import select
@@ -57,7 +56,7 @@ class Outcome(NamedTuple):
 
 
 def run_confined(
-    toolchain: Toolchain, command: Sequence[str], files: Mapping[str, bytes], seconds: float
+    toolchain: Toolchain, command: Sequence[str], files: Mapping[str, bytes], seconds: int
 ) -> Outcome:
     """`seconds` of CPU time are for each of its processes. `files` have names of our choosing."""
     terms = {
@@ -75,10 +74,11 @@ def run_confined(
         "messages": _MESSAGES,
         "filter": _compiled_filter(),
         "limits": {
-            resource.RLIMIT_CPU: math.ceil(seconds),
-            resource.RLIMIT_AS: MEMORY_BYTES,
-            resource.RLIMIT_FSIZE: FILE_BYTES,
-            resource.RLIMIT_CORE: 0,
+            # SIGXCPU at the first tells this apart from a kill from outside.
+            resource.RLIMIT_CPU: (seconds, seconds + 2),
+            resource.RLIMIT_AS: (MEMORY_BYTES, MEMORY_BYTES),
+            resource.RLIMIT_FSIZE: (FILE_BYTES, FILE_BYTES),
+            resource.RLIMIT_CORE: (0, 0),
         },
     }
     try:
@@ -94,7 +94,7 @@ def run_confined(
         raise SandboxError(f"the C compiler could not be started: {error}") from None
 
 
-def _report_of_warden(scratch: str, terms: bytes, seconds: float) -> str:
+def _report_of_warden(scratch: str, terms: bytes, seconds: int) -> str:
     arguments = [str(os.getpid()), scratch, folder_holding("sandbox")]
     deadline = time.monotonic() + 10 * seconds + _PATIENCE_SECONDS
     with subprocess.Popen(

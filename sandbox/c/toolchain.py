@@ -23,6 +23,8 @@ class NoCompilerError(SandboxError):
 class Toolchain(NamedTuple):
     cc: str
     search_path: str
+    support: tuple[str, ...]
+    """The compiler's own static library, if it has one, for such things as complex division."""
     runnable: tuple[str, ...]
     """Programs and their shared libraries, file by file."""
     readable: tuple[str, ...]
@@ -55,15 +57,19 @@ def find_toolchain() -> Toolchain:
         ask(cc, f"-print-prog-name={name}").strip() for name in ("cc1", "collect2", "as", "ld")
     )
     programs = [cc, *filter(None, (shutil.which(part, path=search_path) for part in parts))]
-    libraries = re.findall(r"(/.*) \(0x", ask("ldd", *programs))
-    listing = ask(cc, "-E", "-v", "-xc", os.devnull).partition("<...> search starts here:\n")[2]
+    libraries = re.findall(r"(/.*) \(0x", ask("ldd", *_existing(programs)))
+    story = ask(cc, "-E", "-v", "-xc", os.devnull)
+    listing = story.partition("<...> search starts here:\n")[2]
     headers = [line.strip() for line in listing.partition("End of search list")[0].splitlines()]
-    own = [ask(cc, "-print-libgcc-file-name"), ask(cc, "-print-file-name=liblto_plugin.so")]
+    support = _existing([ask(cc, "-print-libgcc-file-name").strip()])
+    own = [*support, ask(cc, "-print-file-name=liblto_plugin.so")]
+    own += re.findall(r"(?m)^(?:Reading specs from|Configuration file:) (.*)", story)
     own += [os.path.join(os.path.dirname(p), "liblto_plugin.so") for p in programs]
     # What lies in /usr/local/include is the operator's, and no part of the toolchain.
     headers = [folder for folder in headers if not folder.startswith("/usr/local/include")]
     readable = [*headers, *map(str.strip, own), "/etc/ld.so.cache"]
-    return Toolchain(cc, search_path, _existing([*programs, *libraries]), _existing(readable))
+    runnable = _existing([*programs, *libraries])
+    return Toolchain(cc, search_path, support, runnable, _existing(readable))
 
 
 def _find_cc() -> str:

@@ -75,11 +75,11 @@ def _become_compiler(warden: int, terms: dict[str, Any]) -> NoReturn:
         kernel.forbid_new_privileges()
         kernel.enter_landlock(ruleset)
         step = "limits"
-        for limit, wanted in terms["limits"].items():
-            hard = resource.getrlimit(limit)[1]
-            value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-            resource.setrlimit(limit, (value, value))
-        for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTERM):
+        for limit, (soft, hard) in terms["limits"].items():
+            if (ceiling := resource.getrlimit(limit)[1]) != resource.RLIM_INFINITY:
+                soft, hard = min(soft, ceiling), min(hard, ceiling)
+            resource.setrlimit(limit, (soft, hard))
+        for number in (signal.SIGPIPE, signal.SIGXCPU, signal.SIGXFSZ, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         step = "seccomp"
