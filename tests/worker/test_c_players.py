@@ -228,3 +228,10 @@ def test_without_a_compiler_python_plays_and_the_rest_says_what_is_missing(tmp_p
     assert report["safe"]
     assert not wall["holds"]
     assert "install gcc" in wall["remedy"]
+
+
+def test_python_play_imports_nothing_of_the_compiler():
+    bots = ("house:random", "house:random")
+    imported = cardhall("play", "rummy", *bots, "--deals", 1, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "worker.seat" in imported
+    assert not re.search(r"sandbox\.c\b", imported)
