@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,14 @@ _PLAIN = {
     "phase0": "static int phase0(sernum_t y, round_t r, card_t *hand, card_t e) { return 1; }\n",
     "phase1": "static card_t phase1(sernum_t y, round_t r, card_t *hand) { return hand[0]; }\n",
 }
+
+
+@pytest.fixture
+def open_folder():
+    """Open to every user, unlike `tmp_path`, so that only the wall under test can keep one out."""
+    with tempfile.TemporaryDirectory(prefix="cardhall-test-") as folder:
+        Path(folder).chmod(0o777)
+        yield Path(folder)
 
 
 def c_program(source, name="bot.c"):

@@ -1,15 +1,4 @@
-import tempfile
-from pathlib import Path
-
 import pytest
-
-
-@pytest.fixture
-def open_folder():
-    """Open to every user, unlike `tmp_path`, so that only the wall under test can keep one out."""
-    with tempfile.TemporaryDirectory(prefix="cardhall-test-") as folder:
-        Path(folder).chmod(0o777)
-        yield Path(folder)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -16,10 +16,12 @@ from sandbox.c.compiler import Compiler
 from sandbox.c.selftest import examine_compiler
 from sandbox.c.toolchain import NoCompilerError
 from sandbox.errors import SandboxError
+from tests import c_players
 from tests.c_players import FIXTURES, needs_cc
 from tests.commands import ROOT, environment
 
 pytestmark = needs_cc
+open_folder = c_players.open_folder
 ENDLESS = b"#if __INCLUDE_LEVEL__ < 100\n#include __FILE__\n#include __FILE__\n#endif\n"
 
 

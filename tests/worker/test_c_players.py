@@ -13,6 +13,7 @@ from referee.errors import FoulError, InputError
 from referee.games import get_game
 from sandbox.c import compiler
 from sandbox.errors import SandboxError
+from tests import c_players
 from tests.c_players import FIXTURES, SECRET, c_program, needs_cc, powering_up
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
 from tests.tables import play, sandboxed
@@ -20,6 +21,7 @@ from worker import c_builds
 from worker.rehearsal import Verdict, rehearse
 
 pytestmark = needs_cc
+open_folder = c_players.open_folder
 RUMMY = get_game("rummy")
 TWIN = (FIXTURES / "twin.c").read_text(encoding="utf-8")
 
