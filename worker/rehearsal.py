@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ladder.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
-from referee.errors import FoulError
+from referee.errors import FoulError, InputError
 from referee.game import Game
 from referee.match import Foul, Match
 from referee.record import Record
@@ -21,6 +21,10 @@ from worker.templates import Templates
 # house:random run long, and so reach the rules that short games never do.
 _SEED = "rehearsal"
 _GAMES_AGAINST = {"greedy": 8, "random": 4}
+_WHY_UNREPEATABLE = {
+    "python": "looping over a set of objects that are hashed by their address",
+    "c": "reading a variable that was never set, or using an address as a number",
+}
 
 
 class Verdict(NamedTuple):
@@ -41,6 +45,8 @@ def rehearse(
             SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
         except FoulError as error:
             return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
+        except InputError as error:
+            return Verdict(str(error))
         records = []
         for own_templates in (templates, others):
             for record in _play(game, name, program, own_templates, templates, limits):
@@ -52,7 +58,7 @@ def rehearse(
             return Verdict(
                 warning=f"The bot did not repeat when rehearsed twice on one seed ({difference}). "
                 "It will play, but its matches may come out differently when played again. The "
-                "usual cause is looping over a set of objects that are hashed by their address."
+                f"usual cause is {_WHY_UNREPEATABLE[program.language]}."
             )
     return Verdict()
 
