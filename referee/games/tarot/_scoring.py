@@ -1,0 +1,83 @@
+"""From finished tricks to payoffs. Cards are counted in half points, so all is whole numbers."""
+
+from collections.abc import Iterable, Sequence
+
+from referee.games.tarot._cards import EXCUSE, HALF_POINTS, OUDLERS, PETIT
+from referee.games.tarot._declarations import HANDFUL_SIZES
+from referee.games.tarot._view import Score, Trick
+
+MULTIPLIER = {"prise": 1, "garde": 2, "garde_sans": 4, "garde_contre": 6}
+TARGET = (56, 51, 41, 36)
+"""The points that the taker needs, by the number of oudlers."""
+CONTRACT_POINTS = 25
+_HANDFUL_BONUS = (20, 30, 40)
+_PETIT_BONUS = 10
+_SLAM_BONUS = 200
+
+
+def score(
+    tricks: Sequence[Trick],
+    attack: tuple[int, ...],
+    contract: str,
+    set_aside: Sequence[str],
+    announced: bool,
+    handfuls: Iterable[int],
+) -> Score:
+    """`handfuls` holds the size of each one shown."""
+    players = len(tricks[0].cards)
+    # Each of these pairs is indexed by whether the side is the attack.
+    piles: tuple[list[str], list[str]] = ([], [])
+    exchanged = [0, 0]
+    piles[contract != "garde_contre"].extend(set_aside)
+    last = tricks[-1]
+    excuse_wins = last.cards[0] == EXCUSE and last.winner == last.leader
+    for trick in tricks:
+        winners = trick.winner in attack
+        piles[winners].extend(trick.cards)
+        if EXCUSE in trick.cards and not (trick is last and excuse_wins):
+            owners = (trick.leader + trick.cards.index(EXCUSE)) % players in attack
+            piles[winners].remove(EXCUSE)
+            if trick is last:
+                piles[not owners].append(EXCUSE)
+            else:
+                piles[owners].append(EXCUSE)
+                exchanged[owners] -= 1
+                exchanged[winners] += 1
+    lost, won = (sum(map(HALF_POINTS.__getitem__, piles[s])) + exchanged[s] for s in (0, 1))
+    oudlers = sum(card in piles[True] for card in OUDLERS)
+    margin = margin_of(won, oudlers)
+    at_the_end = last.cards + tricks[-2].cards if excuse_wins else last.cards
+    petit = (1 if last.winner in attack else -1) if PETIT in at_the_end else 0
+    slam = slam_bonus([trick.winner in attack for trick in tricks], announced)
+    shown = sum(handful_bonus(size, players) for size in handfuls)
+    unit = unit_score(contract, margin, shown, petit, slam)
+    return Score(attack, won, lost, oudlers, margin, petit, slam, unit)
+
+
+def margin_of(half_points: int, oudlers: int) -> int:
+    """An odd half point goes to the winning side, so this rounds away from zero."""
+    above = half_points - 2 * TARGET[oudlers]
+    return (above + 1) // 2 if above >= 0 else above // 2
+
+
+def handful_bonus(size: int, players: int) -> int:
+    return _HANDFUL_BONUS[HANDFUL_SIZES[players].index(size)]
+
+
+def slam_bonus(attack_won: Sequence[bool], announced: bool) -> int:
+    if all(attack_won):
+        return 2 * _SLAM_BONUS if announced else _SLAM_BONUS
+    return -_SLAM_BONUS if announced or not any(attack_won) else 0
+
+
+def unit_score(contract: str, margin: int, handfuls: int, petit: int, slam: int) -> int:
+    multiplier = MULTIPLIER[contract]
+    stake = (CONTRACT_POINTS + abs(margin)) * multiplier + handfuls
+    return (stake if margin >= 0 else -stake) + petit * _PETIT_BONUS * multiplier + slam
+
+
+def shares(unit: int, attack: Sequence[int], players: int) -> list[int]:
+    """Each defender pays the unit, a partner gets it, and the taker gets the rest."""
+    payoffs = [unit if seat in attack else -unit for seat in range(players)]
+    payoffs[attack[0]] -= sum(payoffs)
+    return payoffs

@@ -1,0 +1,107 @@
+"""The weights of the expert, written by:
+
+python -m bench.fit_tarot --seed fit --rounds 5 --deals 100
+"""
+
+WEIGHTS = {
+    "attack follow": {
+        "bares_a_court": -2.32, "chance": 4.06, "chance_of_stake": 6.0, "excuse": -2.5,
+        "excuse_early": -1.85, "excuse_late": -0.42, "greater_nonface_kept": -2.8,
+        "last_of_suit": 1.83, "points_kept": -2.99, "rank": -7.34, "smaller_kept": -1.4,
+        "takes_over": 0.59, "top": -3.14, "top_unruffable": 2.28, "top_worth": -0.58,
+        "worth": -4.32, "worth_by_chance": 7.86, "worth_early": 1.42,
+    },
+    "attack lead": {
+        "ally_ruffs": -1.52, "ally_ruffs_too": -0.91, "bares_a_court": -2.33,
+        "called_suit": -3.74, "chance": -2.1, "chance_of_petit": 2.19, "courts_out": 1.33,
+        "enemy_ruffs": 4.04, "enemy_ruffs_courts": 0.88, "excuse": -1.88, "excuse_early": -0.71,
+        "excuse_last_chance": -0.07, "excuse_late": -0.41, "greater_nonface_kept": 0.33,
+        "last_of_suit": -0.18, "last_seat_ruffs": -2.57, "lowest_trump": -1.82, "master": 4.95,
+        "new_suit": -2.76, "new_suit_taker_last": -2.69, "new_suit_under_king": 5.25,
+        "obvious": -0.27, "petit": -4.14, "petit_can_wait": -1.01, "petit_chance": -1.75,
+        "petit_guards": -1.2, "petit_safe": -1.01, "points_kept": -2.45, "rank": 0.17,
+        "smaller_kept": 2.5, "suit_length": 1.5, "t21_while_petit_is_out": -1.74,
+        "times_led": -2.77, "top": 1.75, "top_trump": 1.06, "top_unruffable": 2.25,
+        "top_worth": 4.2, "trump_rank": -1.86, "trump_rank_early": -1.13,
+        "trump_surplus": -0.01, "trumps": -2.88, "trumps_early": 0.82,
+        "trumps_enemies_void": -2.47, "trumps_holding_petit": 1.31, "trumps_hunt_petit": 2.08,
+        "worth": -6.19, "worth_by_chance": -0.42, "worth_early": 0.06,
+    },
+    "attack throw": {
+        "bares_a_court": -1.92, "excuse": 0.91, "excuse_early": 0.45, "excuse_late": 0.06,
+        "greater_nonface_kept": -4.17, "last_of_suit": 1.46, "points_kept": -4.0, "rank": 4.83,
+        "smaller_kept": -5.52, "top": -0.77, "top_unruffable": -5.44, "top_worth": -2.74,
+        "worth": -5.97, "worth_by_chance": 2.57, "worth_early": -2.98,
+    },
+    "attack trump": {
+        "chance": 5.05, "chance_of_petit": -3.99, "chance_of_stake": 5.33, "excuse": 2.9,
+        "excuse_early": 0.58, "excuse_late": 0.05, "lowest_trump": 0.25, "master": 1.91,
+        "obvious": -1.81, "petit": -5.27, "petit_can_wait": -0.83, "petit_chance": 4.91,
+        "petit_guards": -2.39, "petit_safe": 7.07, "t21_while_petit_is_out": -0.96,
+        "takes_over": -0.13, "top_trump": -2.38, "trump_rank": -2.26, "trump_rank_early": -2.05,
+    },
+    "bid among 3": {
+        "doublekeep": -8.07, "excuse": 12.25, "jacks": -0.92, "kings": 4.78, "knights": 2.01,
+        "longest": -1.75, "petit": 1.39, "petit_guards": 0.33, "queens": 2.39, "rival_bid": -1.0,
+        "shortest": -2.86, "straightkeep": -6.89, "t21": 9.85, "take": -20.37,
+        "trump_height": 1.05, "trumps": 1.93,
+    },
+    "bid among 4": {
+        "doublekeep": -7.91, "excuse": 12.38, "jacks": 0.02, "kings": 5.4, "knights": -0.24,
+        "longest": -0.71, "petit": 6.42, "petit_guards": 0.05, "queens": 0.66, "rival_bid": 0.22,
+        "shortest": 0.98, "straightkeep": -6.99, "t21": 10.99, "take": -48.69,
+        "trump_height": 4.88, "trumps": 2.56,
+    },
+    "bid among 5": {
+        "doublekeep": -3.12, "excuse": 10.81, "jacks": 2.09, "kings": 1.62, "knights": -1.76,
+        "longest": -0.31, "petit": 9.46, "petit_guards": -0.63, "queens": 3.73,
+        "rival_bid": -0.21, "shortest": 4.42, "straightkeep": -7.65, "t21": 7.27, "take": -52.63,
+        "trump_height": 3.29, "trumps": 6.2,
+    },
+    "call": {
+        "longest": -3.05, "second_longest": 6.83, "second_shortest": -3.91, "self": -11.17,
+        "shortest": 0.13, "will_own_marriage": 0.05,
+    },
+    "defence follow": {
+        "bares_a_court": 3.2, "chance": 6.42, "chance_of_stake": 5.02, "excuse": 2.34,
+        "excuse_early": -1.01, "excuse_late": -0.58, "greater_nonface_kept": -2.05,
+        "last_of_suit": 4.36, "points_kept": 1.3, "rank": -2.81, "smaller_kept": -2.27,
+        "takes_over": -0.63, "top": -0.93, "top_unruffable": -2.81, "top_worth": -0.82,
+        "worth": 2.2, "worth_by_chance": 8.18, "worth_early": -0.67,
+    },
+    "defence lead": {
+        "ally_ruffs": -0.34, "ally_ruffs_too": 3.57, "bares_a_court": 2.57, "called_suit": 1.04,
+        "chance": -2.0, "chance_of_petit": 2.94, "courts_out": 0.46, "enemy_ruffs": 0.74,
+        "enemy_ruffs_courts": 1.24, "excuse": 3.85, "excuse_early": 4.23, "excuse_late": 0.43,
+        "greater_nonface_kept": 4.23, "last_of_suit": -0.66, "last_seat_ruffs": 1.0,
+        "lowest_trump": -1.06, "master": -1.88, "new_suit": -1.09, "new_suit_taker_last": -1.5,
+        "new_suit_under_king": 1.88, "obvious": 3.06, "petit": -4.94, "petit_can_wait": -2.4,
+        "petit_chance": 0.68, "petit_guards": -1.72, "petit_safe": 4.73, "points_kept": -6.53,
+        "rank": -1.27, "smaller_kept": -0.5, "suit_length": 4.0, "t21_while_petit_is_out": 0.2,
+        "times_led": 0.68, "top": 2.33, "top_trump": 0.65, "top_unruffable": 0.16,
+        "top_worth": 1.08, "trump_rank": 0.22, "trump_rank_early": -2.08, "trump_surplus": 1.75,
+        "trumps": 1.88, "trumps_early": 0.89, "trumps_enemies_void": -3.91,
+        "trumps_holding_petit": -4.86, "trumps_hunt_petit": -0.69, "worth": -4.69,
+        "worth_by_chance": 2.45, "worth_early": -1.26,
+    },
+    "defence throw": {
+        "bares_a_court": -5.36, "excuse": -1.14, "excuse_early": -0.92,
+        "excuse_last_chance": -0.44, "excuse_late": 0.03, "greater_nonface_kept": -1.38,
+        "last_of_suit": -1.4, "points_kept": -1.28, "rank": -0.14, "smaller_kept": -0.26,
+        "top": -0.25, "top_unruffable": 0.59, "top_worth": -2.66, "worth": -7.17,
+        "worth_by_chance": 9.93, "worth_early": -1.36,
+    },
+    "defence trump": {
+        "chance": 1.64, "chance_of_petit": 1.25, "chance_of_stake": 7.82, "excuse": 1.06,
+        "excuse_early": 0.6, "excuse_late": -0.5, "lowest_trump": -0.71, "master": 0.98,
+        "obvious": 3.18, "petit": -5.33, "petit_can_wait": -7.81, "petit_chance": 5.28,
+        "petit_guards": -2.59, "petit_safe": 5.01, "t21_while_petit_is_out": -1.64,
+        "takes_over": -2.24, "top_trump": -5.55, "trump_rank": 0.26, "trump_rank_early": -2.85,
+    },
+    "discard": {
+        "bare_kings": 5.72, "called_void": 0.01, "half_points": -4.74, "jacks": 0.41,
+        "knights": -0.56, "lesser": -1.04, "longest": -1.31, "queens": -1.0,
+        "second_longest": -0.8, "second_shortest": 0.95, "shortest": 1.17, "singletons": 4.24,
+        "voids": 0.45,
+    },
+}  # fmt: skip
