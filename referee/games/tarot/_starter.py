@@ -22,7 +22,7 @@ def bid(view: View) -> str:
     trumps = sum(suit(card) == "T" for card in view.hand)
     oudlers = sum(card in OUDLERS for card in view.hand)
     debugmsg(5, "%d trumps, %d oudlers", trumps, oudlers)  # shown with --debug 5
-    is_strong = trumps + 2 * oudlers > 0.55 * len(view.hand)
+    is_strong = trumps + 2 * oudlers > 0.45 * len(view.hand)
     return "prise" if is_strong and "prise" in view.legal else "pass"
 
 

@@ -16,8 +16,8 @@ from referee.games.tarot import (
 
 OUDLER_COUNT = {"T21": 10, "EX": 8, "T1": 5}
 COURT_COUNT = {14: 6, 13: 3, 12: 2, 11: 1}
-STEP_ABOVE_PRISE = {"prise": 0, "garde": 5, "garde_sans": 20, "garde_contre": 28}
-PRISE_COUNT = {3: 53, 4: 44, 5: 34}
+STEP_ABOVE_PRISE = {"prise": 0, "garde": 3, "garde_sans": 15, "garde_contre": 23}
+PRISE_COUNT = {3: 43, 4: 37, 5: 29}
 
 
 def point_count(hand: tuple[str, ...]) -> int:
