@@ -1,6 +1,6 @@
 """Fits the weights of tarot's expert by self-play, from nothing, and writes them to _weights.py.
 
-python -m bench.fit_tarot [--seed fit] [--rounds 40] [--deals 200] [--out FILE]
+python -m bench.fit_tarot [--seed fit] [--rounds 24] [--deals 150] [--out FILE]
 
 Each round bids some deals and plays each out several times, drawing moves by a softmax of their
 scores. Calls, discards and cards then take one natural policy gradient step, in which a playing
@@ -168,8 +168,8 @@ def source(weights: dict[str, dict[str, float]], command: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="fit")
-    parser.add_argument("--rounds", type=int, default=40)
-    parser.add_argument("--deals", type=int, default=200, help="in each round")
+    parser.add_argument("--rounds", type=int, default=24)
+    parser.add_argument("--deals", type=int, default=150, help="in each round")
     parser.add_argument("--out", type=Path, default=Path(tarot.__file__).with_name("_weights.py"))
     arguments = parser.parse_args()
     seed, rounds, deals = arguments.seed, arguments.rounds, arguments.deals

@@ -15,6 +15,7 @@ from referee.games.tarot._cards import (
     RANK,
     SUITS,
     TRUMPS,
+    checked_card,
     checked_cards,
     in_order,
     names,
@@ -99,7 +100,7 @@ def make_discard(view: View, preferred: Iterable[str]) -> list[str]:
     """
     size = DOG_SIZE[view.players]
     allowed = discardable(view.hand, size)
-    wishes = checked_cards(preferred if isinstance(preferred, str) else list(preferred), "the wish")
+    wishes = map(checked_card, preferred)
     cards = [card for card in dict.fromkeys([*wishes, *allowed]) if card in allowed]
     return sorted(cards, key=lambda card: card[0] == TRUMPS)[:size]
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from referee.errors import IllegalMoveError
-from referee.games.tarot import BIDS, DECK, largest_handful, make_discard, parse
+from referee.games.tarot import DECK, largest_handful, make_discard, parse
 from referee.games.tarot._declarations import DOG_SIZE, deal
 from referee.games.tarot._rules import TarotState
 
@@ -66,7 +66,7 @@ def refusal(state, move):
 
 def random_move(view, chance):
     if view.asked == "bid":
-        return chance.choice([bid for bid in view.legal if bid in BIDS[: chance.randint(2, 5)]])
+        return chance.choices(view.legal, [20, 8, 2, 1, 1][: len(view.legal)])[0]
     if view.asked == "discard":
         return make_discard(view, chance.sample(view.legal, len(view.legal)))
     if view.asked == "slam":

@@ -160,7 +160,7 @@ def test_only_the_taker_sees_the_discard():
 def test_a_discarded_trump_is_shown_and_counts_towards_the_largest_handful():
     state = taken(built(KINGS + run("T", 2, 15), dog=run("S", 1, 5) + "T16"), "garde")
     assert "S5 could go before T2 T3" in refusal(state, parse(run("S", 1, 4) + "T2 T3"))
-    assert make_discard(state.view(0), ["T9", "T8"]) == parse(run("S", 1, 5) + "T9")
+    assert make_discard(state.view(0), ["T9", "T9", "T8"]) == parse(run("S", 1, 5) + "T9")
     state.apply(parse(run("S", 1, 5) + "T2"))
     assert (state.history[-1], state.view(1).discard) == (Discard(0, ("T2",)), ("T2",))
     state.apply(False)

@@ -125,7 +125,7 @@ def opinions(state, seat):
 def test_no_function_depends_on_a_hidden_card(players):
     assert {*KINDS, "CardCounter"} == set(strategy.__all__)
     chance, asked = random.Random(players), set()
-    for seed in range(6):
+    for seed in range(10):
         for state in random_positions(players, seed):
             if state.asked in FUNCTIONS:
                 twin = copy.copy(state)
