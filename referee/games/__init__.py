@@ -8,6 +8,7 @@ from referee.game import Game
 NAMES = (
     "rummy",
     "dice",
+    "tarot",
 )  # fmt: skip
 
 
