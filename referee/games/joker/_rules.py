@@ -1,0 +1,197 @@
+"""The rules of joker rummy."""
+
+from collections.abc import Sequence
+
+from referee.chance import shuffled
+from referee.errors import IllegalMoveError
+from referee.game import Callback, Game, Move, Options, State, Zone
+from referee.games.joker._cards import (
+    JOKER,
+    PACK,
+    as_held,
+    hand_value,
+    is_joker,
+    known,
+    names,
+    without,
+)
+from referee.games.joker._melds import Meld
+from referee.games.joker._steps import after, step_of
+from referee.games.joker._view import Event, View
+from referee.wording import brief
+
+HAND_SIZE = 11
+FIRST_DISCARDS = 2
+NEVER_OPENED = 80
+LAST_ROUND = 150
+
+
+class JokerState(State):
+    """The top of the stock and of the pile is the end of its list."""
+
+    def __init__(self, seed: str, seats: int, options: Options) -> None:
+        self._seed = seed
+        self._shuffles = 0
+        self.packs = 1 if seats == 2 else 2
+        self.stock = shuffled(PACK * self.packs, seed, "deck")
+        sizes = [HAND_SIZE + FIRST_DISCARDS, *[HAND_SIZE] * (seats - 1)]
+        self.hands = [[self.stock.pop() for _ in range(size)] for size in sizes]
+        self.pile: list[str] = []
+        self.table: tuple[Meld, ...] = ()
+        self.opened = (False,) * seats
+        self.history: tuple[Event, ...] = ()
+        self.seat, self.asked, self.rounds = 0, "start", 1
+
+    def view(self, seat: int) -> View:
+        return View(
+            you=seat,
+            round=self.rounds,
+            hand=tuple(self.hands[seat]),
+            table=self.table,
+            pile=tuple(self.pile),
+            stock_size=len(self.stock),
+            hand_sizes=tuple(map(len, self.hands)),
+            opened=self.opened,
+            packs=self.packs,
+            history=self.history,
+        )
+
+    def apply(self, move: Move) -> Move:
+        if self.asked is None:
+            raise IllegalMoveError("the game is over")
+        return {"start": self._start, "draw": self._draw, "turn": self._turn}[self.asked](move)
+
+    def _start(self, move: Move) -> Move:
+        if not isinstance(move, list | tuple) or len(move) != FIRST_DISCARDS:
+            raise IllegalMoveError("the game starts with two discards, the second on top")
+        cards = [_discardable(card) for card in move]
+        self.hands[0][:] = without(self.hands[0], cards)
+        self.pile += cards
+        self.history += tuple(Event(0, "discard", (card,)) for card in cards)
+        self.seat, self.asked = 1, "draw"
+        return cards
+
+    def _draw(self, source: Move) -> Move:
+        if source not in ("stock", "pile"):
+            raise IllegalMoveError(f"a draw is 'stock' or 'pile', not {brief(source)}")
+        if source == "pile":
+            card = self.pile.pop()
+            self.history += (Event(self.seat, "pile", (card,)),)
+        else:
+            card = self.stock.pop()
+            self.history += (Event(self.seat, "stock"),)
+        self.hands[self.seat].append(card)
+        if not self.stock:
+            self._renew_stock()
+        self.asked = "turn"
+        return source
+
+    def _renew_stock(self) -> None:
+        # A turn takes one card and gives one back, so some thirty discards are there to shuffle.
+        *under, top = self.pile
+        self._shuffles += 1
+        self.stock, self.pile = shuffled(under, self._seed, f"stock {self._shuffles}"), [top]
+        self.history += (Event(self.seat, "shuffle", tuple(under)),)
+
+    def _turn(self, move: Move) -> Move:
+        view, steps, card = self._read_turn(move)
+        hand = without(view.hand, [card])
+        self.hands[self.seat][:] = hand
+        self.table, self.opened = view.table, view.opened
+        self.pile.append(card)
+        self.history = (*view.history, Event(self.seat, "discard", (card,)))
+        # Seat 1 has the first turn, so a round ends with seat 0's.
+        if not hand or (self.seat == 0 and self.rounds == LAST_ROUND):
+            self.asked = None
+        else:
+            self.rounds += self.seat == 0
+            self.seat, self.asked = (self.seat + 1) % len(self.hands), "draw"
+        return [[step_of(event) for event in steps], card]
+
+    def _read_turn(self, move: object) -> tuple[View, Sequence[Event], str]:
+        """The view after the steps, the steps, and the discard. Changes nothing."""
+        match move:
+            case [[*steps], card]:
+                view = self.view(self.seat)
+                for step in steps:
+                    view = after(view, step)
+                return view, view.history[len(self.history) :], _discardable(card)
+        raise IllegalMoveError("a turn is a list of steps and a discard, such as [[], 'H7']")
+
+    def payoffs(self) -> list[int]:
+        penalties = [
+            hand_value(hand) if opened else NEVER_OPENED
+            for hand, opened in zip(self.hands, self.opened, strict=True)
+        ]
+        # Whoever went out has the only penalty of 0, so one sum serves both endings.
+        payoffs = [min(penalties) - penalty for penalty in penalties]
+        winners = [seat for seat, payoff in enumerate(payoffs) if payoff == 0]
+        share, odd_points = divmod(-sum(payoffs), len(winners))
+        for place, seat in enumerate(winners):
+            payoffs[seat] = share + (place < odd_points)
+        return payoffs
+
+    def zones(self) -> list[Zone]:
+        everyone = range(len(self.hands))
+        return [
+            *(Zone(f"seat {seat}", hand, (seat,)) for seat, hand in enumerate(self.hands)),
+            Zone("pile", self.pile, everyone),
+            Zone("stock", self.stock, ()),
+            *(
+                Zone(_zone_name(number, meld), list(map(as_held, meld)), everyone)
+                for number, meld in enumerate(self.table)
+            ),
+        ]
+
+    def describe(self, move: Move) -> str:
+        if self.asked == "start":
+            assert isinstance(move, Sequence)
+            return f"discards {move[0]}, then {move[1]}"
+        if self.asked == "turn":
+            view, steps, card = self._read_turn(move)
+            deeds = map(in_words, [*steps, Event(self.seat, "discard", (card,))])
+            return ", ".join(deeds) + (" and goes out" if len(view.hand) == 1 else "")
+        if move == "pile":
+            return in_words(Event(self.seat, "pile", (self.pile[-1],)))
+        renewed = f" and {in_words(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
+        return f"draws {self.stock[-1]} from the stock{renewed}"
+
+
+def _discardable(given: object) -> str:
+    card = known(given)
+    if card != as_held(card):
+        raise IllegalMoveError(f"a discarded joker stands for nothing: write {JOKER}, not {card}")
+    return card
+
+
+def _zone_name(number: int, meld: Meld) -> str:
+    """A zone holds the cards themselves, so its name says what the jokers stand for."""
+    jokers = names(filter(is_joker, meld))
+    return f"meld {number} ({jokers})" if jokers else f"meld {number}"
+
+
+_WORDS = {
+    "stock": "draws from the stock",
+    "pile": "takes {cards} from the pile",
+    "shuffle": "shuffles the discards but the top one into a new stock",
+    "meld": "lays {cards} as meld {meld}",
+    "add": "adds {cards} to meld {meld}",
+    "swap": "swaps {cards} for a joker of meld {meld}",
+    "discard": "discards {cards}",
+}
+
+
+def in_words(event: Event) -> str:
+    return _WORDS[event.action].format(cards=names(event.cards), meld=event.meld)
+
+
+GAME = Game(
+    name="joker",
+    title="Joker rummy",
+    summary="Open with a meld worth 30, then be the first to shed every card. Jokers are wild.",
+    rules_version=1,
+    bot_counts=range(2, 7),
+    ladder_bots=2,
+    callbacks=tuple(Callback(name, ("view",)) for name in ("start", "draw", "turn")),
+    start=JokerState,
+)

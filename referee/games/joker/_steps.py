@@ -1,0 +1,139 @@
+"""The steps of a turn. The referee, bots and the terminal all check them here."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from referee.errors import IllegalMoveError
+from referee.games.joker._cards import JOKER, RANKS, hand_value, is_joker, known, names, without
+from referee.games.joker._melds import (
+    OPENING,
+    Meld,
+    Step,
+    checked_meld,
+    find_additions,
+    find_melds,
+    find_swaps,
+    joker_for,
+    replacers,
+)
+from referee.games.joker._view import Event, View
+from referee.wording import brief
+
+T = TypeVar("T")
+
+
+def legal_steps(view: View) -> list[Step]:
+    """Every step that may come next in the turn: swaps, then melds, then additions.
+
+    >>> hand = ("S2", "H2", "D2", "H10", "H11", "H12")
+    >>> legal_steps(View(0, 1, hand, (), (), 30, (6, 11), (False, False), 1, ()))
+    [('meld', ('H10', 'H11', 'H12'))]
+    """
+    hand, opened = view.hand, view.opened[view.you]
+    melds: list[Step] = [
+        ("meld", meld)
+        for meld in find_melds(hand, view.packs)
+        if len(meld) < len(hand) and (opened or hand_value(meld) >= OPENING)
+    ]
+    if not opened:
+        return melds
+    additions = find_additions(hand, view.table, view.packs) if len(hand) > 1 else []
+    return [*find_swaps(hand, view.table), *melds, *additions]
+
+
+def after(view: View, step: object) -> View:
+    """The view once the step is made. Raises ValueError, naming the rule, if it is illegal.
+
+    >>> view = View(0, 1, ("S2", "H10", "H12", "J"), (), (), 30, (4, 11), (False, False), 1, ())
+    >>> view = after(view, ("meld", ("H10", "J=H11", "H12")))
+    >>> view.hand, view.table
+    (('S2',), (('H10', 'J=H11', 'H12'),))
+    """
+    match step:
+        case ["meld", [*cards]]:
+            return _lay(view, cards)
+        case ["add" | "swap" as action, number, card]:
+            change = _add if action == "add" else _swap
+            return change(view, meld_number(view, number), known(card))
+    raise IllegalMoveError(
+        f"{brief(step)} is not a step; a step is ['meld', cards], "
+        "['add', meld number, card] or ['swap', meld number, card]"
+    )
+
+
+def step_of(event: Event) -> list[str | int | list[str]]:
+    """A step as a record keeps it."""
+    assert event.meld is not None
+    if event.action == "meld":
+        return ["meld", list(event.cards)]
+    return [event.action, event.meld, *event.cards]
+
+
+def meld_number(view: View, number: object) -> int:
+    if type(number) is not int or number not in range(len(view.table)):
+        there = f"the melds are 0 to {len(view.table) - 1}" if view.table else "the table is empty"
+        raise IllegalMoveError(f"there is no meld {brief(number)}: {there}")
+    return number
+
+
+def _lay(view: View, given: Sequence[object]) -> View:
+    if len(given) > len(RANKS):
+        raise IllegalMoveError(f"no meld has {len(given):,} cards")
+    cards = [known(card) for card in given]
+    hand = without(view.hand, cards)
+    meld = checked_meld(cards, view.packs)
+    if not view.opened[view.you] and hand_value(meld) < OPENING:
+        raise IllegalMoveError(
+            f"a first meld must by itself be worth at least {OPENING}, "
+            f"and {names(meld)} is worth {hand_value(meld)}"
+        )
+    return _changed(view, hand, meld, Event(view.you, "meld", meld, len(view.table)))
+
+
+def _add(view: View, number: int, card: str) -> View:
+    _check_opened(view, f"adding {card}")
+    hand = without(view.hand, [card])
+    try:
+        meld = checked_meld([*view.table[number], card], view.packs)
+    except IllegalMoveError as reason:
+        raise IllegalMoveError(f"{card} does not fit meld {number}, since {reason}") from None
+    return _changed(view, hand, meld, Event(view.you, "add", (card,), number))
+
+
+def _swap(view: View, number: int, card: str) -> View:
+    _check_opened(view, f"taking a joker for {card}")
+    hand, old = without(view.hand, [card]), view.table[number]
+    if not any(card in replacers(joker) for joker in old if is_joker(joker)):
+        raise IllegalMoveError(f"no joker stands for {card} in meld {number}, {names(old)}")
+    cards = list(old)
+    cards[cards.index(joker_for(card, old))] = card
+    meld = checked_meld(cards, view.packs)
+    return _changed(view, (*hand, JOKER), meld, Event(view.you, "swap", (card,), number))
+
+
+def _check_opened(view: View, deed: str) -> None:
+    if not view.opened[view.you]:
+        raise IllegalMoveError(f"{deed} comes only after a first meld worth at least {OPENING}")
+
+
+def _changed(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> View:
+    assert event.meld is not None
+    if not hand:
+        raise IllegalMoveError(f"laying {names(event.cards)} would leave no card to discard")
+    return View(
+        you=view.you,
+        round=view.round,
+        hand=hand,
+        table=put(view.table, event.meld, meld),
+        pile=view.pile,
+        stock_size=view.stock_size,
+        hand_sizes=put(view.hand_sizes, view.you, len(hand)),
+        opened=put(view.opened, view.you, True),
+        packs=view.packs,
+        history=(*view.history, event),
+    )
+
+
+def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """`items` with `item` at `index`, which may be one past the end."""
+    return (*items[:index], item, *items[index + 1 :])
