@@ -8,6 +8,7 @@ from referee.game import Game
 NAMES = (
     "rummy",
     "dice",
+    "joker",
     "tarot",
 )  # fmt: skip
 
