@@ -7,6 +7,7 @@ from referee.game import Game
 
 NAMES = (
     "rummy",
+    "tiles",
 )  # fmt: skip
 
 

@@ -1,0 +1,42 @@
+"""The play that places the most tiles."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from referee.errors import InputError
+from referee.games.tiles._plays import OPENING_VALUE, read_table
+from referee.games.tiles._search import Solution, solve
+from referee.games.tiles._tiles import COPIES, HIGHEST, JOKER_PENALTY, Table, listed, tally
+
+# More than all the tiles are worth, so that value only breaks ties.
+TILE_COST = 1000
+MOST_TILES = tuple(TILE_COST + value for value in (JOKER_PENALTY, *range(1, HIGHEST + 1)))
+
+
+def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[list[str]] | None:
+    """The new table that places the most rack tiles, or None when there is no play.
+
+    Of several such, it leaves the rack of least value. Unless `opened`, it is a legal first play.
+
+    >>> best_play([["R4", "R5", "R6", "R7"]], ["K7", "J", "R3", "B1"])
+    [['R3', 'R4', 'R5', 'R6'], ['K7', 'R7', 'J']]
+    >>> best_play([], ["R1", "R2", "R3"], opened=False) is None
+    True
+    """
+    sets, held = read_table(table), listed(rack)
+    for tile, copies in tally([*sets, held]).items():
+        if copies > COPIES:
+            raise InputError(f"the table and rack hold {copies} of {tile}, but the game has two")
+    return cheapest_play(sets, held, opened, MOST_TILES).sets
+
+
+def cheapest_play(
+    table: Table, rack: Sequence[str], opened: bool, costs: Sequence[int]
+) -> Solution:
+    """The play that leaves the rack of least cost, unless that is the whole rack."""
+    if opened:
+        sets, effort = solve(tally(table), Counter(rack), costs)
+        places_any = sets is not None and sum(map(len, sets)) > sum(map(len, table))
+        return Solution(sets if places_any else None, effort)
+    sets, effort = solve(Counter(), Counter(rack), costs, OPENING_VALUE)
+    return Solution([*map(list, table), *sets] if sets else None, effort)

@@ -1,0 +1,1 @@
+"""The house bots. Each file is loaded as an upload would be."""

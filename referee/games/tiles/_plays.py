@@ -1,0 +1,99 @@
+"""What makes a new table a legal play."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from referee.errors import IllegalMoveError, InputError
+from referee.games.tiles._sets import flaw, worth
+from referee.games.tiles._tiles import DECK, Table, by_colour, known, listed, names, tally
+from referee.wording import brief
+
+OPENING_VALUE = 30
+_SHAPE = "a move is None to draw, or the whole new table as a list of sets, each a list of tiles"
+_LONGEST_QUOTED = 16
+
+
+def read_table(table: object, error: type[InputError] = InputError) -> list[list[str]]:
+    """A fresh copy of anything that is a list of valid sets."""
+    shape = _SHAPE if error is IllegalMoveError else "a table is a list of lists of tiles"
+    if not isinstance(table, list | tuple):
+        raise error(f"{shape}; {brief(table)} is not a table")
+    sets, size = [], 0
+    for tiles in table:
+        if not isinstance(tiles, list | tuple):
+            raise error(f"{shape}; {brief(tiles)} is not a list of tiles")
+        size += len(tiles)
+        if size > len(DECK):
+            raise error(f"the table holds more than the game's {len(DECK)} tiles")
+        copy = [known(tile, error) for tile in tiles]
+        if not worth(tuple(copy)):
+            quoted = names(copy[:_LONGEST_QUOTED]) + " ..." * (len(copy) > _LONGEST_QUOTED)
+            raise error(f"{quoted or 'an empty list'} is not a set: {flaw(copy)}")
+        sets.append(copy)
+    return sets
+
+
+def check_play(
+    table: Table, rack: Iterable[str], new_table: Table, opened: bool = True
+) -> list[str]:
+    """The rack tiles that a play places. Raises IllegalMoveError as the referee would.
+
+    >>> check_play([["R5", "R6", "R7"]], ["R8", "K1"], [["R5", "R6", "R7", "R8"]])
+    ['R8']
+    """
+    return judge(read_table(table), listed(rack), read_table(new_table, IllegalMoveError), opened)
+
+
+def judge(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> list[str]:
+    """`check_play` for tables that have been read."""
+    before, after = tally(table), tally(new_table)
+    if missing := before - after:
+        raise IllegalMoveError(
+            f"every tile on the table must stay on it, but the new table lacks {_names(missing)}"
+        )
+    placed = after - before
+    if foreign := placed - Counter(rack):
+        raise IllegalMoveError(
+            f"the new table has {_names(foreign)} beyond what is on the table "
+            f"and on the rack {names(by_colour(rack))}"
+        )
+    if not placed:
+        raise IllegalMoveError("a play must add at least one tile from the rack")
+    if not opened:
+        _check_opening(table, new_table)
+    return by_colour(placed.elements())
+
+
+def _check_opening(table: Table, new_table: Table) -> None:
+    if changed := sets_only_in(table, new_table):
+        raise IllegalMoveError(
+            "a first play must leave the table's sets as they are, "
+            f"but this one changes {names(changed[0])}"
+        )
+    laid = sets_only_in(new_table, table)
+    value = sum(worth(tuple(tiles)) for tiles in laid)
+    if value < OPENING_VALUE:
+        raise IllegalMoveError(
+            f"a first play must be worth at least {OPENING_VALUE}, "
+            f"but {' and '.join(map(names, laid))} makes only {value}"
+        )
+
+
+def sets_only_in(table: Table, other: Table) -> list[Sequence[str]]:
+    """The sets of `table` that `other` lacks. A set is its tiles and its value, in any order."""
+    unmatched = Counter(map(_identity, other))
+    extra = []
+    for tiles in table:
+        identity = _identity(tiles)
+        unmatched[identity] -= 1
+        if unmatched[identity] < 0:
+            extra.append(tiles)
+    return extra
+
+
+def _identity(tiles: Sequence[str]) -> tuple[int, tuple[str, ...]]:
+    return worth(tuple(tiles)), tuple(sorted(tiles))
+
+
+def _names(tiles: Counter[str]) -> str:
+    return names(by_colour(tiles.elements()))

@@ -1,0 +1,161 @@
+"""The rules of tile rummy."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from referee.chance import shuffled
+from referee.errors import IllegalMoveError
+from referee.game import Callback, Game, Move, Option, Options, State, Zone
+from referee.games.tiles._plays import judge, read_table, sets_only_in
+from referee.games.tiles._tiles import DECK, names, rack_value, set_names
+
+RACK_SIZE = 14
+
+
+class Turn(NamedTuple):
+    """One move, as a seat knows it."""
+
+    who: int
+    action: Literal["play", "draw", "pass"]
+    tiles: tuple[str, ...]
+    """The rack tiles that were placed, or the tile that you drew. Otherwise empty."""
+
+
+@dataclass(slots=True)
+class TilesView:
+    """All that one seat may know."""
+
+    you: int
+    round: int
+    hand: tuple[str, ...]
+    """Your rack, the newest tile last."""
+    table: tuple[tuple[str, ...], ...]
+    opened: bool
+    """Whether you have made your first play."""
+    seats_opened: tuple[bool, ...]
+    rack_sizes: tuple[int, ...]
+    pool_size: int
+    finished: tuple[int, ...]
+    """The seats that have emptied their racks, the first one first."""
+    play_on: bool
+    history: tuple[Turn, ...]
+
+
+class TilesState(State):
+    """The next tile of the pool is the end of its list."""
+
+    def __init__(self, seed: str, seats: int, options: Options) -> None:
+        self.pool = shuffled(DECK, seed, "pool")
+        self.racks = [[self.pool.pop() for _ in range(RACK_SIZE)] for _ in range(seats)]
+        self.table: list[list[str]] = []
+        self.opened = [False] * seats
+        self.finished: list[int] = []
+        self.seat, self.asked, self.rounds = 0, "turn", 1
+        self._play_on = bool(options["play_on"])
+        self._passes = 0
+        self._histories: list[list[Turn]] = [[] for _ in range(seats)]
+
+    def view(self, seat: int) -> TilesView:
+        return TilesView(
+            you=seat,
+            round=self.rounds,
+            hand=tuple(self.racks[seat]),
+            table=tuple(map(tuple, self.table)),
+            opened=self.opened[seat],
+            seats_opened=tuple(self.opened),
+            rack_sizes=tuple(map(len, self.racks)),
+            pool_size=len(self.pool),
+            finished=tuple(self.finished),
+            play_on=self._play_on,
+            history=tuple(self._histories[seat]),
+        )
+
+    def apply(self, move: Move) -> Move:
+        if self.asked is None:
+            raise IllegalMoveError("the game is over")
+        if move is not None:
+            self._play(*self._read_play(move))
+        elif self.pool:
+            self._draw()
+        else:
+            self._passes += 1
+            self._announce(Turn(self.seat, "pass", ()))
+        self._move_on()
+        return None if move is None else [tiles[:] for tiles in self.table]
+
+    def _read_play(self, move: Move) -> tuple[list[list[str]], list[str]]:
+        table = read_table(move, IllegalMoveError)
+        return table, judge(self.table, self.racks[self.seat], table, self.opened[self.seat])
+
+    def _play(self, table: list[list[str]], placed: list[str]) -> None:
+        rack = self.racks[self.seat]
+        for tile in placed:
+            rack.remove(tile)
+        self.table, self.opened[self.seat], self._passes = table, True, 0
+        if not rack:
+            self.finished.append(self.seat)
+        self._announce(Turn(self.seat, "play", tuple(placed)))
+
+    def _draw(self) -> None:
+        tile = self.pool.pop()
+        self.racks[self.seat].append(tile)
+        self._announce(Turn(self.seat, "draw", ()))
+        self._histories[self.seat][-1] = Turn(self.seat, "draw", (tile,))
+
+    def _announce(self, turn: Turn) -> None:
+        for history in self._histories:
+            history.append(turn)
+
+    def _move_on(self) -> None:
+        playing = [seat for seat, rack in enumerate(self.racks) if rack]
+        won = self.finished and (len(playing) == 1 or not self._play_on)
+        if won or self._passes == len(playing):
+            self.asked = None
+        elif self.seat < playing[-1]:
+            self.seat = next(seat for seat in playing if seat > self.seat)
+        else:
+            self.seat, self.rounds = playing[0], self.rounds + 1
+
+    def payoffs(self) -> list[int]:
+        values = [rack_value(rack) for rack in self.racks]
+        if self._play_on:
+            for place, seat in enumerate(self.finished):
+                values[seat] = place - len(self.finished)
+            return [sum((other > own) - (other < own) for other in values) for own in values]
+        payoffs = [min(values) - value for value in values]
+        winners = [seat for seat, payoff in enumerate(payoffs) if payoff == 0]
+        share, odd_points = divmod(-sum(payoffs), len(winners))
+        for index, seat in enumerate(winners):
+            payoffs[seat] = share + (index < odd_points)
+        return payoffs
+
+    def zones(self) -> list[Zone]:
+        everyone = range(len(self.racks))
+        return [
+            *(Zone(f"seat {seat}", rack, (seat,)) for seat, rack in enumerate(self.racks)),
+            *(Zone(f"set {n}", tiles, everyone) for n, tiles in enumerate(self.table, 1)),
+            Zone("pool", self.pool, ()),
+        ]
+
+    def describe(self, move: Move) -> str:
+        if move is None:
+            return f"draws {self.pool[-1]}" if self.pool else "passes"
+        table, placed = self._read_play(move)
+        made = set_names(sets_only_in(table, self.table))
+        out = ", and is out" if len(placed) == len(self.racks[self.seat]) else ""
+        if not self.opened[self.seat]:
+            return f"opens with {made}{out}"
+        return f"places {names(placed)}, making {made}{out}"
+
+
+GAME = Game(
+    name="tiles",
+    title="Tile rummy",
+    summary="Empty your rack into groups and runs, rearranging the table as you like.",
+    rules_version=1,
+    bot_counts=range(2, 5),
+    ladder_bots=2,
+    callbacks=(Callback("turn", ("view",)),),
+    start=TilesState,
+    options=(Option("play_on", False),),
+)

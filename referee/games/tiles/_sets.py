@@ -1,0 +1,118 @@
+"""Groups and runs: what is one, what it is worth, and which ones some tiles can make."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+
+from referee.games.tiles._tiles import COLOURS, HIGHEST, JOKER, NUMBERS, Table, listed
+
+SHORTEST = 3
+
+
+@lru_cache(maxsize=4096)
+def worth(tiles: tuple[str, ...]) -> int:
+    """`set_value` for tiles that are known to be tiles."""
+    size = len(tiles)
+    real = [(place, tile) for place, tile in enumerate(tiles) if tile != JOKER]
+    if size < SHORTEST or not real:
+        return 0
+    colours = {tile[0] for _, tile in real}
+    numbers = {NUMBERS[tile] for _, tile in real}
+    starts = {NUMBERS[tile] - place for place, tile in real}
+    as_group = as_run = 0
+    if len(numbers) == 1 and len(colours) == len(real) and size <= len(COLOURS):
+        as_group = size * min(numbers)
+    if len(colours) == len(starts) == 1 and 1 <= (start := min(starts)) <= HIGHEST + 1 - size:
+        as_run = sum(range(start, start + size))
+    return max(as_group, as_run)
+
+
+def flaw(tiles: Sequence[str]) -> str:
+    """Why tiles that are not a set are not one."""
+    real = [tile for tile in tiles if tile != JOKER]
+    if len(tiles) < SHORTEST:
+        return "a set has at least three tiles"
+    if len({NUMBERS[tile] for tile in real}) == 1 and len(real) > 1:
+        return "a group has three or four tiles, all of different colours"
+    if len({tile[0] for tile in real}) == 1:
+        return "a run counts up by one, from 1 at the lowest to 13 at the highest"
+    return "a set is all of one number or all of one colour"
+
+
+def set_value(tiles: Iterable[str]) -> int:
+    """What a set counts towards an opening, at its higher reading; 0 if it is not a set.
+
+    >>> set_value(["R5", "J", "J"]), set_value(["J", "J", "R5"]), set_value(["R5", "R6"])
+    (18, 15, 0)
+    """
+    return worth(tuple(listed(tiles)))
+
+
+def is_set(tiles: Iterable[str]) -> bool:
+    """Whether the tiles are a group, or a run in rising order.
+
+    >>> is_set(["R5", "J", "R7"]), is_set(["R5", "K5", "B5"]), is_set(["R12", "R13", "R1"])
+    (True, True, False)
+    """
+    return set_value(tiles) > 0
+
+
+def find_sets(tiles: Iterable[str]) -> list[list[str]]:
+    """The sets that the tiles can make, each on its own, the most valuable first.
+
+    A joker is used only in the place of a tile that is missing.
+
+    >>> find_sets(["R5", "R6", "R7", "K7", "B7", "O1"])
+    [['K7', 'B7', 'R7'], ['R5', 'R6', 'R7']]
+    """
+    held = listed(tiles)
+    found = dict.fromkeys(_sets_within(set(held), held.count(JOKER)))
+    return [list(each) for each in sorted(found, key=worth, reverse=True)]
+
+
+def _sets_within(held: set[str], jokers: int) -> Iterator[tuple[str, ...]]:
+    for number in range(1, HIGHEST + 1):
+        real = [tile for colour in COLOURS if (tile := f"{colour}{number}") in held]
+        for used in range(min(jokers, len(COLOURS) - len(real)) + 1):
+            for size in range(max(SHORTEST - used, 1), len(real) + 1):
+                yield from (part + (JOKER,) * used for part in combinations(real, size))
+    for colour in COLOURS:
+        row = [t if (t := f"{colour}{n}") in held else JOKER for n in range(1, HIGHEST + 1)]
+        for start in range(HIGHEST):
+            for end in range(start + SHORTEST, HIGHEST + 1):
+                run = tuple(row[start:end])
+                if run.count(JOKER) > jokers:
+                    break
+                if worth(run):
+                    yield run
+
+
+def extensions(table: Table, rack: Iterable[str]) -> list[tuple[int, str, list[str]]]:
+    """Each way to add one tile to a set: the set's index, the tile and the longer set.
+
+    >>> extensions([["K1", "K2", "K3"], ["K9", "B9", "O9"]], ["R9", "K4", "K5"])
+    [(0, 'K4', ['K1', 'K2', 'K3', 'K4']), (1, 'R9', ['K9', 'B9', 'O9', 'R9'])]
+    """
+    held = dict.fromkeys(listed(rack))
+    additions = (_additions(tuple(listed(tiles))) for tiles in table)
+    return [
+        (index, tile, list(longer))
+        for index, options in enumerate(additions)
+        for tile, longer in options
+        if tile in held
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _additions(tiles: tuple[str, ...]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    real = next((tile for tile in tiles if tile != JOKER), JOKER)
+    found = []
+    for tile, number in NUMBERS.items():
+        if tile == JOKER or tile[0] == real[0] or number == NUMBERS[real]:
+            after, before = (*tiles, tile), (tile, *tiles)
+            if worth(after):
+                found.append((tile, after))
+            # The front of a group is no other place than its end.
+            if worth(before) not in (0, worth(after)):
+                found.append((tile, before))
+    return tuple(found)
