@@ -11,6 +11,7 @@ import pytest
 
 from referee.errors import InputError
 from referee.games.tiles import best_play, check_play, find_sets, parse, rack_value, set_value
+from tests.referee.games.tiles_positions import sets
 
 CASES = Path(__file__).parents[3].parent / "shared/cases/tiles.json"
 
@@ -48,7 +49,7 @@ def brute_force(table, rack, opened):
     fixed = [tile for tiles in table for tile in tiles] if opened else []
     pool = Counter(fixed + rack)
     present = set(pool)
-    sets = [
+    parts = [
         (Counter(tiles), value)
         for tiles, value in all_sets().items()
         if present.issuperset(tiles) and Counter(tiles) <= pool
@@ -62,7 +63,7 @@ def brute_force(table, rack, opened):
         held = Counter(tiles)
         splits = (
             value + points(tuple(sorted((held - part).elements())))
-            for part, value in sets
+            for part, value in parts
             if tiles[0] in part and part <= held
         )
         return max(splits, default=-10_000)
@@ -83,9 +84,9 @@ def placed_by_best_play(table, rack, opened=True):
     return [] if new_table is None else check_play(table, rack, new_table, opened)
 
 
-def position(chance, tiles, sets, rack_size):
+def position(chance, tiles, set_count, rack_size):
     table = []
-    for _ in range(sets):
+    for _ in range(set_count):
         if found := find_sets(chance.sample(tiles, min(len(tiles), 14))):
             table.append(chance.choice(found))
             for tile in table[-1]:
@@ -126,9 +127,9 @@ def test_it_agrees_with_the_cases():
 def test_it_finds_a_planted_way_out_on_large_tables():
     chance = random.Random(1)
     for _ in range(25):
-        sets, _ = position(chance, deck(), chance.randint(6, 24), 0)
-        rack = [tile for tiles in sets[:4] for tile in tiles]
-        assert sorted(placed_by_best_play(sets[4:], rack)) == sorted(rack)
+        table, _ = position(chance, deck(), chance.randint(6, 24), 0)
+        rack = [tile for tiles in table[:4] for tile in tiles]
+        assert sorted(placed_by_best_play(table[4:], rack)) == sorted(rack)
 
 
 def test_it_arranges_the_whole_deck():
@@ -161,8 +162,7 @@ def test_set_value_agrees_with_the_list_of_all_sets():
     ],
 )
 def test_corners(table, rack, opened, most):
-    sets = [parse(tiles) for tiles in table.split("/") if tiles]
-    assert len(placed_by_best_play(sets, parse(rack), opened)) == most
+    assert len(placed_by_best_play(sets(table), parse(rack), opened)) == most
 
 
 def test_it_leaves_its_arguments_alone():
