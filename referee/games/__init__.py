@@ -5,12 +5,7 @@ from importlib import import_module
 from referee.errors import InputError
 from referee.game import Game
 
-NAMES = (
-    "rummy",
-    "dice",
-    "joker",
-    "tarot",
-)  # fmt: skip
+NAMES = ("rummy", "dice", "joker", "tiles", "tarot")
 
 
 def get_game(name: str) -> Game:
