@@ -1,0 +1,95 @@
+"""Runs in the peers' environment: plays one peer for two seconds, and prints its rate."""
+
+import itertools
+import random
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from bench import trivial_bot
+from referee.games import get_game
+
+_SECONDS = 2
+
+
+def rlcard() -> Callable[[], int]:
+    """Gin rummy with the package's own random agents, on its faster training path."""
+    table = import_module("rlcard").make("gin-rummy", config={"seed": 1})
+    agent = import_module("rlcard.agents.random_agent").RandomAgent(table.num_actions)
+    table.set_agents([agent, agent])
+
+    def play() -> int:
+        trajectories, _ = table.run(is_training=True)
+        return sum(len(steps) // 2 for steps in trajectories)
+
+    return play
+
+
+def openspiel() -> Callable[[], int]:
+    """Gin rummy with random moves. No observation is built, and dealing is no decision."""
+    game, chance = import_module("pyspiel").load_game("gin_rummy"), random.Random(1)
+
+    def play() -> int:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            decisions += not state.is_chance_node()
+            state.apply_action(chance.choice(state.legal_actions()))
+        return decisions
+
+    return play
+
+
+def kaggle() -> Callable[[], int]:
+    """Our rummy rules as one of its environments, with the same trivial bots."""
+    package, seeds = import_module("kaggle_environments"), itertools.count()
+    rules: Any = None
+    decisions = 0
+
+    def interpreter(seats: Any, environment: Any) -> Any:
+        nonlocal rules
+        if environment.done:
+            rules = get_game("rummy").start(str(next(seeds)), 2, {})
+        else:
+            rules.apply(seats[rules.seat].action)
+        for number, seat in enumerate(seats):
+            seat.status = "INACTIVE" if rules.asked else "DONE"
+            seat.reward = 0 if rules.asked else rules.payoffs()[number]
+        if rules.asked:
+            seats[rules.seat].status = "ACTIVE"
+            seats[rules.seat].observation.call = [rules.asked, *rules.arguments()]
+        return seats
+
+    def agent(observation: Any, configuration: Any) -> Any:
+        nonlocal decisions
+        decisions += 1
+        return getattr(trivial_bot, observation.call[0])(*observation.call[1:])
+
+    specification = {
+        "name": "rummy",
+        "agents": [2],
+        "configuration": {"episodeSteps": 1000},
+        "observation": {"call": {"type": "array", "default": []}},
+        "action": {"type": "integer"},
+        "reward": {"type": "integer", "default": 0},
+    }
+    parts = {"specification": specification, "interpreter": interpreter}
+    package.register("rummy", parts | {"renderer": lambda: "", "html_renderer": lambda: ""})
+    table = package.make("rummy")
+
+    def play() -> int:
+        before = decisions
+        table.run([agent, agent])
+        assert rules.asked is None, "the game did not reach its end"
+        return decisions - before
+
+    return play
+
+
+if __name__ == "__main__":
+    play_one = {"rlcard": rlcard, "openspiel": openspiel, "kaggle": kaggle}[sys.argv[1]]()
+    started, made = time.process_time(), 0
+    while time.process_time() - started < _SECONDS:
+        made += play_one()
+    print(made / (time.process_time() - started))
