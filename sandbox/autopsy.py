@@ -10,6 +10,7 @@ from sandbox.protocol import TRAP_NOTICE
 
 _FRAME = re.compile(rb'^  File "(.{1,600})", line (\d{1,9}) in (\S{1,200})$', re.MULTILINE)
 _TRAP = re.compile(rb"^%s (\d{1,9})$" % TRAP_NOTICE.encode(), re.MULTILINE)
+_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00(0[0-9a-f]|10)[0-9a-f]{4})")
 _CRASHES = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGBUS: "a bus error",
@@ -27,11 +28,14 @@ def frames_in(last_words: bytes) -> tuple[Frame, ...]:
 
 
 def _unescape(text: bytes) -> str:
-    return text.decode("unicode_escape", errors="replace")
+    return _ESCAPE.sub(lambda found: chr(int(found[0][2:], 16)), text.decode("ascii", "replace"))
 
 
 def cause_of_death(status: int, last_words: bytes) -> ProgramError | SandboxError:
     code, frames = os.waitstatus_to_exitcode(status), frames_in(last_words)
+    if code < 0 and -code not in (*_CRASHES, signal.SIGSYS):
+        # The filter lets a child bring no other signal on itself, whatever its last words say.
+        return SandboxError(f"a sandboxed process was killed from outside by signal {-code}")
     if trap := _TRAP.search(last_words):
         kind, cause = "forbidden", f"made the system call {system_call_name(int(trap[1]))}"
     elif code == -signal.SIGSYS:
@@ -40,9 +44,6 @@ def cause_of_death(status: int, last_words: bytes) -> ProgramError | SandboxErro
         kind, cause = "memory", "went over the memory limit"
     elif code >= 0:
         kind, cause = "crash", f"exited with status {code}; a bot must return from each callback"
-    elif -code in _CRASHES:
-        kind, cause = "crash", f"crashed with {_CRASHES[signal.Signals(-code)]}"
     else:
-        # The filter lets a child send itself no other signal.
-        return SandboxError(f"a sandboxed process was killed from outside by signal {-code}")
+        kind, cause = "crash", f"crashed with {_CRASHES[signal.Signals(-code)]}"
     return ProgramError(kind, cause, frames=frames)

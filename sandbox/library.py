@@ -5,9 +5,13 @@ import os
 import sys
 import sysconfig
 from collections.abc import Iterable
-from functools import lru_cache
-from importlib.machinery import PathFinder, SourceFileLoader
+from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
+
+from sandbox.errors import SandboxError
+
+_NEVER_NEEDED = frozenset({"test", "tests", "idlelib", "lib2to3", "turtledemo"})
+"""Large, and of use only to a program that wants to keep the host busy."""
 
 
 def folder_holding(package: str) -> str:
@@ -24,19 +28,31 @@ class Library:
     def __init__(self, packages: Iterable[str]) -> None:
         self._folders = dict.fromkeys(sys.stdlib_module_names, sysconfig.get_path("stdlib"))
         self._folders |= {package: folder_holding(package) for package in packages}
-        self.find = lru_cache(maxsize=1024)(self._find)
+        # Only what exists is kept, so no program can make the host compile a module twice.
+        self._found: dict[str, tuple[bool, bytes] | None] = {}
 
-    def _find(self, name: str) -> tuple[bool, bytes] | None:
+    def find(self, name: str) -> tuple[bool, bytes] | None:
         """Whether the module is a package, and its marshalled code. `name` is hostile."""
+        if name in self._found:
+            return self._found[name]
         parts = name.split(".")
         if parts[0] not in self._folders or not all(map(str.isidentifier, parts)):
             return None
-        folder = os.path.join(self._folders[parts[0]], *parts[:-1])
-        spec = PathFinder.find_spec(name, [folder]) if os.path.isdir(folder) else None
-        if spec is None or not isinstance(spec.loader, SourceFileLoader):
+        if not _NEVER_NEEDED.isdisjoint(parts):
             return None
-        try:
-            code = spec.loader.get_code(name)
-        except (SyntaxError, ValueError, OSError):
-            return None
-        return spec.submodule_search_locations is not None, marshal.dumps(code)
+        stem = os.path.join(self._folders[parts[0]], *parts)
+        for is_package, path in ((True, f"{stem}/__init__.py"), (False, f"{stem}.py")):
+            if os.path.isfile(path):
+                try:
+                    self._found[name] = is_package, _code_in(path, name)
+                except (SyntaxError, ValueError):
+                    self._found[name] = None
+                return self._found[name]
+        return None
+
+
+def _code_in(path: str, name: str) -> bytes:
+    try:
+        return marshal.dumps(SourceFileLoader(name, path).get_code(name))
+    except OSError as error:
+        raise SandboxError(f"the library file {path} cannot be read: {error.strerror}") from None

@@ -1,5 +1,6 @@
 """The host's end of one child: requests, replies and the CPU budget."""
 
+import math
 import os
 import pickle
 import select
@@ -46,6 +47,7 @@ class Process:
         self._status: int | None = None
         self._parser = ReplyParser()
         self._imports = 0
+        self._deadline = math.inf
         self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(3) gives
         poller = select.poll()
         poller.register(pipes.replies, select.POLLIN)
@@ -58,12 +60,12 @@ class Process:
         self._chatter_left = 16 * log_bytes + MAX_REPLY_BYTES
 
     def allow(self, seconds: float) -> None:
-        """Start a new budget of CPU time."""
+        """Start a new budget of CPU time, less any that was overdrawn between two requests."""
         self._budget = seconds
         self._cpu_seen = self._cpu_time()
-        self._deadline = self._cpu_seen + seconds
+        self._deadline = min(self._cpu_seen, self._deadline) + seconds
         # One thread cannot use more CPU time than passes, so its clock can wait until then.
-        self._look_at = time.monotonic() + seconds
+        self._look_at = time.monotonic() + self._deadline - self._cpu_seen
         self._idle_looks = 0
 
     def exchange(self, request: object) -> Any:
@@ -97,18 +99,20 @@ class Process:
                 self._look()
 
     def _answer_from(self, chunk: bytes | None) -> Any:
+        answers: list[Any] = []
         while True:
             if chunk == b"":
                 raise self._died()
             lines = self._parser.feed(chunk) if chunk else ()
             if chunk is None or time.monotonic() >= self._look_at:
                 self._look()
-            for number, line in enumerate(lines, 1):
+            for line in lines:
                 tag, value = parse_reply(line)
                 if tag == ANSWER:
-                    if number < len(lines) or self._parser.unfinished:
+                    if answers:
                         raise tampered("more than one answer to a question")
-                    return value
+                    answers.append(value)
+                    continue
                 self._chatter_left -= len(line)
                 if self._chatter_left < 0:
                     raise tampered("a flood of messages")
@@ -116,6 +120,9 @@ class Process:
                     self._on_message(*value)
                 else:
                     self._serve_import(value)
+            # A message may trail the answer, since a finalizer can print at any moment.
+            if answers and not self._parser.unfinished:
+                return answers[0]
             chunk = os.read(self._pipes.replies, 65536) if self._poll(_LOOK_MS) else None
 
     def _serve_import(self, name: str) -> None:

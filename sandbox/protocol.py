@@ -9,6 +9,8 @@ import struct
 LAST_WORDS_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
 LENGTH = struct.Struct("<I")
 MAX_REPLY_BYTES = 1024 * 1024
+REMAINS = struct.Struct("i4x4l112x")
+"""What `wait4` tells of a dead child: its status, then a `struct rusage`, CPU times first."""
 
 ANSWER = b"="
 """Any JSON. Ends the exchange."""

@@ -7,6 +7,7 @@ from sandbox.errors import ProgramError
 from sandbox.protocol import ANSWER, FAULT, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE
 
 _MAX_FAULT_TEXT = 8000
+_MAX_DEPTH = 100
 
 
 def tampered(how: str) -> ProgramError:
@@ -42,6 +43,8 @@ def parse_reply(line: bytes) -> tuple[bytes, Any]:
         tag, value = line[:1], _decode(line[1:].decode("ascii"))
     except (ValueError, RecursionError):
         raise tampered("a reply that cannot be read") from None
+    if len(line) > 2 * _MAX_DEPTH and _too_deep(line, value):
+        raise tampered(f"a reply that is nested over {_MAX_DEPTH} deep")
     if tag == ANSWER or (tag == IMPORT and type(value) is str):
         return tag, value
     shape = list(map(type, value)) if type(value) is list else None
@@ -52,6 +55,23 @@ def parse_reply(line: bytes) -> tuple[bytes, Any]:
         error.traceback, error.reported = storable(value[2]), True
         raise error
     raise tampered("a reply of an unknown shape")
+
+
+def _too_deep(line: bytes, value: Any) -> bool:
+    """What the decoder can just read could still exhaust the stack of whoever looks at it next."""
+    if line.count(b"[") + line.count(b"{") <= _MAX_DEPTH:
+        return False
+    level = [value]
+    for _ in range(_MAX_DEPTH):
+        level = [
+            part
+            for item in level
+            for part in (
+                item.values() if type(item) is dict else item if type(item) is list else ()
+            )
+            if type(part) in (list, dict)
+        ]
+    return bool(level)
 
 
 def storable(text: str) -> str:

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.library import folder_holding
-from sandbox.template import Template
+from sandbox.template import FIXED_ENVIRONMENT, Template
 
+_GUEST = "sandbox.inside.probes"
 _MEMORY_BYTES = 16 * 1024 * 1024
 _SECCOMP = "use a Linux kernel, and a container runtime, that let a process load a seccomp filter"
+_HARMLESS_VARIABLES = {*FIXED_ENVIRONMENT, "LD_LIBRARY_PATH"}
 _STOPPED_ACTS = (
     ("files", "open", "forbidden"),
     ("network", "socket", "forbidden"),
@@ -39,7 +41,7 @@ class Wall(NamedTuple):
 
 def examine_walls() -> list[Wall]:
     """Raises SandboxError if no program can be run at all."""
-    with closing(Template("sandbox.inside.probes")) as template:
+    with closing(Template(_GUEST)) as template:
         if (answer := _attempt(template, "compute")) != sum(range(1000)):
             raise SandboxError(f"honest code does not run in the sandbox: {answer}")
         return [*_required_walls(template), *_added_walls(template)]
@@ -66,11 +68,15 @@ def _attempt(template: Template, act: str) -> Any:
 def _required_walls(template: Template) -> Iterator[Wall]:
     for name, act, kind in _STOPPED_ACTS:
         outcome = _attempt(template, act)
-        stopped = isinstance(outcome, ProgramError)
-        detail = f"stopped when it {outcome}" if stopped else f"the attempt to {act} succeeded"
-        yield Wall(name, stopped and outcome.kind == kind, True, detail, _SECCOMP)
-    names = _attempt(template, "environment")
-    yield Wall("environment", names == [], True, f"variables seen: {names or 'none'}", _SECCOMP)
+        if not isinstance(outcome, ProgramError):
+            yield Wall(name, False, True, f"the attempt to {act} succeeded", _SECCOMP)
+        elif outcome.kind != kind:
+            yield Wall(name, False, True, f"something else ended the attempt: {outcome}", _SECCOMP)
+        else:
+            yield Wall(name, True, True, f"stopped when it {outcome}", _SECCOMP)
+    names = sorted(set(_attempt(template, "environment")) - _HARMLESS_VARIABLES)
+    detail = f"the host's variables seen: {', '.join(names) or 'none'}"
+    yield Wall("environment", not names, True, detail, "use a python that is not a wrapper script")
 
 
 def _added_walls(template: Template) -> Iterator[Wall]:
@@ -79,11 +85,9 @@ def _added_walls(template: Template) -> Iterator[Wall]:
     remedy = "use a kernel built without CONFIG_MSEAL_SYSTEM_MAPPINGS"
     yield Wall("clock", readings == [], False, detail, remedy)
 
-    holds = platform.machine() == "x86_64" and isinstance(
-        _attempt(template, "cycles"), ProgramError
-    )
+    holds = platform.machine() == "x86_64" and "segmentation" in str(_attempt(template, "cycles"))
     detail = "reading it is a crash" if holds else "machine code can read it"
-    yield Wall("cycle counter", holds, False, detail, "only x86-64 can turn it off")
+    yield Wall("cycle counter", holds, False, detail, "use x86-64, and get the clock wall")
 
     with closing(template.spawn(_MEMORY_BYTES)) as process:
         problem = process.missing_walls.get("Landlock") or _try_landlock()

@@ -12,8 +12,9 @@ from sandbox.errors import ProgramError, SandboxError
 from sandbox.filter import compiled_filter
 from sandbox.library import Library, folder_holding
 from sandbox.process import Pipes, Process
+from sandbox.protocol import REMAINS
 
-_ENVIRONMENT = {
+FIXED_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -43,7 +44,7 @@ class Template:
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, *arguments],
-                env=_ENVIRONMENT | inherited,
+                env=FIXED_ENVIRONMENT | inherited,
                 cwd="/",
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -69,7 +70,7 @@ class Template:
         ours = Pipes(requests, replies, last_words)
         theirs = Pipes(their_requests, their_replies, their_last_words)
         try:
-            pid = self._command(terms, theirs)
+            pid = int(self._command(terms, theirs))
         except BaseException:
             _close(ours)
             raise
@@ -85,14 +86,14 @@ class Template:
         return process
 
     def _reap(self, pid: int) -> tuple[int, float]:
-        status, cpu_seconds = self._command(("reap", pid))
-        return status, cpu_seconds
+        status, user, user_us, system, system_us = REMAINS.unpack(self._command(("reap", pid)))
+        return status, user + system + (user_us + system_us) / 1e6
 
-    def _command(self, command: tuple[Any, ...], descriptors: Sequence[int] = ()) -> Any:
+    def _command(self, command: tuple[Any, ...], descriptors: Sequence[int] = ()) -> bytes:
         try:
             socket.send_fds(self._control, [pickle.dumps(command)], descriptors)
             if reply := self._control.recv(4096):
-                return pickle.loads(reply)
+                return reply
         except OSError:
             pass
         except BaseException:

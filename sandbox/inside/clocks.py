@@ -8,42 +8,62 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from sandbox.inside.rebinding import Rebinding
+
 _READERS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _NOW_BY_DEFAULT = {"localtime": 0, "gmtime": 0, "ctime": 0, "asctime": 0, "strftime": 1}
 """These read the clock when they get no more than this many arguments."""
+_STAMPERS = frozenset(
+    {"logging", "gzip", "zipfile", "tarfile", "queue", "threading", "unittest", "numpy"}
+)
+"""These note the time in passing, which is not the program's doing. They get one moment."""
+_STAMP = 946_684_800
+"""The start of 2000, since a zip cannot hold a date before 1980."""
 _type_modified = ctypes.pythonapi.PyType_Modified
 
 
-def guard_clocks(forbid: Callable[[str], NoReturn]) -> None:
-    def reader(name: str, zero: float) -> Callable[..., float]:
+class ClockGuard:
+    """Made in the template and installed in each child."""
+
+    def __init__(self, forbid: Callable[[str], NoReturn]) -> None:
+        self._forbid = forbid
+        functions = {"sleep": self._reader("sleep", 0)}
+        for name in _READERS:
+            functions[name] = self._reader(name, float(_STAMP))
+            functions[f"{name}_ns"] = self._reader(f"{name}_ns", _STAMP * 10**9)
+        for name, too_few in _NOW_BY_DEFAULT.items():
+            functions[name] = self._converter(name, getattr(time, name), too_few)
+        # Like the built-ins that they stand for, these must not turn into methods in a class.
+        self._functions = {name: staticmethod(function) for name, function in functions.items()}
+        self._rebinding = Rebinding(time, functions)
+
+    def install(self) -> None:
+        self._rebinding.apply(self._functions)
+        self._replace_methods(datetime.date, "today")
+        self._replace_methods(datetime.datetime, "now", "utcnow")
+
+    def _reader(self, name: str, stamp: float) -> Callable[..., Any]:
         def read(*arguments: object) -> float:
-            # `logging` and `gzip` stamp what they write; that is not the program's doing.
             caller = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
-            if name == "sleep" or caller not in ("logging", "gzip", "zipfile", "queue", "numpy"):
-                forbid(f"called time.{name}; a bot has no clock")
-            return zero
+            if name == "sleep" or caller not in _STAMPERS:
+                self._forbid(f"called time.{name}; a bot has no clock")
+            return stamp
 
         return read
 
-    def converter(name: str, real: Callable[..., Any], too_few: int) -> Callable[..., Any]:
+    def _converter(self, name: str, real: Callable[..., Any], too_few: int) -> Callable[..., Any]:
         def convert(*arguments: object) -> Any:
             if len(arguments) <= too_few or arguments[-1] is None:
-                forbid(f"called time.{name} for the present time; a bot has no clock")
+                self._forbid(f"called time.{name} for the present time; a bot has no clock")
             return real(*arguments)
 
         return convert
 
-    def method(name: str) -> Any:
-        return staticmethod(lambda *a, **k: forbid(f"called {name}; a bot has no clock"))
+    def _replace_methods(self, kind: type, *names: str) -> None:
+        def method(name: str) -> Any:
+            act = f"called {kind.__name__}.{name}; a bot has no clock"
+            return staticmethod(lambda *a, **k: self._forbid(act))
 
-    replaced = {"sleep": reader("sleep", 0)}
-    for name in _READERS:
-        replaced |= {name: reader(name, 0.0), f"{name}_ns": reader(f"{name}_ns", 0)}
-    for name, too_few in _NOW_BY_DEFAULT.items():
-        replaced[name] = converter(name, getattr(time, name), too_few)
-    vars(time).update(replaced)
-    # Built-in types refuse setattr, so their namespace is reached behind its read-only proxy.
-    for kind, names in ((datetime.date, ["today"]), (datetime.datetime, ["now", "utcnow"])):
-        namespace = gc.get_referents(vars(kind))[0]
-        namespace.update({name: method(f"{kind.__name__}.{name}") for name in names})
+        # Built-in types refuse setattr, so their namespace is reached behind its read-only proxy.
+        gc.get_referents(vars(kind))[0].update({name: method(name) for name in names})
         _type_modified(ctypes.py_object(kind))

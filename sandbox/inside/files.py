@@ -38,7 +38,7 @@ class MemoryFiles:
                 path, name = posixpath.split(path)
                 self._folders.setdefault(path, set()).add(name)
 
-    def _resolve(self, path: Any) -> str:
+    def resolve(self, path: Any) -> str:
         # An author on Windows writes backslashes, and is loose about case.
         name = os.fsdecode(path).replace("\\", "/")
         full = posixpath.normpath(posixpath.join(self._folder, name))
@@ -50,7 +50,7 @@ class MemoryFiles:
         return NoSuchFileError(errno.ENOENT, "No such file or directory", os.fsdecode(path))
 
     def _within_root(self, path: Any, act: str) -> str:
-        full = "" if isinstance(path, int) else self._resolve(path)
+        full = "" if isinstance(path, int) else self.resolve(path)
         if not f"{full}/".startswith(f"{self._root}/"):
             self._forbid(f"{act} {path}; a bot may only read its own files")
         return full
@@ -84,7 +84,7 @@ class MemoryFiles:
         return io.TextIOWrapper(content, encoding, errors, newline)
 
     def stat(self, path: Any, **ignored: object) -> os.stat_result:
-        full = self._resolve(path)
+        full = self.resolve(path)
         if full in self._files:
             mode, size = stat.S_IFREG | 0o444, len(self._files[full])
         elif full in self._folders:
@@ -112,7 +112,7 @@ class MemoryFiles:
 
     def chdir(self, path: Any) -> None:
         self.listdir(path)
-        self._folder = self._resolve(path)
+        self._folder = self.resolve(path)
 
 
 class _Entry:

@@ -23,7 +23,9 @@ def main() -> None:
     host_pid, guest, preload = sys.argv[1:4]
     kernel.die_with_parent(int(host_pid))
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    # As a KeyboardInterrupt, a SIGINT from outside would pass for the program's own crash.
+    for number in (signal.SIGCHLD, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)
     for name in EXTENSIONS:
         with suppress(ImportError):
             import_module(name)
@@ -52,12 +54,11 @@ def _obey(control: socket, serve: Callable[[], None]) -> None:
                 _be_child(template_pid, pipes, memory_bytes, bpf, serve)
             for descriptor in pipes:
                 os.close(descriptor)
-            control.send(pickle.dumps(pid))
+            control.send(b"%d" % pid)
         else:
             # A child stays unreaped until now, so its id cannot pass to another process.
             os.kill(terms[0], signal.SIGKILL)
-            _, status, usage = os.wait4(terms[0], 0)
-            control.send(pickle.dumps((status, usage.ru_utime + usage.ru_stime)))
+            kernel.reap_unseen(terms[0], control.fileno())
 
 
 def _be_child(

@@ -4,7 +4,8 @@ It is no wall. A program can get round it, and then meets the kernel.
 """
 
 import _io
-import builtins
+import _thread
+import faulthandler
 import hashlib
 import io
 import linecache
@@ -14,19 +15,20 @@ import site
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from os import _exit
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
-from sandbox.inside.clocks import guard_clocks
+from sandbox.inside.clocks import ClockGuard
 from sandbox.inside.files import MemoryFiles
+from sandbox.inside.rebinding import Rebinding
+from sandbox.protocol import LAST_WORDS_FD
 
 _HARMLESS = {
-    *("fspath", "strerror", "putenv", "unsetenv", "register_at_fork", "urandom", "abort", "_exit"),
+    *("fspath", "strerror", "confstr", "putenv", "unsetenv", "register_at_fork", "urandom", "abort")
 }
 _SERVED = ("stat", "lstat", "access", "listdir", "scandir", "getcwd", "chdir")
 _AUDITED = {
-    "_thread.start_new_thread": "started a thread",
-    "_thread.start_joinable_thread": "started a thread",
     "subprocess.Popen": "started a process",
     "socket.__new__": "opened a socket",
     "socket.getaddrinfo": "looked up a network address",
@@ -48,11 +50,16 @@ def _forbid(act: str) -> NoReturn:
 
 
 def _stub(name: str) -> Callable[..., NoReturn]:
-    return lambda *a, **k: _forbid(f"called {name}, which a bot may not use")
+    return staticmethod(lambda *a, **k: _forbid(f"called {name}, which a bot may not use"))
 
 
 def _no_terminal(*arguments: object) -> NoReturn:
     raise OSError("a bot has no terminal")
+
+
+def _exit_saying_where(status: int) -> NoReturn:
+    faulthandler.dump_traceback(LAST_WORDS_FD, all_threads=False)
+    _exit(status)
 
 
 def _write(descriptor: int, data: bytes) -> int:
@@ -73,11 +80,21 @@ _OS: dict[str, Any] = {
 _OS |= {
     "getpid": lambda: 1,
     "cpu_count": lambda: 1,
+    "sched_getaffinity": lambda pid: {0},
     "isatty": lambda descriptor: False,
     "uname": lambda: os.uname_result(("Linux", "sandbox", "", "", "")),
     "get_terminal_size": _no_terminal,
     "write": _write,
+    "_exit": _exit_saying_where,
 }
+_os_rebinding = Rebinding(posix, _OS)
+_THREADS = {
+    name: lambda *a, **k: _forbid("started a thread")
+    for name in ("start_new_thread", "start_new", "start_joinable_thread")
+}
+_thread_rebinding = Rebinding(_thread, _THREADS)
+_open_rebinding = Rebinding(_io, ["open"])
+_clock_guard = ClockGuard(lambda act: _forbid(act))
 
 
 class _NoInput(io.TextIOBase):
@@ -96,21 +113,22 @@ def install(
     """`forbid` reports an act and exits. `source_text` gives a file's text for tracebacks."""
     globals()["_forbid"] = forbid
     memory = MemoryFiles(files, root, forbid)
-    replaced = _OS | {name: getattr(memory, name) for name in _SERVED}
-    vars(posix).update(replaced)
-    vars(os).update(replaced)
-    for module in (builtins, io, _io):
-        vars(module)["open"] = memory.open
-    guard_clocks(forbid)
+    _os_rebinding.apply(_OS | {name: getattr(memory, name) for name in _SERVED})
+    _open_rebinding.apply({"open": memory.open})
+    _thread_rebinding.apply(_THREADS)
+    _clock_guard.install()
 
     sys.argv[:] = [root]
+    sys.dont_write_bytecode = True
     vars(sys).update(stdin=_NoInput(), __stdout__=sys.stdout, __stderr__=sys.stderr)
     # The interpreter's own hooks open source files.
     sys.excepthook = traceback.print_exception
     sys.unraisablehook = lambda unraisable: traceback.print_exception(unraisable.exc_value)
-    vars(linecache)["updatecache"] = lambda file, module_globals=None: source_text(file).splitlines(
-        keepends=True
-    )
+
+    def source_lines(file: str, module_globals: object = None) -> list[str]:
+        return source_text(memory.resolve(file)).splitlines(keepends=True)
+
+    vars(linecache)["updatecache"] = source_lines
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _AUDITED:

@@ -57,7 +57,7 @@ def check_imports(root: str, packages: Collection[str], is_own: Callable[[str], 
         if sys._getframe(2).f_code.co_filename.startswith((root, "<string>")) and not is_own(top):
             raise NotOfferedError(
                 f"imported {name}, which is neither one of the bot's own files nor offered to "
-                "bots; `cardhall doctor --modules` and docs/bots.md list the modules that are",
+                "bots; `cardhall doctor --modules` and docs/sandbox.md list the modules that are",
                 name=name,
             )
 

@@ -8,7 +8,7 @@ import struct
 from os import _exit, write
 from typing import Any
 
-from sandbox.protocol import LAST_WORDS_FD, PID_PLACEHOLDER, TRAP_NOTICE
+from sandbox.protocol import LAST_WORDS_FD, PID_PLACEHOLDER, REMAINS, TRAP_NOTICE
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP = 1, 4, 22
 _PR_SET_TSC, _PR_SET_NO_NEW_PRIVS = 26, 38
@@ -19,11 +19,13 @@ _LANDLOCK_FILE_RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15}
 _PROT_READ, _MAP_PRIVATE_FIXED_ANONYMOUS = 1, 0x32
 _SA_SIGINFO = 4
 _SI_SYSCALL_OFFSET = 24
+_RUSAGE_OFFSET = 8
 
 libc = ctypes.CDLL(None, use_errno=True)
 libc.mmap.restype = libc.syscall.restype = ctypes.c_long
 _Handler = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 _handlers: list[Any] = []
+_remains = ctypes.create_string_buffer(REMAINS.size)
 
 
 def call(name: str, *arguments: int | bytes | None) -> int:
@@ -41,6 +43,18 @@ def die_with_parent(parent: int) -> None:
     call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         _exit(1)
+
+
+def reap_unseen(pid: int, descriptor: int) -> None:
+    """Write a child's REMAINS to the descriptor, and keep no copy.
+
+    A program chooses its exit status and what it uses. Left in the template's memory, those would
+    be a message to every later child.
+    """
+    address = ctypes.addressof(_remains)
+    call("wait4", pid, address, 0, address + _RUSAGE_OFFSET)
+    write(descriptor, _remains)
+    ctypes.memset(address, 0, REMAINS.size)
 
 
 def forbid_new_privileges() -> None:

@@ -28,7 +28,9 @@ def raise_inherited_walls() -> None:
     os.environ.clear()
     os.putenv("TZ", "UTC0")
     _try("clock", kernel.hide_clock_pages)
-    _try("cycle counter", kernel.stop_cycle_counter)
+    # With its pages in place the vDSO reads the counter, so the interpreter itself would crash.
+    if "clock" not in missing:
+        _try("cycle counter", kernel.stop_cycle_counter)
 
 
 def keep_only_pipes(pipes: Sequence[int]) -> None:

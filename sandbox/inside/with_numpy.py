@@ -2,6 +2,8 @@
 
 import io
 import os
+import sysconfig
+from importlib import import_module
 from typing import Any
 
 import numpy
@@ -13,6 +15,10 @@ import numpy.random
 _square = numpy.eye(256)
 numpy.linalg.solve(_square @ _square, _square)
 del _square
+
+# `numpy.testing` asks for these. Without the variable, they are looked for in the user database.
+os.environ["PYTHONUSERBASE"] = "/"
+sysconfig.get_config_vars()
 
 
 def _fromfile(
@@ -30,4 +36,20 @@ def _fromfile(
     return numpy.frombuffer(data, dtype, len(data) // size).copy()
 
 
-vars(numpy)["fromfile"] = _fromfile
+def _load(file: Any, mmap_mode: str | None = None, *others: Any, **named: Any) -> Any:
+    """A file served from memory cannot be mapped, and gains nothing by it."""
+    return _plain_load(file, None, *others, **named)
+
+
+def _open_table(path: Any, *others: Any, **named: Any) -> Any:
+    """`loadtxt` only asks whether a file exists. Opening it gets the guard's own verdict."""
+    try:
+        return _plain_open_table(path, *others, **named)
+    except FileNotFoundError:
+        return open(path)
+
+
+_tables = vars(import_module("numpy.lib._datasource"))
+_plain_open_table, _tables["open"] = _tables["open"], _open_table
+_plain_load: Any = numpy.load
+vars(numpy).update(fromfile=_fromfile, load=_load)
