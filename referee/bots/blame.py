@@ -57,7 +57,7 @@ def foul_for(importer: Importer, error: BaseException) -> FoulError:
 def _text_of(error: BaseException) -> str:
     try:
         return str(error)[:1000]
-    except Exception:
+    except BaseException:  # `__str__` is the bot's code too.
         return ""
 
 

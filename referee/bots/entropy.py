@@ -30,7 +30,8 @@ class Entropy:
         ]
         if with_numpy:
             numpy_random = import_module("numpy.random")
-            self._numpy_generator = numpy_random.RandomState(0)
+            # Given a bare number, RandomState first asks the kernel for entropy all the same.
+            self._numpy_generator = numpy_random.RandomState(numpy_random.MT19937(0))
             methods = _methods(numpy_random, self._numpy_generator)
             methods["ranf"] = methods["sample"] = methods["random_sample"]
             self.overrides.append((vars(numpy_random), methods))

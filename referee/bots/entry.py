@@ -9,6 +9,7 @@ from referee.errors import FoulError
 from referee.game import Callback
 
 PREFERRED = "bot.py"
+_LONGEST_CHAIN = 3
 
 
 def is_python(path: str) -> bool:
@@ -21,22 +22,35 @@ def find_entry(files: Mapping[str, bytes], callbacks: Sequence[Callback], root: 
     if len(files) == 1 or len(modules) == 1:
         return (modules or list(files))[0]
     required = {callback.name for callback in callbacks if callback.required}
-    qualified: list[str] = []
-    errors: list[SyntaxError] = []
+    bound: dict[str, set[str]] = {}
+    errors: dict[str, Exception] = {}
     for path in modules:
-        try:
-            tree = ast.parse(decode_source(files[path]), f"{root}/{path}")
-        except SyntaxError as error:
-            if _is_preferred(path) and not qualified:
-                raise
-            errors.append(error)
-            continue
-        names = set(_bound_names(tree))
-        if required <= names or ("*" in names and _may_pass_on(path)):
-            qualified.append(path)
-    if not qualified and errors:
-        raise errors[0]
-    return _choose(qualified, modules, sorted(required))
+        text = decode_source(files[path])
+        # A file of tables is slow to parse, and cannot be the one.
+        if "import" in text or any(name in text for name in required):
+            try:
+                bound[path] = set(_bound_names(ast.parse(text, f"{root}/{path}")))
+            except (SyntaxError, ValueError) as error:
+                errors[path] = error
+    qualified = [path for path in bound if required <= bound[path]]
+    _follow_stars(bound)
+    by_star = [path for path in bound if required <= bound[path] and path not in qualified]
+    qualified += filter(_may_pass_on, by_star) if qualified else by_star
+    for path in sorted(errors, key=lambda path: not _is_preferred(path)):
+        if not qualified or (_is_preferred(path) and not any(map(_is_preferred, qualified))):
+            raise errors[path]
+    return _choose(sorted(qualified, key=modules.index), modules, sorted(required))
+
+
+def _follow_stars(bound: dict[str, set[str]]) -> None:
+    """Add the names that `from one_of_its_own import *` brings, through a chain of a few."""
+    for _ in range(_LONGEST_CHAIN):
+        for path, names in bound.items():
+            stem = path.rpartition(".")[0].removesuffix("/__init__")
+            star = f"*{posixpath.basename(stem)}"
+            for importing in bound.values():
+                if star in importing:
+                    importing |= names
 
 
 def _choose(qualified: list[str], modules: list[str], required: list[str]) -> str:
@@ -47,9 +61,8 @@ def _choose(qualified: list[str], modules: list[str], required: list[str]) -> st
     if not choices:
         raise FoulError("crash", f"no file defines {wanted}; looked in {', '.join(modules[:20])}")
     # A package that passes on its own module's callbacks is one bot, not two.
-    for path in choices:
-        folder, name = posixpath.split(path)
-        if name == "__init__.py" and len(choices) == 2 and choices[0].startswith(folder):
+    for path in filter(_is_package, choices):
+        if all(other.startswith(path.removesuffix("__init__.py")) for other in choices):
             return path
     if len(choices) > 1:
         raise FoulError(
@@ -64,8 +77,12 @@ def _is_preferred(path: str) -> bool:
     return posixpath.basename(path).lower() == PREFERRED
 
 
+def _is_package(path: str) -> bool:
+    return posixpath.basename(path) == "__init__.py"
+
+
 def _may_pass_on(path: str) -> bool:
-    return _is_preferred(path) or path.endswith("__init__.py")
+    return _is_preferred(path) or _is_package(path)
 
 
 def _is_test(path: str) -> bool:
@@ -73,10 +90,12 @@ def _is_test(path: str) -> bool:
 
 
 def _bound_names(node: ast.AST) -> Iterator[str]:
-    """The names that a module binds at its top level."""
+    """The names that a module binds at its top level, and `*name` for a star import."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             yield child.name
+        elif isinstance(child, ast.ImportFrom) and child.names[0].name == "*":
+            yield f"*{(child.module or '').rpartition('.')[2]}"
         elif isinstance(child, ast.alias):
             yield child.asname or child.name
         elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):

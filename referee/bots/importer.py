@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 from referee.bots.entry import is_python
 from referee.bots.source import decode_source
@@ -56,7 +56,7 @@ class Importer:
         # Any file name will do, even "my bot (2).py" or "random.py".
         name = stem if stem.isidentifier() and not _is_taken(stem) else "_bot"
         spec = self._spec(name, self._entry)
-        if self._package:
+        if f"{self.search_path[0]}/__init__" in self._modules:
             spec.submodule_search_locations = self.search_path[:1]
         module = sys.modules[name] = module_from_spec(spec)
         self.exec_module(module)
@@ -100,6 +100,14 @@ class Importer:
         if path not in self._files:
             raise FileNotFoundError(path)
         return self._files[path]
+
+    def get_resource_reader(self, name: str) -> object:
+        """For `importlib.resources`."""
+        from importlib.resources.readers import FileReader
+
+        module = sys.modules[name]
+        file = getattr(module, "__file__", None) or f"{module.__path__[0]}/__init__.py"
+        return FileReader(SimpleNamespace(path=file))  # type: ignore[arg-type]
 
     def text(self, file: str) -> str:
         return decode_source(self._files[file])

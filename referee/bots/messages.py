@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from typing import Any
 
 PRINT_LEVEL = 4
 MAX_LEVEL = 9
@@ -31,6 +32,23 @@ def debugmsg(level: int, format: object, *args: object) -> None:
     outlet.write(max(int(level), 1), text.removesuffix("\n"))
 
 
+class _Bytes(io.BufferedIOBase):
+    """`sys.stdout.buffer`, which authors on Windows wrap anew in order to print suits."""
+
+    def __init__(self, text: io.TextIOBase) -> None:
+        self._text = text
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._text.write(bytes(data).decode(errors="replace"))
+        return len(data)
+
+    def close(self) -> None:
+        """A wrapper that is dropped must not take the log with it."""
+
+
 class PrintStream(io.TextIOBase):
     """Stands in for stdout and stderr: each line becomes a message."""
 
@@ -39,6 +57,10 @@ class PrintStream(io.TextIOBase):
 
     def __init__(self) -> None:
         self.unfinished = ""
+        self.buffer = _Bytes(self)
+
+    def detach(self) -> Any:
+        return self.buffer
 
     def writable(self) -> bool:
         return True

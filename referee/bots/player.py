@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import fields, is_dataclass
 
 from referee.bots.log import Log
+from referee.bots.moves import NotAMoveError, plain_move
 from referee.bots.runner import RESEED
 from referee.chance import derive
 from referee.errors import FoulError, IllegalMoveError
@@ -21,6 +22,8 @@ class BotPlayer(Player):
 
     cpu_seconds = 0.0
     """Used so far, where it is measured."""
+    _may_forge = True
+    """Whether the bot could get round the check that its own process makes of a move."""
 
     def __init__(self, game: Game, log: Log) -> None:
         self.log = log
@@ -78,6 +81,8 @@ class BotPlayer(Player):
         calls.append((asked, state.arguments()))
         try:
             move = self._run(calls, True)
+            if not (type(move) is int and 0 <= move < 1000) and self._may_forge:
+                move = _checked(move)
         except FoulError as foul:
             message = f"{foul.message}\nAsked: {self._question(state)}"
             raise FoulError(foul.kind, message, foul.traceback) from None
@@ -115,6 +120,14 @@ class BotPlayer(Player):
 
     def _write_log(self, level: int, text: str) -> None:
         self.log.add(self._sitting, level, text)
+
+
+def _checked(move: Move) -> Move:
+    """A game is promised plain data of a modest size."""
+    try:
+        return plain_move(move)
+    except NotAMoveError as reason:
+        raise FoulError("illegal_move", f"returned {brief(move)}: {reason}") from None
 
 
 def _shown(argument: object) -> str:

@@ -37,6 +37,6 @@ def _decode(data: bytes) -> str:
     # valid UTF-8 is next to never anything else, so UTF-8 goes before the line's word.
     declared = _CODING_LINE.match(data[:1000])
     for encoding in ("utf-8", *([declared[1].decode()] if declared else []), "cp1252"):
-        with suppress(UnicodeError, LookupError):
+        with suppress(ValueError, LookupError):
             return data.decode(encoding)
     return data.decode("latin-1")

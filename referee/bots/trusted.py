@@ -21,6 +21,8 @@ from referee.game import Call, Game, Move
 
 
 class TrustedPlayer(BotPlayer):
+    _may_forge = False
+
     def __init__(self, game: Game, program: Program, log: Log | None = None) -> None:
         if program.language != "python":
             raise InputError("--trusted runs Python bots only; a C player needs the sandbox")
@@ -56,7 +58,8 @@ class TrustedPlayer(BotPlayer):
 
     def _write_log(self, level: int, text: str) -> None:
         super()._write_log(level, text)
-        self._outlet.level = self.log.level
+        if self.log.full:
+            self._outlet.level = 0
 
     def close(self) -> None:
         if self._unpacked:
