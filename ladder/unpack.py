@@ -13,14 +13,18 @@ from pathlib import Path
 from ladder.limits import Limits, size_in_words
 from referee.bots.entry import is_python
 from referee.bots.program import Program
+from referee.bots.source import decode_source
 from referee.errors import InputError
 
 _LONGEST_PATH = 400
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
+_VENV_MARK = "pyvenv.cfg"
+_VENV_FOLDERS = ("bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share")
+"""Litter where they lie beside the mark, whatever the virtual environment is called."""
 _SEND_SOURCE = "send the source, as a .py, .c or .zip file"
 _OTHER_KINDS = (
     (rb"\x7fELF|MZ.{0,200}\0\0|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe", "a compiled program"),
-    (rb".[\x0c-\x0f\xf3]\r\n[\0-\x03]\0\0\0", "compiled Python (.pyc)"),
+    (rb".[\x0c-\x0f]\r\n[\0-\x03]\0\0\0|\x03\xf3\r\n", "compiled Python (.pyc)"),
     (rb"%PDF-", "a PDF document"),
     (rb"\xd0\xcf\x11\xe0", "an Office document"),
     (rb"\{\\rtf", "a rich-text document"),
@@ -47,8 +51,6 @@ def unpack(filename: str, data: bytes, limits: Limits) -> Program:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _program(name, _unzip(name, data, limits))
     _refuse_other_kinds(name, data)
-    if name.lower().endswith(".zip"):
-        raise InputError(f"{name} is not a zip file, or is damaged")
     return Program({name: data}, "c" if name.lower().endswith(".c") else "python")
 
 
@@ -73,9 +75,13 @@ def _refuse_other_kinds(name: str, data: bytes) -> None:
     for signature, kind in _OTHER_KINDS:
         if re.match(signature, data[:1000], re.DOTALL):
             raise InputError(f"{name} is {kind}; {_SEND_SOURCE}")
-    is_json = data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
-    if is_json and (b'"nbformat"' in data or b'"cells"' in data):
+    start = decode_source(data[:4000])
+    if start.lstrip().startswith("{") and ('"cells"' in start or b'"nbformat"' in data):
         raise InputError(f"{name} is a Jupyter notebook; export it as a Python script (.py)")
+    if name.lower().endswith(".zip"):
+        raise InputError(f"{name} is not a zip file, or is damaged")
+    if "\0" in start:
+        raise InputError(f"{name} is not a text file; {_SEND_SOURCE}")
     if name.lower().endswith(_OTHER_LANGUAGES):
         raise InputError(f"{name} is neither Python nor C; {_SEND_SOURCE}")
 
@@ -109,10 +115,17 @@ def _check_size(name: str, count: int, size: int, limits: Limits) -> None:
         raise InputError(f"{name} unpacks to more than the limit of {limit}")
 
 
+def _raise(error: OSError) -> None:
+    raise error
+
+
 def _read_folder(folder: Path, limits: Limits) -> dict[str, bytes]:
     files, size = dict[str, bytes](), 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_litter([name]))
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        installed = _VENV_FOLDERS if _VENV_MARK in names else ()
+        folders[:] = sorted(
+            name for name in folders if not (_is_litter([name]) or name in installed)
+        )
         for name in folders + sorted(name for name in names if not _is_litter([name])):
             path = Path(parent, name)
             inner = unicodedata.normalize("NFC", path.relative_to(folder.parent).as_posix())
@@ -139,13 +152,15 @@ def _unzip(name: str, data: bytes, limits: Limits) -> dict[str, bytes]:
 
 def _members(name: str, archive: zipfile.ZipFile, limits: Limits) -> dict[str, zipfile.ZipInfo]:
     members: dict[str, zipfile.ZipInfo] = {}
-    for member in archive.infolist():
-        written = _member_name(member)
+    names = [_member_name(member) for member in archive.infolist()]
+    venvs = [path.removesuffix(_VENV_MARK) for path in names if path.endswith(_VENV_MARK)][:5]
+    installed = tuple(f"{venv}{folder}/" for venv in venvs for folder in _VENV_FOLDERS)
+    for member, written in zip(archive.infolist(), names, strict=True):
         parts = [part for part in written.split("/") if part not in ("", ".")]
         shown = f"{name} holds {written[:200]!r}, which"
         if ".." in parts or re.match(r"/.|[A-Za-z]:", written):
             raise InputError(f"{shown} is a path that climbs out of the zip")
-        if not parts or written.endswith("/") or _is_litter(parts):
+        if not parts or written.endswith("/") or _is_litter(parts) or written.startswith(installed):
             continue
         if stat.S_ISLNK(member.external_attr >> 16):
             raise InputError(f"{shown} is a link; a bot holds only plain files")
