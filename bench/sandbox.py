@@ -1,0 +1,100 @@
+"""How soon a sandboxed bot is ready, and what the added walls cost of the decision rate.
+
+python -m bench.sandbox [--starts 200] [--rounds 21] [--deals 20]
+"""
+
+import argparse
+import time
+from statistics import median, quantiles
+
+from ladder.limits import Limits
+from referee.bots.log import Log
+from referee.bots.program import Program, house_program
+from referee.games import get_game
+from referee.match import Match
+from referee.player import Sitting
+from sandbox.cores import one_core
+from worker.matches import play_sandboxed
+from worker.seat import SandboxedPlayer
+from worker.templates import Templates
+
+GAME = get_game("rummy")
+BOT = house_program(GAME, "random")
+"""It hardly thinks, so any cost of the walls shows in full."""
+
+
+ALL_WALLS, NO_ADDED_WALLS = Templates.guest, "bench.sandbox_guest"
+COMPARED = {
+    "all added walls": ALL_WALLS,
+    "all but the cycle counter": "bench.sandbox_guest_counter",
+}
+
+
+def cpu_of(pid: int) -> float:
+    return time.clock_gettime((~pid << 3) | 2)
+
+
+def time_to_ready(templates: Templates, program: Program, starts: int) -> str:
+    """From asking a warm template for a bot until its module has run."""
+    template = templates.for_program(program)
+    elapsed, cpu = [], []
+    for _ in range(starts + 1):
+        player = SandboxedPlayer(GAME, program, Log(), templates, Limits())
+        cpu_before, before = time.process_time() + cpu_of(template.pid), time.perf_counter()
+        player.start(Sitting(0, 0, 0, "bench"))
+        elapsed.append(time.perf_counter() - before)
+        ours = time.process_time() + cpu_of(template.pid) - cpu_before
+        cpu.append(ours + cpu_of(player._process.pid))
+        player.close()
+    # The first start waited for the template.
+    return f"{1000 * median(elapsed[1:]):.1f} ms, with {1000 * median(cpu[1:]):.1f} ms of CPU"
+
+
+def decision_rate(templates: Templates, deals: int) -> float:
+    """Decisions for each second of CPU in the host, the template and the bots together."""
+    players = [SandboxedPlayer(GAME, BOT, Log(), templates, Limits()) for _ in range(2)]
+    template = templates.for_program(BOT).pid
+    before = time.process_time() + cpu_of(template)
+    results = play_sandboxed(Match(GAME, 2, "bench", deals), players)
+    cpu = time.process_time() + cpu_of(template) - before + sum(p.cpu_seconds for p in players)
+    if results.fouls:
+        raise SystemExit(f"a foul spoils the measurement: {results.fouls[0].message}")
+    return sum(player.decisions for player in players) / cpu
+
+
+def report_cost_of_walls(rounds: int, deals: int) -> None:
+    guests = [NO_ADDED_WALLS, *COMPARED.values()]
+    rates: dict[str, list[float]] = {guest: [] for guest in guests}
+    for _ in range(rounds):
+        guests.append(guests.pop(0))
+        for guest in guests:
+            # A new template each time, since where it lies in memory changes its speed.
+            with Templates([GAME.name]) as templates:
+                templates.guest = guest
+                decision_rate(templates, 1)
+                rates[guest].append(decision_rate(templates, deals))
+    bare = rates[NO_ADDED_WALLS]
+    print(f"no added walls: {median(bare):,.0f} decisions a CPU-second")
+    for name, guest in COMPARED.items():
+        low, middle, high = quantiles(1 - a / b for a, b in zip(rates[guest], bare, strict=True))
+        print(
+            f"{name}: {median(rates[guest]):,.0f}, a median cost of {middle:.1%} "
+            f"(quartiles of {rounds} rounds: {low:.1%} to {high:.1%})"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--starts", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--deals", type=int, default=20)
+    arguments = parser.parse_args()
+    with_numpy = Program({"bot.py": b"import numpy\n" + BOT.files["random.py"]})
+    with Templates([GAME.name]) as templates, one_core():
+        for name, program in (("Python", BOT), ("NumPy", with_numpy)):
+            print(f"ready, {name}: {time_to_ready(templates, program, arguments.starts)}")
+    report_cost_of_walls(arguments.rounds, arguments.deals)
+
+
+if __name__ == "__main__":
+    main()
