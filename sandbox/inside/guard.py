@@ -5,6 +5,7 @@ It is no wall. A program can get round it, and then meets the kernel.
 
 import _io
 import _thread
+import ctypes
 import faulthandler
 import hashlib
 import io
@@ -15,6 +16,7 @@ import site
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from os import _exit
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
@@ -42,6 +44,9 @@ _AUDITED = {
 for _algorithm in hashlib.algorithms_guaranteed:
     hashlib.new(_algorithm, usedforsecurity=False)
 site.setquit()
+# A hash seed of 0 leaves Expat no salt. It would ask the kernel, and some builds abort if refused.
+with suppress(ValueError):
+    (ctypes.c_uint64 * 3).in_dll(ctypes.pythonapi, "_Py_HashSecret")[2] = 1
 
 
 def _forbid(act: str) -> NoReturn:
