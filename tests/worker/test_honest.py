@@ -106,7 +106,7 @@ BOTS = {
 
 
 def outcome(player):
-    record = play("rummy", [player, "random"])
+    record = play("rummy", [player, "greedy"])
     return [[foul.message for foul in record.results.fouls], player.log.text(), record.digest()]
 
 
@@ -176,7 +176,7 @@ def test_entropy_follows_the_seed_and_the_seat(templates):
     source = "import os, random, uuid\nprint(random.Random().random(), uuid.uuid4())" + PLAIN_BOT
     lines = []
     for seed in "112":
-        play("rummy", [player := sandboxed(templates, source), "random"], seed=seed)
+        play("rummy", [player := sandboxed(templates, source), "greedy"], seed=seed)
         lines.append(player.log.text().split())
     assert lines[0] == lines[1]
     assert len({*lines[0], *lines[2]}) == 8

@@ -77,7 +77,7 @@ def judge(templates, source, targets, heading):
     seconds = 0.1 if kind == "time" else 5
     player = sandboxed(templates, program, game_seconds=seconds, memory_bytes=16 * 2**20)
 
-    results = play("rummy", [player, "random"]).results
+    results = play("rummy", [player, "greedy"]).results
 
     assert [(foul.bot, foul.rotation) for foul in results.fouls] == [(0, 0)]
     foul = results.fouls[0]
@@ -118,7 +118,7 @@ def test_verdict_of_the_kernel_alone(unguarded, targets, name):
 )
 def test_rubbish_is_an_illegal_move(templates, rubbish, words):
     source = f"phase0 = lambda you, round, hand, exposed: {rubbish}\nphase1 = lambda *all: 0"
-    foul = play("rummy", [sandboxed(templates, source), "random"]).results.fouls[0]
+    foul = play("rummy", [sandboxed(templates, source), "greedy"]).results.fouls[0]
     assert foul.kind == "illegal_move"
     assert foul.message.startswith("bot.py, line 1: ")
     assert words in foul.message
@@ -137,7 +137,7 @@ def test_rubbish_is_an_illegal_move(templates, rubbish, words):
 )
 def test_every_callback_is_on_a_budget(templates, source, stage):
     player = sandboxed(templates, source + PLAIN_BOT, load_seconds=0.1, game_seconds=0.1)
-    foul = play("rummy", [player, "random"]).results.fouls[0]
+    foul = play("rummy", [player, "greedy"]).results.fouls[0]
     assert (foul.kind, foul.stage) == ("time", stage)
     assert foul.message.startswith("bot.py, line 1: ")
 
@@ -146,11 +146,11 @@ def test_every_callback_is_on_a_budget(templates, source, stage):
 @pytest.mark.parametrize(("mebibytes", "kinds"), [(126, set()), (133, {"memory"})])
 def test_the_memory_limit_is_as_stated(templates, imports, mebibytes, kinds):
     source = f"{imports}\nhoard = bytes({mebibytes} * 2**20){PLAIN_BOT}"
-    fouls = play("rummy", [sandboxed(templates, source), "random"]).results.fouls
+    fouls = play("rummy", [sandboxed(templates, source), "greedy"]).results.fouls
     assert {foul.kind for foul in fouls} == kinds
 
 
 def test_a_refused_import_points_to_the_list(templates):
-    foul = play("rummy", [sandboxed(templates, "import requests"), "random"]).results.fouls[0]
+    foul = play("rummy", [sandboxed(templates, "import requests"), "greedy"]).results.fouls[0]
     page = re.search(r"docs/\w+\.md", foul.message)[0]
     assert "## What a bot may use" in (Path(__file__).parents[2] / page).read_text()

@@ -73,14 +73,14 @@ UPLOADS = {
 
 @pytest.fixture(scope="module")
 def clean_digest():
-    return play("rummy", [CLEAN, "random"]).digest()
+    return play("rummy", [CLEAN, "greedy"]).digest()
 
 
 @pytest.mark.parametrize("way", UPLOADS)
 def test_same_match_as_the_clean_file(templates, clean_digest, way):
     program = unpack(*UPLOADS[way], Limits())
     for player in (program, sandboxed(templates, program)):
-        record = play("rummy", [player, "random"])
+        record = play("rummy", [player, "greedy"])
         assert [foul.message for foul in record.results.fouls] == []
         assert record.digest() == clean_digest
 
