@@ -24,10 +24,6 @@ BOT = house_program(GAME, "random")
 
 
 ALL_WALLS, NO_ADDED_WALLS = Templates.guest, "bench.sandbox_guest"
-COMPARED = {
-    "all added walls": ALL_WALLS,
-    "all but the cycle counter": "bench.sandbox_guest_counter",
-}
 
 
 def cpu_of(pid: int) -> float:
@@ -63,7 +59,7 @@ def decision_rate(templates: Templates, deals: int) -> float:
 
 
 def report_cost_of_walls(rounds: int, deals: int) -> None:
-    guests = [NO_ADDED_WALLS, *COMPARED.values()]
+    guests = [NO_ADDED_WALLS, ALL_WALLS]
     rates: dict[str, list[float]] = {guest: [] for guest in guests}
     for _ in range(rounds):
         guests.append(guests.pop(0))
@@ -73,14 +69,13 @@ def report_cost_of_walls(rounds: int, deals: int) -> None:
                 templates.guest = guest
                 decision_rate(templates, 1)
                 rates[guest].append(decision_rate(templates, deals))
-    bare = rates[NO_ADDED_WALLS]
+    bare, walled = rates[NO_ADDED_WALLS], rates[ALL_WALLS]
+    low, middle, high = quantiles(1 - a / b for a, b in zip(walled, bare, strict=True))
     print(f"no added walls: {median(bare):,.0f} decisions a CPU-second")
-    for name, guest in COMPARED.items():
-        low, middle, high = quantiles(1 - a / b for a, b in zip(rates[guest], bare, strict=True))
-        print(
-            f"{name}: {median(rates[guest]):,.0f}, a median cost of {middle:.1%} "
-            f"(quartiles of {rounds} rounds: {low:.1%} to {high:.1%})"
-        )
+    print(
+        f"all added walls: {median(walled):,.0f}, a median cost of {middle:.1%} "
+        f"(quartiles of {rounds} rounds: {low:.1%} to {high:.1%})"
+    )
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ class View(Protocol):
 
     @property
     def history(self) -> tuple[Any, ...]:
-        """Only ever grows during a game, so that a sandboxed bot is sent just the new end."""
+        """The last field: named tuples, only ever added to, so that just the new end is sent."""
 
 
 class Zone(NamedTuple):

@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import re
 import select
 import signal
 import time
@@ -22,6 +23,7 @@ _BLOCKED_LOOKS = 20
 _STARVED_LOOKS = 1200
 _MAX_IMPORTS = 2000
 _MAX_NAME = 200
+_is_one_answer = re.compile(re.escape(ANSWER) + rb".*\n").fullmatch
 _QUICK = {line: value for value, line in QUICK_ANSWERS.items()}
 
 
@@ -73,8 +75,11 @@ class Process:
         try:
             self._send(request)
             chunk = os.read(self._pipes.replies, 256) if self._poll(_LOOK_MS) else None
-            if chunk in _QUICK and time.monotonic() < self._look_at:
-                return _QUICK[chunk]
+            if chunk and time.monotonic() < self._look_at:
+                if chunk in _QUICK:
+                    return _QUICK[chunk]
+                if _is_one_answer(chunk):
+                    return parse_reply(chunk[:-1])[1]
             return self._answer_from(chunk)
         except BaseException:
             self.close()

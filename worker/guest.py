@@ -3,7 +3,7 @@
 import os
 import sys
 from traceback import walk_stack
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from referee.bots.blame import foul_at
 from referee.bots.messages import Outlet, PrintStream
@@ -12,6 +12,7 @@ from referee.errors import FoulError
 from sandbox.inside import channel, guard, imports
 from sandbox.protocol import MESSAGE
 from worker.orders import ORIGIN, ROOT, VIEW, Load
+from worker.views import ViewUnpacker
 
 _LONGEST_MESSAGE = 80_000
 """In characters; even if all are escaped, such a message fits in one reply."""
@@ -75,11 +76,10 @@ def _load(order: Load) -> Runner:
 
 def _answer_requests(runner: Runner) -> None:
     receive, answer, run = channel.receive, channel.answer, runner.run
-    history: tuple[Any, ...] = ()
+    unpack = ViewUnpacker().unpack
     while True:
         calls, form = receive()
         if form == VIEW:
-            name, (view_type, values, known, news) = calls[-1]
-            history = history[:known] + news
-            calls[-1] = name, (view_type(**values, history=history),)
+            name, packed = calls[-1]
+            calls[-1] = name, (unpack(packed),)
         answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))

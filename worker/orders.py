@@ -15,7 +15,7 @@ INFORM = 0
 ASK = 1
 """Make the calls, and answer with the last one's move."""
 VIEW = 2
-"""As ASK, but the last call's view is packed: type, fields, history known, history that is new."""
+"""As ASK, but the last call's view is packed by `worker.views`."""
 ORIGIN = 3
 """In place of calls comes a callback's name. Answer with the file and line of its last move."""
 

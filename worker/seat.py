@@ -1,7 +1,6 @@
 """A sandboxed bot at the referee's table."""
 
-from dataclasses import is_dataclass
-from typing import Any, cast
+from typing import cast
 
 from ladder.limits import Limits, size_in_words
 from referee.bots.log import Log
@@ -9,13 +8,16 @@ from referee.bots.player import BotPlayer
 from referee.bots.program import Program
 from referee.bots.runner import RESERVE_BYTES
 from referee.errors import FoulError, FoulKind
-from referee.game import Call, Game, Move
+from referee.game import Call, Game, Move, State
+from referee.player import Sitting
+from sandbox.counter import go_without_counter, restore_counter
 from sandbox.errors import ProgramError
 from sandbox.process import Process
 from sandbox.replies import storable, tampered
 from worker.c_orders import Build, LoadC
 from worker.orders import ASK, C_CALL, INFORM, ORIGIN, ROOT, VIEW, Load
 from worker.templates import Templates
+from worker.views import ViewPacker
 
 
 class SandboxedPlayer(BotPlayer):
@@ -36,6 +38,7 @@ class SandboxedPlayer(BotPlayer):
         self._game, self._program = game, program
         self._templates, self._limits = templates, limits
         self._trace_returns = trace_returns
+        self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)}
         self._entry = ""
         self._running = False
         self._build: Build | None = None
@@ -64,7 +67,7 @@ class SandboxedPlayer(BotPlayer):
         self._running = True
         self._process.listen(self._write_log, log.room)
         self._process.allow(self._limits.load_seconds)
-        self._history_sent = 0
+        self._views = ViewPacker()
         callbacks = list(self._callbacks.values())
         load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
         order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
@@ -77,15 +80,24 @@ class SandboxedPlayer(BotPlayer):
         except ProgramError as error:
             raise self._foul(error, "while loading") from None
 
+    def begin_game(self, sitting: Sitting, state: State) -> None:
+        super().begin_game(sitting, state)
+        self._views.begin_game()
+        if "cycle counter" not in self._process.missing_walls:
+            go_without_counter()
+
+    def end_game(self, state: State) -> None:
+        super().end_game(state)
+        restore_counter()
+
     def _renew_budget(self) -> None:
         self._process.allow(self._limits.game_seconds)
-        self._history_sent = 0
 
     def _run(self, calls: list[Call], wants_move: bool) -> Move:
         form = ASK if wants_move else INFORM
         name, arguments = calls[-1]
-        if wants_move and len(arguments) == 1 and is_dataclass(arguments[0]):
-            form, calls[-1] = VIEW, (name, self._pack(arguments[0]))
+        if wants_move and name in self._takes_view:
+            form, calls[-1] = VIEW, (name, self._views.pack(arguments[0]))
         try:
             answer: Move = self._process.exchange((calls, form))
             if not wants_move and answer is not None:
@@ -94,11 +106,6 @@ class SandboxedPlayer(BotPlayer):
             names = dict.fromkeys(name for name, _ in calls if name in self._callbacks)
             raise self._foul(error, f"in {' or '.join(names) or 'its own code'}") from None
         return answer
-
-    def _pack(self, view: Any) -> tuple[Any, ...]:
-        known, self._history_sent = self._history_sent, len(view.history)
-        values = {name: getattr(view, name) for name in view.__slots__ if name != "history"}
-        return type(view), values, known, view.history[known:]
 
     def _origin(self, callback: str) -> str:
         try:
@@ -131,5 +138,6 @@ class SandboxedPlayer(BotPlayer):
     def close(self) -> None:
         if self._running:
             self._running = False
+            restore_counter()
             self._process.close()
             self.cpu_seconds += self._process.cpu_seconds

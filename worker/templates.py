@@ -5,6 +5,7 @@ from typing import Self
 
 from referee.bots.program import Program
 from referee.games import NAMES
+from sandbox.counter import ask_kernel_for_time
 from sandbox.template import Template
 
 
@@ -15,6 +16,7 @@ class Templates:
     def __init__(self, games: Sequence[str] = NAMES) -> None:
         self._preload = [f"referee.games.{name}._rules" for name in games]
         self._started: dict[str, Template] = {}
+        ask_kernel_for_time()
 
     def for_program(self, program: Program) -> Template:
         kind = "c" if program.language == "c" else "numpy" if program.mentions_numpy else "python"
