@@ -12,8 +12,8 @@ from worker.views import ViewPacker, ViewUnpacker
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_view_arrives_whole_with_its_types(name):
-    record = play(name, ["greedy"] * get_game(name).ladder_bots, deals=2)
-    packer, unpacker = ViewPacker(), ViewUnpacker()
+    record = play(name, ["expert"] * get_game(name).ladder_bots, deals=3)
+    packer, unpacker, longest = ViewPacker(), ViewUnpacker(), 0
     for game in record.results.games:
         packer.begin_game()
         for state, _ in positions(record.match, game):
@@ -21,4 +21,5 @@ def test_every_view_arrives_whole_with_its_types(name):
                 view = state.view(0)
                 arrived = unpacker.unpack(pickle.loads(pickle.dumps(packer.pack(view))))
                 assert repr(arrived) == repr(view)
-    assert arrived.history
+                longest = max(longest, len(arrived.history))
+    assert longest > 10
