@@ -8,7 +8,7 @@ from flask import Response, send_file, url_for
 
 from api import schemas
 from api.identity import owns, require_owner
-from ladder.models import FINISHED, Bot, Entry, StoredMatch
+from ladder.models import ACTIVE, FINISHED, Bot, Entry, Meeting, StoredMatch
 from referee.bots.log import Message
 from referee.match import Foul
 from referee.reports import foul_report, replay_advice
@@ -23,6 +23,15 @@ def _rated(bot: Bot) -> dict[str, Any]:
     return values | {name: round(values[name], 1) for name in ("elo", "low", "high")}
 
 
+def _conduct(bot: Bot) -> dict[str, Any]:
+    return {
+        "foul_rate": bot.fouled_deals / bot.deals if bot.deals else None,
+        "cpu_seconds": round(bot.cpu_seconds, 2),
+        "cpu_seconds_per_deal": bot.cpu_per_deal and round(bot.cpu_per_deal, 6),
+        "paused": bot.status == ACTIVE and bot.pause_reason is not None,
+    }
+
+
 def bot(stored: Bot) -> schemas.BotOut:
     error = stored.error
     if stored.rehearsal_deal is not None:
@@ -30,18 +39,32 @@ def bot(stored: Bot) -> schemas.BotOut:
         error = f"{error}\n{replay_advice(record, stored.filename, 0, stored.rehearsal_deal)}"
     return schemas.BotOut(
         **_named(stored),
+        **_conduct(stored),
         id=stored.id,
         game=stored.game,
         status=stored.status,  # type: ignore[arg-type]
         error=error if owns(stored) else None,
         warning=stored.warning if owns(stored) else None,
+        pause_reason=stored.pause_reason if owns(stored) and stored.status == ACTIVE else None,
         rating=schemas.Rated(**_rated(stored)) if stored.rating else None,
         created_at=datetime.fromtimestamp(stored.created_at, UTC),
     )
 
 
 def board_entry(stored: Bot) -> schemas.BoardEntry:
-    return schemas.BoardEntry(bot_id=stored.id, **_named(stored), **_rated(stored))
+    return schemas.BoardEntry(
+        bot_id=stored.id, **_named(stored), **_rated(stored), **_conduct(stored)
+    )
+
+
+def opponent(meeting: Meeting) -> schemas.Opponent:
+    return schemas.Opponent(
+        **_named(meeting.opponent),
+        bot_id=meeting.opponent_id,
+        wins=meeting.wins,
+        draws=meeting.draws,
+        losses=meeting.losses,
+    )
 
 
 def match(stored: StoredMatch, with_logs: bool = False) -> schemas.MatchOut:

@@ -59,12 +59,21 @@ class Paged(BaseModel):
 
 class Rated(BaseModel):
     rank: int | None
+    tied: bool = Field(description="Whether another bot has the same rank.")
     best_rank: int | None
     worst_rank: int | None
     elo: float
     low: float
     high: float
     deals: int
+    provisional: bool = Field(description="Whether it has played too few deals to go by.")
+
+
+class Conduct(BaseModel):
+    foul_rate: float | None = Field(description="The share of its rated deals lost by its fouls.")
+    cpu_seconds: float = Field(description="Used over all its rated deals.")
+    cpu_seconds_per_deal: float | None
+    paused: bool = Field(description="Whether it gets no rated matches, since it kept fouling.")
 
 
 class Named(BaseModel):
@@ -73,22 +82,36 @@ class Named(BaseModel):
     version: int
 
 
-class BotOut(Named):
+class BotOut(Conduct, Named):
     id: int
     game: str
     status: Literal["checking", "active", "rejected", "retired"]
     error: str | None = Field(description="Why it was rejected. For its owner alone.")
     warning: str | None = Field(description="For its owner alone.")
+    pause_reason: str | None = Field(description="For its owner alone.")
     rating: Rated | None
     created_at: datetime
 
 
-class BoardEntry(Rated, Named):
+class BoardEntry(Conduct, Rated, Named):
     bot_id: int
 
 
 class Leaderboard(Paged):
     entries: list[BoardEntry]
+
+
+class Opponent(Named):
+    """The deals won, drawn and lost against this opponent."""
+
+    bot_id: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class HeadToHead(Paged):
+    items: list[Opponent]
 
 
 class FoulOut(BaseModel):

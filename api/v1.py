@@ -9,6 +9,7 @@ from api import present, schemas
 from api.context import API, database, game_at, page_of, reader, settings
 from api.identity import require_owner, signed_in, visitor
 from ladder import accounts, bots, matches
+from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
 from ladder.standings import leaderboard
 
@@ -98,6 +99,27 @@ def retire_bot(bot_id: int) -> schemas.BotOut:
         bot = require_owner(bots.get_bot(session, bot_id))
         bots.retire(session, bot)
         return present.bot(bot)
+
+
+@routes.post("/bots/<int:bot_id>/resume")
+@routes.output(schemas.BotOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def resume_bot(bot_id: int) -> schemas.BotOut:
+    """Let one's paused bot play again"""
+    with database().write() as session:
+        bot = require_owner(bots.get_bot(session, bot_id))
+        bots.resume(session, bot)
+        return present.bot(bot)
+
+
+@routes.get("/bots/<int:bot_id>/opponents")
+@routes.input(schemas.Paging, location="query", arg_name="paging")
+@routes.output(schemas.HeadToHead)
+def list_opponents(bot_id: int, paging: schemas.Paging) -> schemas.HeadToHead:
+    """A bot's head-to-head results in rated play, the newest opponents first"""
+    meetings = head_to_head(bots.get_bot(reader(), bot_id).id)
+    rows, more = page_of(meetings, paging.page, paging.per_page)
+    return schemas.HeadToHead(items=list(map(present.opponent, rows)), **_paged(paging, more))
 
 
 @routes.get("/games/<game>/leaderboard")

@@ -89,6 +89,13 @@ def retire(session: Session, bot: Bot) -> None:
     bot.status = RETIRED
 
 
+def resume(session: Session, bot: Bot) -> None:
+    if bot.status != ACTIVE or not bot.pause_reason:
+        raise ConflictError(f"bot {bot.id} is {bot.status} and not paused, so it cannot be resumed")
+    touch_ladder(session, bot.game)
+    bot.pause_reason, bot.fouling_streak = None, 0
+
+
 def touch_ladder(session: Session, game: str) -> None:
     """Ask for a new fit. This also makes the writers of one ladder take turns."""
     session.execute(update(Ladder).where(Ladder.game == game).values(revision=Ladder.revision + 1))

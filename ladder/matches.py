@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
+from ladder.conduct import add_conduct
 from ladder.errors import ConflictError, NotFoundError
 from ladder.jobs import MATCHES
 from ladder.models import (
     ACTIVE,
     FINISHED,
     RETIRED,
-    Bot,
     Entry,
     Job,
     StoredMatch,
@@ -122,17 +122,15 @@ def store_result(
 ) -> None:
     """Results, record and totals go in together, in the transaction that ends the lease."""
     stored = get_match(session, match_id)
-    if stored.rated:
-        touch_ladder(session, stored.game)
-        add_to_totals(session, record, [entry.bot_id for entry in stored.entries])
     totals = points(record.match, record.results)
     for entry, usage in zip(stored.entries, usages, strict=True):
         entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
         entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
         entry.log = json.dumps(usage.messages).encode() if usage.messages else None
-        if stored.rated:
-            used = Bot.cpu_seconds + usage.cpu_seconds
-            session.execute(update(Bot).where(Bot.id == entry.bot_id).values(cpu_seconds=used))
+    if stored.rated:
+        touch_ladder(session, stored.game)
+        add_to_totals(session, record, [entry.bot_id for entry in stored.entries])
+        add_conduct(session, stored, record)
     stored.status, stored.finished_at = FINISHED, time.time()
     stored.digest, stored.difference = record.digest(), difference
     stored.decisions = sum(usage.decisions for usage in usages)

@@ -25,6 +25,7 @@ CHECKING, ACTIVE, REJECTED, RETIRED = "checking", "active", "rejected", "retired
 QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
 HOUSE = "house"
 """The user who owns the house bots."""
+PROVISIONAL_DEALS = 100
 
 Key = Annotated[int, mapped_column(primary_key=True)]
 Created = Annotated[float, mapped_column(default=time.time)]
@@ -101,8 +102,16 @@ class Bot(Base):
     filename: Mapped[str]
     sha256: Mapped[str]
     created_at: Mapped[Created]
+    deals: Mapped[int] = mapped_column(default=0)
+    """Its rated deals, counted once for each seat that it held."""
+    fouled_deals: Mapped[int] = mapped_column(default=0)
+    """Those of them that it lost by its own fouls and forfeits."""
     cpu_seconds: Mapped[float] = mapped_column(default=0)
     """Used over all its rated deals."""
+    fouling_streak: Mapped[int] = mapped_column(default=0)
+    """How many of its latest rated matches each had a foul of its own."""
+    pause_reason: Mapped[str | None]
+    """While this is set, an active bot keeps its place but gets no rated matches."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 
@@ -113,6 +122,10 @@ class Bot(Base):
     @property
     def is_house(self) -> bool:
         return self.owner.folded_name == HOUSE
+
+    @property
+    def cpu_per_deal(self) -> float | None:
+        return self.cpu_seconds / self.deals if self.deals else None
 
 
 class Upload(Base):
@@ -221,6 +234,20 @@ class Total(Base):
     squares: Mapped[int]
 
 
+class Meeting(Base):
+    """One bot's rated deals against another. Each pair has a row in both directions."""
+
+    __tablename__ = "meetings"
+
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    opponent_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    wins: Mapped[int]
+    draws: Mapped[int]
+    losses: Mapped[int]
+
+    opponent: Mapped[Bot] = relationship(foreign_keys=opponent_id, lazy="joined", innerjoin=True)
+
+
 class BotRating(Base):
     """The latest fit. It can always be made again from the totals."""
 
@@ -234,3 +261,9 @@ class BotRating(Base):
     rank: Mapped[int | None]
     best_rank: Mapped[int | None]
     worst_rank: Mapped[int | None]
+    tied: Mapped[bool]
+    """Whether another bot has the same rank."""
+
+    @property
+    def provisional(self) -> bool:
+        return self.deals < PROVISIONAL_DEALS

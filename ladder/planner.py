@@ -83,7 +83,7 @@ class Planner:
             booked.update(dict.fromkeys(bots, deals))
             met.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
         entrants = []
-        for bot in standings.active:
+        for bot in standings.playing:
             rating = standings.ratings.get(bot.id)
             played = rating.deals if rating else 0
             entrants.append(
@@ -101,7 +101,7 @@ class Planner:
 
 
 def _has_uploads(standings: Standings) -> bool:
-    return not all(bot.is_house for bot in standings.active)
+    return not all(bot.is_house for bot in standings.playing)
 
 
 def _pending(session: Session) -> Pending:
@@ -118,11 +118,7 @@ def _pending(session: Session) -> Pending:
 
 
 def _queue(session: Session, standings: Standings, pairing: Pairing) -> StoredMatch:
-    cpu_per_deal = sum(
-        bot.cpu_seconds / rating.deals
-        for bot in standings.active
-        if bot.id in pairing.bots and (rating := standings.ratings.get(bot.id)) and rating.deals
-    )
+    cpu_per_deal = sum(bot.cpu_per_deal or 0 for bot in standings.active if bot.id in pairing.bots)
     deals = min(pairing.deals, max(2, int(_MATCH_CPU_SECONDS / max(cpu_per_deal, 1e-6))))
     match = Match(get_game(standings.game), len(pairing.bots), new_seed(), deals)
     queue = URGENT if pairing.urgent else MATCHES

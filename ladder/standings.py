@@ -28,6 +28,10 @@ class Standings:
     met: Counter[tuple[int, int]]
     """The deals that each pair has shared, the lower id first."""
 
+    @property
+    def playing(self) -> list[Bot]:
+        return [bot for bot in self.active if not bot.pause_reason]
+
 
 def refit(database: Database, game: str, before: Standings | None = None) -> Standings:
     with database.read() as session:
@@ -51,9 +55,10 @@ def _store(database: Database, standings: Standings) -> None:
     # House bots are on the board from the start; an upload joins it with its first results.
     ratings = {bot.id: _UNKNOWN for bot in standings.active if bot.is_house} | standings.ratings
     ranks = rank_ranges({bot.id: ratings[bot.id] for bot in standings.active if bot.id in ratings})
+    sharing = Counter(rank.rank for rank in ranks.values())
     rows = [
         {"bot_id": bot, "elo": rating.elo, "low": rating.low, "high": rating.high}
-        | {"deals": rating.deals}
+        | {"deals": rating.deals, "tied": bot in ranks and sharing[ranks[bot].rank] > 1}
         | dict(zip(("rank", "best_rank", "worst_rank"), ranks.get(bot, [None] * 3), strict=True))
         for bot, rating in ratings.items()
     ]

@@ -9,6 +9,7 @@ from api.identity import owns, require_owner
 from api.pages.helpers import blueprint, number_in_address
 from ladder import bots
 from ladder.accounts import find_user
+from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
 from ladder.matches import newest_matches
 
@@ -22,12 +23,17 @@ def bot(bot_id: int) -> str:
     stored, page = bots.get_bot(reader(), bot_id), number_in_address("page", 1, least=1)
     matches, more = page_of(newest_matches(bot_id), page, _ROWS)
     versions, _ = page_of(bots.versions(stored.owner_id, stored.game, stored.name), 1, _ROWS)
+    opponents_page = number_in_address("opponents", 1, least=1)
+    meetings, more_opponents = page_of(head_to_head(bot_id), opponents_page, _ROWS)
     return render_template(
         "bot.html",
         bot=present.bot(stored),
         is_own=owns(stored),
         versions=list(map(present.bot, versions)),
         matches=list(map(present.match, matches)),
+        opponents=list(map(present.opponent, meetings)),
+        opponents_page=opponents_page,
+        more_opponents=more_opponents,
         page=page,
         more=more,
     )
@@ -52,4 +58,11 @@ def source(bot_id: int) -> ResponseReturnValue:
 def retire(bot_id: int) -> ResponseReturnValue:
     with database().write() as session:
         bots.retire(session, require_owner(bots.get_bot(session, bot_id)))
+    return redirect(url_for(".bot", bot_id=bot_id), 303)
+
+
+@routes.post("/bots/<int:bot_id>/resume")
+def resume(bot_id: int) -> ResponseReturnValue:
+    with database().write() as session:
+        bots.resume(session, require_owner(bots.get_bot(session, bot_id)))
     return redirect(url_for(".bot", bot_id=bot_id), 303)

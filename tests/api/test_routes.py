@@ -1,42 +1,13 @@
 """The routes' rules and refusals, on both databases, with no worker to race against."""
 
-import io
 import re
 
-import pytest
 from sqlalchemy import select
 
-from api.app import create_app
 from ladder.models import Bot, Token, User
-from ladder.standings import refit
+from tests.api.site import API, refused, sign_up, upload
 from tests.commands import PLAIN_BOT
 from tests.servers import PASSWORD
-
-API = "/api/v1"
-
-
-@pytest.fixture
-def client(settings, database):
-    refit(database, "rummy")
-    app = create_app(settings)
-    yield app.test_client()
-    app.extensions["database"].close()
-
-
-def sign_up(client, name):
-    answer = client.post(f"{API}/users", json={"name": name, "password": PASSWORD})
-    assert answer.status_code == 201
-    return {"Authorization": f"Bearer {answer.json['token']}"}
-
-
-def upload(client, who, source=PLAIN_BOT, filename="bot.py", **form):
-    content = source if isinstance(source, bytes) else source.encode()
-    data = {"game": "rummy", "name": "mine", "file": (io.BytesIO(content), filename), **form}
-    return client.post(f"{API}/bots", headers=who, data=data)
-
-
-def refused(answer, status, cause):
-    assert (answer.status_code, cause in answer.json["message"]) == (status, True), answer.text
 
 
 def test_passwords_and_tokens_are_stored_hashed(client, database):

@@ -9,66 +9,14 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text, update
 
 from ladder import bots, jobs
-from ladder.matches import Usage, queue_match, store_result, terms_of
-from ladder.models import Base, Bot, Job, StoredMatch, Upload, User
+from ladder.models import Base, Bot, Job, StoredMatch, Upload
 from ladder.planner import Planner
 from ladder.settings import load_settings
 from ladder.standings import leaderboard, refit
 from ladder.totals import read_totals
 from referee.errors import InputError
-from referee.games import get_game
-from referee.match import Foul, Match, PlayedGame, Results
-from referee.record import Record
-
-RANDOM, GREEDY, EXPERT = 1, 2, 3
-
-
-def queue(database, bot_ids=(RANDOM, GREEDY), deals=10):
-    with database.write() as session:
-        match = queue_match(session, Match(get_game("rummy"), 2, "7", deals), bot_ids, rated=True)
-        session.flush()
-        return match.id, session.scalar(select(Job.id).where(Job.match_id == match.id))
-
-
-def act(database, function, *arguments):
-    with database.write() as session:
-        return function(session, *arguments)
-
-
-def status(database, match_id):
-    with database.read() as session:
-        return session.get(StoredMatch, match_id).status
-
-
-def add_version(database, settings, owner="ada", name="mine"):
-    with database.write() as session:
-        user = session.scalar(select(User).where(User.name == owner))
-        session.add(user := user or User(name=owner, folded_name=owner))
-        session.flush()
-        bot = bots.accept_upload(session, settings, user, "rummy", name, "bot.py", b"#")
-        session.flush()
-        session.delete(session.scalar(select(Job).where(Job.bot_id == bot.id)))
-        return bot.id
-
-
-def activate(database, bot_id):
-    act(database, lambda session: bots.activate(session, session.get(Bot, bot_id)))
-    return bot_id
-
-
-def finish(database, match_id, fouls=()):
-    """Store a made-up result: the bot with the higher id wins every game."""
-    with database.write() as session:
-        stored = session.get(StoredMatch, match_id)
-        match, ids = terms_of(stored), [entry.bot_id for entry in stored.entries]
-        games = [
-            PlayedGame(deal, turn, [], [ids[bot] for bot in match.seating(turn)], 1)
-            for turn in range(len(ids))
-            for deal in range(match.deals)
-        ]
-        record = Record(match, ["bot"] * len(ids), Results(games, list(fouls)))
-        store_result(session, match_id, record, [Usage(1, 0.001, [])] * len(ids), None)
-        session.delete(session.scalar(select(Job).where(Job.match_id == match_id)))
+from referee.match import Foul
+from tests.stored import EXPERT, GREEDY, act, activate, add_version, finish, queue, status
 
 
 def test_the_migrations_give_the_models_and_may_run_again(database):

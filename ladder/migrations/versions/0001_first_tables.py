@@ -50,7 +50,11 @@ def upgrade() -> None:
         sa.Column("filename", sa.Text(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("fouled_deals", WHOLE, nullable=False),
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
+        sa.Column("fouling_streak", WHOLE, nullable=False),
+        sa.Column("pause_reason", sa.Text(), nullable=True),
         sa.Column("rehearsal_deal", WHOLE, nullable=True),
         sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_bots_owner_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bots")),
@@ -133,6 +137,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_held_until"), "jobs", ["held_until"], unique=False)
     op.create_table(
+        "meetings",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("opponent_id", WHOLE, nullable=False),
+        sa.Column("wins", WHOLE, nullable=False),
+        sa.Column("draws", WHOLE, nullable=False),
+        sa.Column("losses", WHOLE, nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_meetings_bot_id")),
+        sa.ForeignKeyConstraint(["opponent_id"], ["bots.id"], name=op.f("fk_meetings_opponent_id")),
+        sa.PrimaryKeyConstraint("bot_id", "opponent_id", name=op.f("pk_meetings")),
+    )
+    op.create_table(
         "ratings",
         sa.Column("bot_id", WHOLE, nullable=False),
         sa.Column("elo", sa.Double(), nullable=False),
@@ -142,6 +157,7 @@ def upgrade() -> None:
         sa.Column("rank", WHOLE, nullable=True),
         sa.Column("best_rank", WHOLE, nullable=True),
         sa.Column("worst_rank", WHOLE, nullable=True),
+        sa.Column("tied", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_ratings_bot_id")),
         sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_ratings")),
     )

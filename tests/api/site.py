@@ -1,0 +1,35 @@
+"""Helpers for Flask's test client."""
+
+import io
+import re
+
+from tests.commands import PLAIN_BOT
+from tests.servers import PASSWORD
+
+API = "/api/v1"
+
+
+def sign_up(client, name):
+    answer = client.post(f"{API}/users", json={"name": name, "password": PASSWORD})
+    assert answer.status_code == 201
+    return {"Authorization": f"Bearer {answer.json['token']}"}
+
+
+def upload(client, who, source=PLAIN_BOT, filename="bot.py", **form):
+    content = source if isinstance(source, bytes) else source.encode()
+    data = {"game": "rummy", "name": "mine", "file": (io.BytesIO(content), filename), **form}
+    return client.post(f"{API}/bots", headers=who, data=data)
+
+
+def refused(answer, status, cause):
+    assert (answer.status_code, cause in answer.json["message"]) == (status, True), answer.text
+
+
+def submit(client, address, **form):
+    """Send a form as the pages' visitor."""
+    token = re.search(r'name="csrf_token" value="(.+?)"', client.get("/login").text)[1]
+    return client.post(address, data={**form, "csrf_token": token})
+
+
+def sign_in(client, name):
+    assert submit(client, "/login", name=name, password=PASSWORD).status_code == 303
