@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from referee.match import FOULS_TO_FORFEIT, Foul, Match, PlayedGame, Results
@@ -44,6 +45,20 @@ def points(match: Match, results: Results) -> list[float]:
 
 def observe(match: Match, results: Results) -> Iterator[Observation]:
     """The evidence of a whole match. Every deal is in exactly one observation."""
+    by_deal = placings(match, results)
+    for block in match.blocks():
+        forfeits: Counter[Pattern] = Counter()
+        for pattern, forfeiters in islice(by_deal, len(block)):
+            if forfeiters:
+                forfeits[pattern] += 1
+            else:
+                yield Observation(pattern, 1)
+        for pattern, deals in forfeits.items():
+            yield Observation(pattern, deals)
+
+
+def placings(match: Match, results: Results) -> Iterator[tuple[Pattern, set[int]]]:
+    """For each deal in turn, how the bots placed and which of them forfeited it."""
     games: dict[int, list[PlayedGame]] = defaultdict(list)
     for game in results.games:
         games[game.deal].append(game)
@@ -52,17 +67,10 @@ def observe(match: Match, results: Results) -> Iterator[Observation]:
         fouls[match.block_of(foul.deal)].append(foul)
 
     for block in match.blocks():
-        forfeits: Counter[Pattern] = Counter()
         for deal in block:
             forfeiters = _forfeiters(match, games[deal], fouls[block])
             offenders = forfeiters | {foul.bot for foul in fouls[block] if foul.deal == deal}
-            pattern = _pattern(match, games[deal], offenders)
-            if forfeiters:
-                forfeits[pattern] += 1
-            else:
-                yield Observation(pattern, 1)
-        for pattern, deals in forfeits.items():
-            yield Observation(pattern, deals)
+            yield _pattern(match, games[deal], offenders), forfeiters
 
 
 def _forfeiters(match: Match, games: Sequence[PlayedGame], block_fouls: Sequence[Foul]) -> set[int]:
