@@ -12,8 +12,8 @@ from sqlalchemy import text
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
-from api import context, errors, pages, v1
-from api.identity import logins
+from api import context, duels, errors, pages, v1
+from api.identity import logins, visitor_id
 from ladder.database import Database
 from ladder.settings import Settings
 
@@ -61,14 +61,16 @@ def create_app(settings: Settings) -> APIFlask:
         MAX_CONTENT_LENGTH=settings.limits.upload_bytes + _SMALL_BODY_BYTES,
     )
     app.url_map.converters["int"] = _Id
-    context.attach(app, settings, Database(settings))
+    context.attach(app, settings, Database(settings, asker=visitor_id))
     errors.attach(app)
     logins.init_app(app)
     app.before_request(_limit_small_bodies)
     app.after_request(_add_headers)
     # The JSON routes take no cookie, so a forged request to them carries no identity.
-    CSRFProtect(app).exempt(v1.routes)
-    app.register_blueprint(v1.routes)
+    forms = CSRFProtect(app)
+    for routes in (v1.routes, duels.routes):
+        forms.exempt(routes)
+        app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)
     app.get("/healthz")(app.doc(hide=True)(_healthz))
     return app

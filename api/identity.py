@@ -30,6 +30,10 @@ def visitor() -> User | None:
     return user
 
 
+def visitor_id() -> int | None:
+    return user.id if (user := visitor()) else None
+
+
 def _token_holder() -> User | None:
     if not (header := request.headers.get("Authorization")):
         return None

@@ -14,7 +14,7 @@ from referee.match import Foul
 from referee.reports import foul_report, replay_advice
 
 
-def _named(bot: Bot) -> dict[str, Any]:
+def named(bot: Bot) -> dict[str, Any]:
     return {"name": bot.name, "owner": bot.owner.name, "version": bot.version}
 
 
@@ -38,7 +38,7 @@ def bot(stored: Bot) -> schemas.BotOut:
         record = url_for("v1.get_rehearsal", bot_id=stored.id, _external=True)
         error = f"{error}\n{replay_advice(record, stored.filename, 0, stored.rehearsal_deal)}"
     return schemas.BotOut(
-        **_named(stored),
+        **named(stored),
         **_conduct(stored),
         id=stored.id,
         game=stored.game,
@@ -53,13 +53,13 @@ def bot(stored: Bot) -> schemas.BotOut:
 
 def board_entry(stored: Bot) -> schemas.BoardEntry:
     return schemas.BoardEntry(
-        bot_id=stored.id, **_named(stored), **_rated(stored), **_conduct(stored)
+        bot_id=stored.id, **named(stored), **_rated(stored), **_conduct(stored)
     )
 
 
 def opponent(meeting: Meeting) -> schemas.Opponent:
     return schemas.Opponent(
-        **_named(meeting.opponent),
+        **named(meeting.opponent),
         bot_id=meeting.opponent_id,
         wins=meeting.wins,
         draws=meeting.draws,
@@ -89,7 +89,7 @@ def _match_bot(entry: Entry, with_logs: bool) -> schemas.MatchBot:
     own = owns(entry.bot)
     record = url_for("v1.get_record", match_id=entry.match_id, _external=True)
     return schemas.MatchBot(
-        **_named(entry.bot),
+        **named(entry.bot),
         bot_id=entry.bot_id,
         points=entry.points,
         cpu_seconds=entry.cpu_seconds and round(entry.cpu_seconds, 2),

@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 from referee.errors import FoulKind
 
 Id = Annotated[int, Field(ge=1, lt=10**15)]
+Whole = Annotated[int, Field(ge=-(10**15), lt=10**15)]
 
 
-class _Request(BaseModel):
+class Request(BaseModel):
     # A mistyped field would otherwise pass for one left out.
     model_config = ConfigDict(extra="forbid")
 
@@ -31,11 +32,11 @@ class NewBot(BaseModel):
     file: UploadFile
 
 
-class Challenge(_Request):
+class Challenge(Request):
     game: str
     bots: list[Id] = Field(max_length=100)
     seed: StrictStr | StrictInt | None = Field(None, description="By default, 128 secret bits.")
-    deals: Annotated[int, Field(ge=-(10**15), lt=10**15)] = 100
+    deals: Whole = 100
     options: dict[str, StrictBool | StrictInt] = {}
 
 

@@ -12,22 +12,23 @@ from ladder import accounts, bots, matches
 from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
 from ladder.standings import leaderboard
+from ladder.visibility import newest_matches
 
-routes = APIBlueprint("v1", __name__, url_prefix=API, tag="Cardhall")
+routes = APIBlueprint("v1", __name__, tag="Cardhall")
 
 TOKEN: Any = [{"BearerAuth": []}]
 MAYBE_TOKEN: Any = [{}, *TOKEN]
 _OPEN_POSTS = ("v1.sign_up", "v1.new_token")
 
 
-@routes.before_request
+@routes.before_app_request
 def _check_identity() -> None:
     """Before the body is looked at, so that a stranger hears 401 and not what is wrong with it."""
-    if request.endpoint not in _OPEN_POSTS:
+    if request.endpoint and request.path.startswith(API) and request.endpoint not in _OPEN_POSTS:
         signed_in() if request.method == "POST" else visitor()
 
 
-def _paged(paging: schemas.Paging, more: bool) -> dict[str, Any]:
+def paged(paging: schemas.Paging, more: bool) -> dict[str, Any]:
     query: dict[str, Any] = paging.model_dump(exclude_none=True) | {"page": paging.page + 1}
     following = url_for(str(request.endpoint), **(request.view_args or {}), **query)
     return {"page": paging.page, "next": following if more else None}
@@ -119,7 +120,7 @@ def list_opponents(bot_id: int, paging: schemas.Paging) -> schemas.HeadToHead:
     """A bot's head-to-head results in rated play, the newest opponents first"""
     meetings = head_to_head(bots.get_bot(reader(), bot_id).id)
     rows, more = page_of(meetings, paging.page, paging.per_page)
-    return schemas.HeadToHead(items=list(map(present.opponent, rows)), **_paged(paging, more))
+    return schemas.HeadToHead(items=list(map(present.opponent, rows)), **paged(paging, more))
 
 
 @routes.get("/games/<game>/leaderboard")
@@ -128,7 +129,7 @@ def list_opponents(bot_id: int, paging: schemas.Paging) -> schemas.HeadToHead:
 def get_leaderboard(game: str, paging: schemas.BoardPaging) -> schemas.Leaderboard:
     """A game's active bots, the best first"""
     rows, more = page_of(leaderboard(game_at(game).name), paging.page, paging.per_page)
-    return schemas.Leaderboard(entries=list(map(present.board_entry, rows)), **_paged(paging, more))
+    return schemas.Leaderboard(entries=list(map(present.board_entry, rows)), **paged(paging, more))
 
 
 @routes.post("/matches")
@@ -152,8 +153,8 @@ def list_matches(query: schemas.MatchFilter) -> schemas.MatchList:
     """Matches, the newest first"""
     if query.bot is not None:
         bots.get_bot(reader(), query.bot)
-    rows, more = page_of(matches.newest_matches(query.bot), query.page, query.per_page)
-    return schemas.MatchList(items=list(map(present.match, rows)), **_paged(query, more))
+    rows, more = page_of(newest_matches(query.bot), query.page, query.per_page)
+    return schemas.MatchList(items=list(map(present.match, rows)), **paged(query, more))
 
 
 @routes.get("/matches/<int:match_id>")

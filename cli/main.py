@@ -15,6 +15,7 @@ from sandbox.errors import SandboxError
 COMMANDS = {
     "new": "new",
     "play": "play",
+    "duel": "duel",
     "check": "check",
     "replay": "replay",
     "doctor": "doctor",

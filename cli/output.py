@@ -1,8 +1,11 @@
 """Matches in words, for a terminal."""
 
 import json
+import os
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -23,6 +26,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 trusted_option = click.option(
     "--trusted", is_flag=True, help="Run your own Python bots in this process, with no sandbox."
 )
+game_options = click.option(
+    "--option", "options", multiple=True, metavar="K=V", help="An option of the game."
+)
+cores_option = click.option(
+    "--cores", type=click.IntRange(1, 1024), metavar="N", help="How many to use.  [default: all]"
+)
 
 
 def say(text: str, err: bool = False) -> None:
@@ -31,6 +40,21 @@ def say(text: str, err: bool = False) -> None:
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value))
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[float, str], None]]:
+    """Shows a share from 0 to 1 and some words on a terminal, and wipes them at the end."""
+
+    def write(text: str) -> None:
+        if sys.stderr.isatty():
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            click.echo(f"\r{defused(text)[: width - 1]}\x1b[K", nl=False, err=True)
+
+    try:
+        yield lambda share, words: write(f"[{'#' * int(10 * share):.<10}] {words}")
+    finally:
+        write("")
 
 
 def games_as_json(record: Record) -> list[dict[str, Any]]:

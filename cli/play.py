@@ -25,7 +25,7 @@ from referee.scoring import points
 from referee.terminal import Console, HumanPlayer
 
 DEFAULT_DEALS = 100
-_FOULS_SHOWN = 3
+FOULS_SHOWN = 3
 
 
 @click.command()
@@ -42,7 +42,7 @@ _FOULS_SHOWN = 3
 @output.json_option
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Save the record.")
 @output.trusted_option
-@click.option("--option", "options", multiple=True, metavar="K=V", help="An option of the game.")
+@output.game_options
 def play(
     game_name: str,
     bots: Sequence[str],
@@ -164,7 +164,7 @@ def _say_result(record: Record, debug: int, logs: dict[int, Log], reports: Seque
     names, shown = output.labels(record), [0] * len(record.bots)
     for foul, report in zip(record.results.fouls, reports, strict=True):
         shown[foul.bot] += 1
-        if shown[foul.bot] <= _FOULS_SHOWN or debug >= output.GAMES:
+        if shown[foul.bot] <= FOULS_SHOWN or debug >= output.GAMES:
             say(f"{names[foul.bot]} fouled in deal {foul.deal} ({foul.kind}): {report}\n")
     for line in output.tally(record):
         say(line)

@@ -18,6 +18,7 @@ from referee.player import Player
 from referee.reports import with_traceback
 
 if TYPE_CHECKING:
+    from worker.blocks import Contender
     from worker.templates import Templates
 
 HUMAN = "human"
@@ -50,12 +51,13 @@ class Seating:
     def __init__(self, game: Game, trusted: bool) -> None:
         self._game = game
         self._limits = Limits.from_environment()
-        self._templates: Templates | None = None
+        self.templates: Templates | None = None
+        self._seated: dict[Player, tuple[Program, Limits, int]] = {}
         if not trusted:
             require_linux()
             from worker import templates
 
-            self._templates = templates.Templates([game.name])
+            self.templates = templates.Templates([game.name])
 
     def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
         """Raises InputError if the bot cannot be read or loaded."""
@@ -63,14 +65,14 @@ class Seating:
         program = read_bot(self._game, argument, limits)
         log = Log(log_level, limits.log_bytes)
         player: BotPlayer
-        if self._templates is None:
+        if self.templates is None:
             from referee.bots.trusted import TrustedPlayer
 
             player = TrustedPlayer(self._game, program, log)
         else:
             from worker.seat import SandboxedPlayer
 
-            terms = (self._templates, limits, trace_returns)
+            terms = (self.templates, limits, trace_returns)
             player = SandboxedPlayer(self._game, program, log, *terms)
         if not argument.startswith(_HOUSE):
             try:
@@ -78,11 +80,23 @@ class Seating:
             except FoulError as error:
                 cause = with_traceback(f"{error.kind}: {error.message}", error.traceback)
                 raise InputError(f"{argument} is refused: {cause}") from None
+        self._seated[player] = (program, limits, log_level)
         return player
 
+    def contender(self, player: Player) -> "Contender":
+        """What another process needs to seat the same bot."""
+        from worker.blocks import Contender
+
+        return Contender(*self._seated[player])
+
     def play(self, match: Match, players: Sequence[Player]) -> Results:
-        if self._templates is None:
+        if self.templates is None:
             return play_match(match, players)
+        bots = [player for player in players if isinstance(player, BotPlayer)]
+        if match.deals > match.block_size and len(bots) == len(players):
+            from worker.blocks import play_on_all_cores
+
+            return play_on_all_cores(match, list(map(self.contender, bots)), bots, self.templates)
         from worker.matches import play_sandboxed
 
         return play_sandboxed(match, players)
@@ -91,5 +105,5 @@ class Seating:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._templates:
-            self._templates.close()
+        if self.templates:
+            self.templates.close()

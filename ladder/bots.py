@@ -50,7 +50,7 @@ def accept_upload(
     if len(content) > settings.limits.upload_bytes:
         limit = size_in_words(settings.limits.upload_bytes)
         raise TooLargeError(f"{filename} is larger than the limit of {limit}")
-    _lock_owner(session, owner.id)
+    lock_owner(session, owner.id)
     playing = (Bot.owner_id == owner.id, Bot.game == game, Bot.status.in_([CHECKING, ACTIVE]))
     names = sorted(session.scalars(select(Bot.name).where(*playing).distinct()))
     if name not in names and len(names) >= settings.active_bots:
@@ -74,7 +74,7 @@ def _name_from(filename: str) -> str:
 
 def activate(session: Session, bot: Bot) -> None:
     """Put a version in the place of the one before, unless a newer one got there first."""
-    _lock_owner(session, bot.owner_id)
+    lock_owner(session, bot.owner_id)
     touch_ladder(session, bot.game)
     bot.status = ACTIVE
     others = versions(bot.owner_id, bot.game, bot.name).where(Bot.id != bot.id)
@@ -145,6 +145,6 @@ def _add_version(
     return bot
 
 
-def _lock_owner(session: Session, owner_id: int) -> None:
+def lock_owner(session: Session, owner_id: int) -> None:
     """Changes to one owner's bots take turns. SQLite's writers do so anyway."""
     session.execute(select(User.id).where(User.id == owner_id).with_for_update(key_share=True))

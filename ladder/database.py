@@ -1,6 +1,6 @@
 """Connections, transactions and migrations, alike on SQLite and PostgreSQL."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,13 @@ _MIGRATION_LOCK = 0xCA4D
 
 
 class Database:
-    """Make one in each process: connections must not cross a fork."""
+    """Make one in each process: connections must not cross a fork.
 
-    def __init__(self, settings: Settings) -> None:
+    `asker` gives the id of the user, if any, for whom a session is working at that moment.
+    """
+
+    def __init__(self, settings: Settings, asker: Callable[[], int | None] = lambda: None) -> None:
+        self._info = {"asker": asker}
         url = _url(settings)
         sqlite = url.get_backend_name() == "sqlite"
         self.engine = create_engine(
@@ -38,12 +42,13 @@ class Database:
         self._writer = self.engine.execution_options(writes=True)
 
     def read(self) -> Session:
-        return Session(self.engine)
+        return Session(self.engine, info=self._info)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction. Keep it short: on SQLite it shuts out every other writer."""
-        with Session(self._writer, expire_on_commit=False) as session, session.begin():
+        session = Session(self._writer, expire_on_commit=False, info=self._info)
+        with session, session.begin():
             yield session
 
     def migrate(self) -> None:
@@ -78,6 +83,11 @@ class Database:
 
 def cause(error: DBAPIError) -> str:
     return str(error.orig).partition("\n")[0]
+
+
+def asker(session: Session) -> int | None:
+    user_id: int | None = session.info["asker"]()
+    return user_id
 
 
 def now(session: Session) -> float:

@@ -2,29 +2,31 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
 from ladder.conduct import add_conduct
-from ladder.errors import ConflictError, NotFoundError
+from ladder.errors import ConflictError
 from ladder.jobs import MATCHES
 from ladder.models import (
     ACTIVE,
     FINISHED,
     RETIRED,
+    Bot,
     Entry,
     Job,
     StoredMatch,
     StoredRecord,
     User,
 )
+from ladder.outcome import Outcome
 from ladder.settings import Settings
 from ladder.totals import add_to_totals
+from ladder.visibility import get_match as get_match
 from referee.bots.log import Message
 from referee.errors import InputError
 from referee.games import get_game
@@ -41,19 +43,6 @@ class Usage(NamedTuple):
     messages: Sequence[Message]
 
 
-def get_match(session: Session, match_id: int) -> StoredMatch:
-    if (match := session.get(StoredMatch, match_id)) is None:
-        raise NotFoundError(f"there is no match {match_id}")
-    return match
-
-
-def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
-    query = select(StoredMatch).order_by(StoredMatch.id.desc())
-    if bot_id is None:
-        return query
-    return query.where(StoredMatch.id.in_(select(Entry.match_id).where(Entry.bot_id == bot_id)))
-
-
 def terms_of(stored: StoredMatch) -> Match:
     game, bot_count = get_game(stored.game), len(stored.entries)
     return Match(game, bot_count, stored.seed, stored.deals, stored.options, stored.block_size)
@@ -65,9 +54,15 @@ def record_of(session: Session, stored: StoredMatch) -> bytes:
 
 
 def queue_match(
-    session: Session, match: Match, bot_ids: Sequence[int], rated: bool, queue: str = MATCHES
+    session: Session,
+    match: Match,
+    bot_ids: Sequence[int],
+    rated: bool,
+    queue: str = MATCHES,
+    **columns: object,
 ) -> StoredMatch:
     stored = StoredMatch(
+        **columns,
         game=match.game.name,
         options=dict(match.options),
         seed=match.seed,
@@ -98,14 +93,16 @@ def challenge(
     match = Match(
         get_game(game), len(bot_ids), new_seed() if seed is None else seed, deals, options
     )
-    for bot in (get_bot(session, bot_id) for bot_id in bot_ids):
+    require_playable(game, (get_bot(session, bot_id) for bot_id in bot_ids))
+    return queue_match(session, match, bot_ids, rated=False, requester_id=requester.id)
+
+
+def require_playable(game: str, bots: Iterable[Bot]) -> None:
+    for bot in bots:
         if bot.game != game:
             raise InputError(f"bot {bot.id} plays {bot.game}, not {game}")
         if bot.status not in (ACTIVE, RETIRED):
             raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
-    stored = queue_match(session, match, bot_ids, rated=False)
-    stored.requester_id = requester.id
-    return stored
 
 
 def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMatch:
@@ -114,6 +111,7 @@ def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMat
     bot_ids = [entry.bot_id for entry in original.entries]
     stored = queue_match(session, terms_of(original), bot_ids, rated=False)
     stored.requester_id, stored.rerun_of = requester.id, original.id
+    stored.visibility = original.visibility
     return stored
 
 
@@ -121,7 +119,7 @@ def store_result(
     session: Session, match_id: int, record: Record, usages: Sequence[Usage], difference: str | None
 ) -> None:
     """Results, record and totals go in together, in the transaction that ends the lease."""
-    stored = get_match(session, match_id)
+    stored = session.get_one(StoredMatch, match_id)
     totals = points(record.match, record.results)
     for entry, usage in zip(stored.entries, usages, strict=True):
         entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
@@ -131,6 +129,8 @@ def store_result(
         touch_ladder(session, stored.game)
         add_to_totals(session, record, [entry.bot_id for entry in stored.entries])
         add_conduct(session, stored, record)
+    if stored.number is not None:
+        stored.outcome = Outcome.of(record).dump()
     stored.status, stored.finished_at = FINISHED, time.time()
     stored.digest, stored.difference = record.digest(), difference
     stored.decisions = sum(usage.decisions for usage in usages)

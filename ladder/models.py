@@ -23,6 +23,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 CHECKING, ACTIVE, REJECTED, RETIRED = "checking", "active", "rejected", "retired"
 QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
+PUBLIC, PRIVATE, SEALED = "public", "private", "sealed"
 HOUSE = "house"
 """The user who owns the house bots."""
 PROVISIONAL_DEALS = 100
@@ -142,7 +143,11 @@ class Upload(Base):
 
 class StoredMatch(Base):
     __tablename__ = "matches"
-    __table_args__ = _IDS_NEVER_REUSED
+    __table_args__ = (
+        Index(None, "visibility", "id"),
+        UniqueConstraint("duel_id", "number"),
+        _IDS_NEVER_REUSED,
+    )
 
     id: Mapped[Key]
     game: Mapped[str]
@@ -151,6 +156,13 @@ class StoredMatch(Base):
     deals: Mapped[int]
     block_size: Mapped[int]
     rated: Mapped[bool]
+    visibility: Mapped[str] = mapped_column(default=PUBLIC)
+    """See `ladder.visibility`."""
+    duel_id: Mapped[int | None] = mapped_column(ForeignKey("duels.id"))
+    number: Mapped[int | None]
+    """Its place in its duel, from 0."""
+    outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
+    """A `ladder.outcome.Outcome`, once a match with a number is finished."""
     status: Mapped[str] = mapped_column(default=QUEUED)
     error: Mapped[str | None]
     digest: Mapped[str | None]
@@ -192,6 +204,31 @@ class StoredRecord(Base):
 
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
     content: Mapped[bytes] = mapped_column(Compressed)
+
+
+class Duel(Base):
+    __tablename__ = "duels"
+    __table_args__ = (Index(None, "requester_id", "id"), _IDS_NEVER_REUSED)
+
+    id: Mapped[Key]
+    requester_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    new_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    old_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    filler_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    seed: Mapped[str]
+    options: Mapped[dict[str, int]] = mapped_column(JSON)
+    cap: Mapped[int]
+    status: Mapped[str] = mapped_column(default=RUNNING, index=True)
+    error: Mapped[str | None]
+    queued: Mapped[int] = mapped_column(default=0)
+    judged: Mapped[int] = mapped_column(default=0)
+    """These two count blocks."""
+    score: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    """The fields of a `ladder.duel_rules.Score`."""
+    created_at: Mapped[Created]
+
+    new: Mapped[Bot] = relationship(foreign_keys=new_id, lazy="selectin")
+    old: Mapped[Bot] = relationship(foreign_keys=old_id, lazy="selectin")
 
 
 class Job(Base):

@@ -36,6 +36,8 @@ class Settings(BaseSettings):
 
     active_bots: int = Field(3, ge=1)
     challenge_deals: int = Field(10_000, ge=1, le=MAX_DEALS)
+    duel_deals: int = Field(20_000, ge=1, le=MAX_DEALS)
+    running_duels: int = Field(2, ge=1)
     rest_width: float = Field(50, gt=0)
     rest_deals: int = Field(4000, ge=1)
     lease_seconds: float = Field(12, ge=1)

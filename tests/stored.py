@@ -1,13 +1,17 @@
 """Helpers that fill a database as the service would, with no worker."""
 
-from sqlalchemy import select
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
-from ladder import bots
+from sqlalchemy import select, update
+
+from ladder import bots, jobs
 from ladder.matches import Usage, queue_match, store_result, terms_of
 from ladder.models import Bot, Job, StoredMatch, User
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
 from referee.record import Record
+from worker.jobs import JobRunner
 
 RANDOM, GREEDY, EXPERT = 1, 2, 3
 
@@ -58,3 +62,32 @@ def finish(database, match_id, fouls=()):
         record = Record(match, ["bot"] * len(ids), Results(games, list(fouls)))
         store_result(session, match_id, record, [Usage(1, 0.001, [])] * len(ids), None)
         session.delete(session.scalar(select(Job).where(Job.match_id == match_id)))
+
+
+def work(database, settings):
+    """Do the waiting jobs in the real sandbox, the newest first. Gives their number."""
+    with database.read() as session:
+        waiting = list(session.scalars(select(Job.id).order_by(Job.id.desc())))
+    with closing(JobRunner(settings)) as runner:
+        for job in waiting:
+            runner.run(job)
+    return len(waiting)
+
+
+def waiting_matches(database):
+    with database.read() as session:
+        return list(session.scalars(select(Job.match_id).where(Job.match_id.is_not(None))))
+
+
+def set_aside(database, match_id):
+    """Fail a match as a server does that cannot play it."""
+    with database.write() as session:
+        spent = {"attempts": 99, "held_until": 0, "error": "no template"}
+        session.execute(update(Job).where(Job.match_id == match_id).values(spent))
+        jobs.requeue_overdue(session, 5)
+
+
+def twice_at_once(function, *arguments):
+    """As two schedulers would."""
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: function(*arguments), range(2)))

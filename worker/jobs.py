@@ -13,8 +13,8 @@ from ladder import jobs
 from ladder.bots import activate, get_bot
 from ladder.database import Database
 from ladder.limits import Limits
-from ladder.matches import Usage, get_match, record_of, store_result, terms_of
-from ladder.models import REJECTED
+from ladder.matches import Usage, store_result, terms_of
+from ladder.models import REJECTED, StoredMatch, StoredRecord
 from ladder.settings import Settings
 from ladder.unpack import unpack
 from referee.bots.log import Log
@@ -109,10 +109,10 @@ class JobRunner:
 
     def _play(self, match_id: int) -> Store:
         with self._database.read() as session:
-            stored = get_match(session, match_id)
+            stored = session.get_one(StoredMatch, match_id)
             match = terms_of(stored)
             bots = [(entry.bot, entry.bot.upload.content) for entry in stored.entries]
-            original = stored.rerun_of and record_of(session, get_match(session, stored.rerun_of))
+            original = stored.rerun_of and session.get_one(StoredRecord, stored.rerun_of).content
         players = []
         for bot, content in bots:
             limits = Limits() if bot.is_house else self._settings.limits

@@ -1,4 +1,4 @@
-"""The scheduler: takes back lapsed leases, plans rated matches, and rings for waiting work."""
+"""The scheduler: takes back lapsed leases, queues the next matches, and rings for them."""
 
 import logging
 import time
@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ladder import jobs
 from ladder.database import Database
+from ladder.duels import advance_duels
 from ladder.planner import Planner
 from ladder.settings import Settings
 from worker.broker import Doorbell
@@ -35,6 +36,7 @@ class Scheduler:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
             self._survive("sweeping", self._requeue)
         self._survive("planning", self._planner.step)
+        self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
         if not self._survive("ringing", lambda: self._ring(sweeping)):
             self._doorbell.hang_up()
 

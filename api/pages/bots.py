@@ -11,7 +11,7 @@ from ladder import bots
 from ladder.accounts import find_user
 from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
-from ladder.matches import newest_matches
+from ladder.visibility import newest_matches
 
 routes = blueprint("bots")
 

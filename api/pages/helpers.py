@@ -11,7 +11,14 @@ def blueprint(name: str) -> Blueprint:
 
 
 def number_in_address(name: str, default: int, least: int = 0) -> int:
-    text = request.args.get(name, str(default))
+    return _number(name, request.args.get(name, str(default)), least)
+
+
+def number_in_form(name: str) -> int:
+    return _number(name, request.form.get(name, "").strip(), least=1)
+
+
+def _number(name: str, text: str, least: int) -> int:
     if not (text.isdecimal() and len(text) < 9 and int(text) >= least):
         raise InputError(f"{name} must be a whole number from {least} up, not {text[:40]!r}")
     return int(text)

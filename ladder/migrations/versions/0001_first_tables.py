@@ -65,31 +65,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_bots_game_status"), "bots", ["game", "status"], unique=False)
     op.create_table(
-        "matches",
-        sa.Column("id", WHOLE, nullable=False),
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.Column("options", sa.JSON(), nullable=False),
-        sa.Column("seed", sa.Text(), nullable=False),
-        sa.Column("deals", WHOLE, nullable=False),
-        sa.Column("block_size", WHOLE, nullable=False),
-        sa.Column("rated", sa.Boolean(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("error", sa.Text(), nullable=True),
-        sa.Column("digest", sa.Text(), nullable=True),
-        sa.Column("decisions", WHOLE, nullable=True),
-        sa.Column("requester_id", WHOLE, nullable=True),
-        sa.Column("rerun_of", WHOLE, nullable=True),
-        sa.Column("difference", sa.Text(), nullable=True),
-        sa.Column("created_at", sa.Double(), nullable=False),
-        sa.Column("finished_at", sa.Double(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["requester_id"], ["users.id"], name=op.f("fk_matches_requester_id")
-        ),
-        sa.ForeignKeyConstraint(["rerun_of"], ["matches.id"], name=op.f("fk_matches_rerun_of")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
-        sqlite_autoincrement=True,
-    )
-    op.create_table(
         "tokens",
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("user_id", WHOLE, nullable=False),
@@ -101,6 +76,96 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_tokens_user_id"), "tokens", ["user_id"], unique=False)
+    op.create_table(
+        "duels",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("requester_id", WHOLE, nullable=False),
+        sa.Column("new_id", WHOLE, nullable=False),
+        sa.Column("old_id", WHOLE, nullable=False),
+        sa.Column("filler_id", WHOLE, nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("cap", WHOLE, nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("queued", WHOLE, nullable=False),
+        sa.Column("judged", WHOLE, nullable=False),
+        sa.Column("score", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["filler_id"], ["bots.id"], name=op.f("fk_duels_filler_id")),
+        sa.ForeignKeyConstraint(["new_id"], ["bots.id"], name=op.f("fk_duels_new_id")),
+        sa.ForeignKeyConstraint(["old_id"], ["bots.id"], name=op.f("fk_duels_old_id")),
+        sa.ForeignKeyConstraint(["requester_id"], ["users.id"], name=op.f("fk_duels_requester_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_duels")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_duels_requester_id_id"), "duels", ["requester_id", "id"], unique=False)
+    op.create_index(op.f("ix_duels_status"), "duels", ["status"], unique=False)
+    op.create_table(
+        "meetings",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("opponent_id", WHOLE, nullable=False),
+        sa.Column("wins", WHOLE, nullable=False),
+        sa.Column("draws", WHOLE, nullable=False),
+        sa.Column("losses", WHOLE, nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_meetings_bot_id")),
+        sa.ForeignKeyConstraint(["opponent_id"], ["bots.id"], name=op.f("fk_meetings_opponent_id")),
+        sa.PrimaryKeyConstraint("bot_id", "opponent_id", name=op.f("pk_meetings")),
+    )
+    op.create_table(
+        "ratings",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("elo", sa.Double(), nullable=False),
+        sa.Column("low", sa.Double(), nullable=False),
+        sa.Column("high", sa.Double(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("rank", WHOLE, nullable=True),
+        sa.Column("best_rank", WHOLE, nullable=True),
+        sa.Column("worst_rank", WHOLE, nullable=True),
+        sa.Column("tied", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_ratings_bot_id")),
+        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_ratings")),
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("bot_id", WHOLE, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("rehearsal", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_uploads_bot_id")),
+        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_uploads")),
+    )
+    op.create_table(
+        "matches",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("block_size", WHOLE, nullable=False),
+        sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("visibility", sa.Text(), nullable=False),
+        sa.Column("duel_id", WHOLE, nullable=True),
+        sa.Column("number", WHOLE, nullable=True),
+        sa.Column("outcome", sa.LargeBinary(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("decisions", WHOLE, nullable=True),
+        sa.Column("requester_id", WHOLE, nullable=True),
+        sa.Column("rerun_of", WHOLE, nullable=True),
+        sa.Column("difference", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["duel_id"], ["duels.id"], name=op.f("fk_matches_duel_id")),
+        sa.ForeignKeyConstraint(
+            ["requester_id"], ["users.id"], name=op.f("fk_matches_requester_id")
+        ),
+        sa.ForeignKeyConstraint(["rerun_of"], ["matches.id"], name=op.f("fk_matches_rerun_of")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+        sa.UniqueConstraint("duel_id", "number", name=op.f("uq_matches_duel_id_number")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_matches_visibility_id"), "matches", ["visibility", "id"], unique=False)
     op.create_table(
         "entries",
         sa.Column("match_id", WHOLE, nullable=False),
@@ -137,42 +202,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_held_until"), "jobs", ["held_until"], unique=False)
     op.create_table(
-        "meetings",
-        sa.Column("bot_id", WHOLE, nullable=False),
-        sa.Column("opponent_id", WHOLE, nullable=False),
-        sa.Column("wins", WHOLE, nullable=False),
-        sa.Column("draws", WHOLE, nullable=False),
-        sa.Column("losses", WHOLE, nullable=False),
-        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_meetings_bot_id")),
-        sa.ForeignKeyConstraint(["opponent_id"], ["bots.id"], name=op.f("fk_meetings_opponent_id")),
-        sa.PrimaryKeyConstraint("bot_id", "opponent_id", name=op.f("pk_meetings")),
-    )
-    op.create_table(
-        "ratings",
-        sa.Column("bot_id", WHOLE, nullable=False),
-        sa.Column("elo", sa.Double(), nullable=False),
-        sa.Column("low", sa.Double(), nullable=False),
-        sa.Column("high", sa.Double(), nullable=False),
-        sa.Column("deals", WHOLE, nullable=False),
-        sa.Column("rank", WHOLE, nullable=True),
-        sa.Column("best_rank", WHOLE, nullable=True),
-        sa.Column("worst_rank", WHOLE, nullable=True),
-        sa.Column("tied", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_ratings_bot_id")),
-        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_ratings")),
-    )
-    op.create_table(
         "records",
         sa.Column("match_id", WHOLE, nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_records_match_id")),
         sa.PrimaryKeyConstraint("match_id", name=op.f("pk_records")),
-    )
-    op.create_table(
-        "uploads",
-        sa.Column("bot_id", WHOLE, nullable=False),
-        sa.Column("content", sa.LargeBinary(), nullable=False),
-        sa.Column("rehearsal", sa.LargeBinary(), nullable=True),
-        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_uploads_bot_id")),
-        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_uploads")),
     )

@@ -1,0 +1,53 @@
+"""One's own duels, and a duel's page."""
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from api import present
+from api.context import database, page_of, reader, settings
+from api.duels import shown
+from api.errors import status_of
+from api.identity import signed_in
+from api.pages.helpers import blueprint, number_in_address, number_in_form
+from ladder import duels, matches
+from ladder.duel_rules import in_words
+from referee.errors import InputError
+
+routes = blueprint("duels")
+
+_ROWS = 25
+
+
+@routes.get("/duels")
+def own(error: InputError | None = None) -> str:
+    page = number_in_address("page", 1, least=1)
+    rows, more = page_of(duels.own_duels(signed_in()), page, _ROWS)
+    listed = [shown(reader(), row) for row in rows]
+    return render_template("duels.html", duels=listed, page=page, more=more, error=error)
+
+
+@routes.post("/duels")
+def start() -> ResponseReturnValue:
+    requester = signed_in()
+    try:
+        bots = number_in_form("new"), number_in_form("old")
+        cap = number_in_form("cap") if request.form.get("cap") else None
+        with database().write() as session:
+            started = duels.start_duel(session, settings(), requester, *bots, None, cap, {})
+    except InputError as error:
+        return own(error), status_of(error)
+    return redirect(url_for(".duel", duel_id=started.id), 303)
+
+
+@routes.get("/duels/<int:duel_id>")
+def duel(duel_id: int) -> str:
+    found = shown(reader(), duels.get_duel(reader(), duel_id))
+    names = (f"{bot.name} v{bot.version}" for bot in (found.new, found.old))
+    return render_template("duel.html", duel=found, verdict=in_words(found.model_dump(), *names))
+
+
+@routes.get("/matches/<int:match_id>/record")
+def record(match_id: int) -> ResponseReturnValue:
+    """The JSON route takes no cookie, so in a browser it would refuse a private record."""
+    content = matches.record_of(reader(), matches.get_match(reader(), match_id))
+    return present.download(content, f"match-{match_id}.json")

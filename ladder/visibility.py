@@ -1,0 +1,43 @@
+"""Who may see a match. Every route and page gets its matches through here.
+
+A match is public, private to its participants, or sealed from everyone for the time being. The
+session says who is asking, so a route cannot forget to; one that names nobody is a stranger's.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from ladder.database import asker
+from ladder.errors import ConflictError, NotFoundError
+from ladder.models import PRIVATE, PUBLIC, SEALED, Bot, Entry, StoredMatch
+
+
+def get_match(session: Session, match_id: int) -> StoredMatch:
+    match = session.get(StoredMatch, match_id)
+    if match is None or (
+        match.visibility == PRIVATE
+        and not takes_part(session, match.requester_id, (entry.bot for entry in match.entries))
+    ):
+        raise NotFoundError(f"there is no match {match_id}")
+    if match.visibility == SEALED:
+        raise ConflictError(f"match {match_id} is sealed until the whole of its final is over")
+    return match
+
+
+def takes_part(session: Session, requester_id: int | None, bots: Iterable[Bot]) -> bool:
+    """The participants are whoever asked for the play, and the owners of its bots."""
+    user_id = asker(session)
+    return user_id is not None and user_id in {requester_id, *(bot.owner_id for bot in bots)}
+
+
+def public_matches() -> Select[StoredMatch]:
+    return select(StoredMatch).where(StoredMatch.visibility == PUBLIC)
+
+
+def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
+    query = public_matches().order_by(StoredMatch.id.desc())
+    if bot_id is None:
+        return query
+    return query.where(StoredMatch.id.in_(select(Entry.match_id).where(Entry.bot_id == bot_id)))
