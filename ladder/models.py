@@ -23,8 +23,10 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 CHECKING, ACTIVE, REJECTED, RETIRED = "checking", "active", "rejected", "retired"
 QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
+PUBLIC, PRIVATE, SEALED = "public", "private", "sealed"
 HOUSE = "house"
 """The user who owns the house bots."""
+PROVISIONAL_DEALS = 100
 
 Key = Annotated[int, mapped_column(primary_key=True)]
 Created = Annotated[float, mapped_column(default=time.time)]
@@ -101,8 +103,16 @@ class Bot(Base):
     filename: Mapped[str]
     sha256: Mapped[str]
     created_at: Mapped[Created]
+    deals: Mapped[int] = mapped_column(default=0)
+    """Its rated deals, counted once for each seat that it held."""
+    fouled_deals: Mapped[int] = mapped_column(default=0)
+    """Those of them that it lost by its own fouls and forfeits."""
     cpu_seconds: Mapped[float] = mapped_column(default=0)
     """Used over all its rated deals."""
+    fouling_streak: Mapped[int] = mapped_column(default=0)
+    """How many of its latest rated matches each had a foul of its own."""
+    pause_reason: Mapped[str | None]
+    """While this is set, an active bot keeps its place but gets no rated matches."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 
@@ -113,6 +123,10 @@ class Bot(Base):
     @property
     def is_house(self) -> bool:
         return self.owner.folded_name == HOUSE
+
+    @property
+    def cpu_per_deal(self) -> float | None:
+        return self.cpu_seconds / self.deals if self.deals else None
 
 
 class Upload(Base):
@@ -129,7 +143,11 @@ class Upload(Base):
 
 class StoredMatch(Base):
     __tablename__ = "matches"
-    __table_args__ = _IDS_NEVER_REUSED
+    __table_args__ = (
+        Index(None, "visibility", "id"),
+        UniqueConstraint("duel_id", "number"),
+        _IDS_NEVER_REUSED,
+    )
 
     id: Mapped[Key]
     game: Mapped[str]
@@ -138,6 +156,13 @@ class StoredMatch(Base):
     deals: Mapped[int]
     block_size: Mapped[int]
     rated: Mapped[bool]
+    visibility: Mapped[str] = mapped_column(default=PUBLIC)
+    """See `ladder.visibility`."""
+    duel_id: Mapped[int | None] = mapped_column(ForeignKey("duels.id"))
+    number: Mapped[int | None]
+    """Its place in its duel, from 0."""
+    outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
+    """A `ladder.outcome.Outcome`, once a match with a number is finished."""
     status: Mapped[str] = mapped_column(default=QUEUED)
     error: Mapped[str | None]
     digest: Mapped[str | None]
@@ -181,6 +206,31 @@ class StoredRecord(Base):
     content: Mapped[bytes] = mapped_column(Compressed)
 
 
+class Duel(Base):
+    __tablename__ = "duels"
+    __table_args__ = (Index(None, "requester_id", "id"), _IDS_NEVER_REUSED)
+
+    id: Mapped[Key]
+    requester_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    new_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    old_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    filler_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    seed: Mapped[str]
+    options: Mapped[dict[str, int]] = mapped_column(JSON)
+    cap: Mapped[int]
+    status: Mapped[str] = mapped_column(default=RUNNING, index=True)
+    error: Mapped[str | None]
+    queued: Mapped[int] = mapped_column(default=0)
+    judged: Mapped[int] = mapped_column(default=0)
+    """These two count blocks."""
+    score: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    """The fields of a `ladder.duel_rules.Score`."""
+    created_at: Mapped[Created]
+
+    new: Mapped[Bot] = relationship(foreign_keys=new_id, lazy="selectin")
+    old: Mapped[Bot] = relationship(foreign_keys=old_id, lazy="selectin")
+
+
 class Job(Base):
     """A check or a match that is still to be done. The row goes when the work is stored."""
 
@@ -221,6 +271,20 @@ class Total(Base):
     squares: Mapped[int]
 
 
+class Meeting(Base):
+    """One bot's rated deals against another. Each pair has a row in both directions."""
+
+    __tablename__ = "meetings"
+
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    opponent_id: Mapped[int] = mapped_column(ForeignKey("bots.id"), primary_key=True)
+    wins: Mapped[int]
+    draws: Mapped[int]
+    losses: Mapped[int]
+
+    opponent: Mapped[Bot] = relationship(foreign_keys=opponent_id, lazy="joined", innerjoin=True)
+
+
 class BotRating(Base):
     """The latest fit. It can always be made again from the totals."""
 
@@ -234,3 +298,9 @@ class BotRating(Base):
     rank: Mapped[int | None]
     best_rank: Mapped[int | None]
     worst_rank: Mapped[int | None]
+    tied: Mapped[bool]
+    """Whether another bot has the same rank."""
+
+    @property
+    def provisional(self) -> bool:
+        return self.deals < PROVISIONAL_DEALS
