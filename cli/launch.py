@@ -1,7 +1,6 @@
 """Starts the service's parts, after checking all that could stop them."""
 
 import fcntl
-import gc
 import logging
 import socket
 import time
@@ -13,6 +12,7 @@ from api.server import run_site
 from cli.output import say
 from cli.private_redis import socket_path, start_redis
 from cli.supervisor import Supervisor
+from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.jobs import CHECKS
@@ -48,7 +48,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
         _prepare_database(settings)
         private_broker = "broker" in parts and not settings.broker_url
         redis_path = stack.enter_context(socket_path(settings)) if private_broker else None
-        gc.freeze()  # The forks then leave these pages shared.
+        warm_up()
         supervisor = stack.enter_context(Supervisor())
         if redis_path:
             start_redis(supervisor, redis_path)
