@@ -1,90 +1,171 @@
-"""A new service with two workers: the time to a first rating, and its memory once it is idle.
+"""The service: time to a first rating, idle memory, stored bytes, and its rate of play.
 
-python -m bench.service
+python -m bench.service [--rounds 3]
 """
 
+import argparse
+import os
 import re
 import signal
+import sqlite3
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import psutil
 import requests
 
+from bench.measuring import (
+    COMMAND,
+    TRIVIAL_BOT,
+    alternate,
+    per_cpu_second,
+    play,
+    report,
+    report_ratio,
+)
 from referee.bots.program import starter
 from referee.games import get_game
 
 _GOOD_ENOUGH_WIDTH = 100
 _IDLE_SECONDS = 10
+_MATCHES, _DEALS = 8, 100
+
+
+class Service:
+    def __init__(self, api: str, process: psutil.Process, data: Path) -> None:
+        self.api, self.process, self.data = api, process, data
+        account = {"name": "bench", "password": "bench bench"}
+        token = requests.post(f"{api}/users", json=account).json()["token"]
+        self._headers = {"Authorization": f"Bearer {token}"}
+
+    def get(self, path: str) -> Any:
+        return requests.get(self.api + path).json()
+
+    def post(self, path: str, **terms: Any) -> int:
+        answer = requests.post(self.api + path, headers=self._headers, **terms)
+        answer.raise_for_status()
+        return int(answer.json()["id"])
+
+    def upload(self, name: str, source: bytes) -> int:
+        return self.post("/bots", data={"game": "rummy", "name": name}, files={"file": source})
+
+    def challenge(self, bot: int, deals: int) -> int:
+        return self.post("/matches", json={"game": "rummy", "bots": [bot, bot], "deals": deals})
+
+    def finished(self, match: int) -> Any:
+        wait_until(lambda: self.get(f"/matches/{match}")["status"] == "finished", 0.2)
+        return self.get(f"/matches/{match}")
+
+    def wait_for_rest(self) -> None:
+        while True:
+            newest = self.get("/matches?per_page=20")["items"]
+            time.sleep(2)
+            done = all(match["status"] == "finished" for match in newest)
+            if done and newest == self.get("/matches?per_page=20")["items"]:
+                return
+
+    def family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+    def cpu_seconds(self) -> float:
+        """Of all its processes, and of those that they have reaped. Call it only at rest."""
+        return float(sum(sum(process.cpu_times()[:4]) for process in self.family()))
 
 
 @contextmanager
-def running_service() -> Iterator[tuple[str, psutil.Process]]:
+def running_service(workers: int, **settings: str) -> Iterator[Service]:
     with tempfile.TemporaryDirectory() as data:
-        command = [sys.executable, "-m", "cli", "serve", "--data", data, "--port", "0"]
-        with subprocess.Popen([*command, "--workers", "2"], stdout=subprocess.PIPE) as service:
+        command = [*COMMAND, "serve", "--data", data, "--port", "0", "--workers", str(workers)]
+        streams: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, env=os.environ | settings, **streams) as process:
             try:
-                assert service.stdout is not None
-                address = re.findall(r"http://[\d.]+:\d+", service.stdout.readline().decode())[0]
-                yield f"{address}/api/v1", psutil.Process(service.pid)
+                assert process.stdout is not None
+                address = re.findall(r"http://[\d.]+:\d+", process.stdout.readline().decode())[0]
+                yield Service(f"{address}/api/v1", psutil.Process(process.pid), Path(data))
             finally:
-                service.send_signal(signal.SIGTERM)
+                process.send_signal(signal.SIGTERM)
 
 
-def seconds_until(condition: Callable[[], object], since: float) -> float:
+def wait_until(condition: Callable[[], object], pause: float = 0.05) -> None:
     while not condition():
-        time.sleep(0.05)
-    return time.monotonic() - since
+        time.sleep(pause)
 
 
-def upload(api: str, token: str, name: str, source: bytes) -> int:
-    headers, form = {"Authorization": f"Bearer {token}"}, {"game": "rummy", "name": name}
-    answer = requests.post(f"{api}/bots", form, headers=headers, files={"file": ("b.py", source)})
-    return int(answer.json()["id"])
+def seconds_to_a_rating() -> float:
+    with running_service(2) as service:
+        started = time.monotonic()
+        bot = service.upload("starter", starter(get_game("rummy"), "bot.py"))
+
+        def is_narrow() -> bool:
+            rating = service.get(f"/bots/{bot}")["rating"]
+            return bool(rating and rating["high"] - rating["low"] <= _GOOD_ENOUGH_WIDTH)
+
+        wait_until(is_narrow)
+        return time.monotonic() - started
+
+
+def measure_at_rest() -> None:
+    with running_service(2) as service:
+        source = starter(get_game("rummy"), "bot.py")
+        # With NumPy the workers keep a second template, so this is the larger idle size.
+        for name, ending in (("plain", b""), ("with numpy", b"import numpy\n")):
+            service.upload(name, source + ending)
+        service.wait_for_rest()
+        before = service.cpu_seconds()
+        time.sleep(_IDLE_SECONDS)
+        report("idle, part of one core", [(service.cpu_seconds() - before) / _IDLE_SECONDS], ".1%")
+        size = sum(process.memory_full_info().pss for process in service.family())
+        report("idle with two workers, MB of proportional set size", [size / 1e6])
+
+        entries = service.get("/games/rummy/leaderboard")["entries"]
+        greedy = next(entry["bot_id"] for entry in entries if entry["name"] == "house:greedy")
+        with closing(sqlite3.connect(service.data / "cardhall.db")) as database:
+            in_use = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            before = database.execute(in_use).fetchone()[0]
+            for match in [service.challenge(greedy, 200) for _ in range(20)]:
+                service.finished(match)
+            growth = database.execute(in_use).fetchone()[0] - before
+        report("bytes that the database grows by for a game of greedy", [growth / (20 * 200 * 2)])
+
+
+def measure_rates(rounds: int) -> None:
+    early_rest = {"CARDHALL_REST_DEALS": "1"}
+    with running_service(1, **early_rest) as one, running_service(2, **early_rest) as two:
+        bots = {each: each.upload("trivial", TRIVIAL_BOT.read_bytes()) for each in (one, two)}
+        for service in bots:
+            service.wait_for_rest()
+        by_cpu: list[float] = []
+
+        def by_clock(service: Service) -> float:
+            started, cpu = time.monotonic(), service.cpu_seconds()
+            matches = [service.challenge(bots[service], _DEALS) for _ in range(_MATCHES)]
+            decisions = sum(service.finished(match)["decisions"] for match in matches)
+            if service is one:
+                by_cpu.append(decisions / (service.cpu_seconds() - cpu))
+            return float(decisions / (time.monotonic() - started))
+
+        local = partial(per_cpu_second, partial(play, "rummy", TRIVIAL_BOT, 200))
+        ways = {"local": local, "one": partial(by_clock, one), "two": partial(by_clock, two)}
+        rates = alternate(ways, rounds)
+    report_ratio("one worker over local play, by CPU", by_cpu, rates["local"])
+    report_ratio("one worker by the clock, over local play by CPU", rates["one"], rates["local"])
+    report_ratio("two workers over one, by the clock", rates["two"], rates["one"])
 
 
 def main() -> None:
-    with running_service() as (api, service):
-        account = {"name": "bench", "password": "bench bench"}
-        token = requests.post(f"{api}/users", json=account).json()["token"]
-        source, started = starter(get_game("rummy"), "b.py"), time.monotonic()
-        bot = upload(api, token, "plain", source)
-
-        def width() -> Any:
-            rating = requests.get(f"{api}/bots/{bot}").json()["rating"]
-            return rating and rating["high"] - rating["low"]
-
-        print(f"from upload to a first rating: {seconds_until(width, started):.1f} s")
-        narrow = seconds_until(lambda: width() <= _GOOD_ENOUGH_WIDTH, started)
-        print(f"from upload to ±50 Elo: {narrow:.1f} s")
-        # With NumPy the workers keep a second template, so this is the larger idle size.
-        upload(api, token, "with numpy", source + b"import numpy\n")
-        print(f"all ladders at rest after {_wait_for_rest(api) - started:.0f} s")
-
-        family = [service, *service.children(recursive=True)]
-        before = sum(sum(process.cpu_times()[:2]) for process in family)
-        time.sleep(_IDLE_SECONDS)
-        used = sum(sum(process.cpu_times()[:2]) for process in family) - before
-        size = sum(process.memory_full_info().pss for process in family)
-        print(f"idle: {size / 1e6:.0f} MB proportional set size in {len(family)} processes")
-        print(f"idle: {used / _IDLE_SECONDS:.1%} of one core")
-
-
-def _wait_for_rest(api: str) -> float:
-    """When the list of matches last changed."""
-    seen, changed = None, time.monotonic()
-    while True:
-        newest = requests.get(f"{api}/matches?per_page=20").json()["items"]
-        if newest != seen or any(match["status"] != "finished" for match in newest):
-            seen, changed = newest, time.monotonic()
-        if time.monotonic() - changed > 5:
-            return changed
-        time.sleep(0.5)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
+    times = [seconds_to_a_rating() for _ in range(rounds)]
+    report("seconds from an upload to ±50 Elo, on a new server", times, ".1f")
+    measure_rates(rounds)
+    measure_at_rest()
 
 
 if __name__ == "__main__":

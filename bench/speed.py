@@ -1,46 +1,28 @@
-"""Sandboxed decisions a second on one core, beside the bare round trip of the same run.
+"""Local play on one core, beside the bare round trip, three peers and in-process play.
 
-python -m bench.speed [--rounds 5]
+python -m bench.speed [--rounds 5] [--no-peers]
 
 Rates are per second of CPU, every process counted, `cardhall play`'s own start included.
 """
 
 import argparse
-import json
 import os
-import resource
 import select
-import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from referee.games import NAMES, get_game
+from bench import peers
+from bench.measuring import TRIVIAL_BOT, alternate, per_cpu_second, play, report, report_ratio
+from referee.games import NAMES
 
-TRIVIAL_BOT = """
-def phase0(you, round, hand, exposed):
-    return 1
-
-def phase1(you, round, hand):
-    return hand[0]
-"""
 _ROUND_TRIPS = 200_000
-_DECISIONS = 150_000
-
-
-def cpu_seconds() -> float:
-    """Of this process and all its descendants that have ended."""
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
-
-
-def rate(work: Callable[[], int]) -> float:
-    started = cpu_seconds()
-    return work() / (cpu_seconds() - started)
+_SECONDS_A_RUN = 2
+_PEERS = {
+    "RLCard's gin rummy": "rlcard",
+    "OpenSpiel's gin rummy": "openspiel",
+    "kaggle-environments": "kaggle",
+}
 
 
 def bare_round_trips() -> int:
@@ -65,38 +47,56 @@ def bare_round_trips() -> int:
     return _ROUND_TRIPS
 
 
-def decisions(game: str, bot: str, deals: int, *flags: str) -> int:
-    bots = [bot] * get_game(game).ladder_bots
-    terms = ["--deals", str(deals), "--seed", "speed", "--json", *flags]
-    command = [sys.executable, "-m", "cli", "play", game, *bots, *terms]
-    return int(json.loads(subprocess.check_output(command))["decisions"])
+def rate_of_play(game: str, bot: str, deals: int, *flags: str) -> Callable[[], float]:
+    return partial(per_cpu_second, partial(play, game, bot, deals, *flags))
 
 
-def report(name: str, work: Callable[[], int], rounds: int) -> None:
-    pairs = [(rate(work), rate(bare_round_trips)) for _ in range(rounds)]
-    ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    ratios = sorted(mine / floor for mine, floor in pairs)
-    print(
-        f"{name:34}{ours:9,.0f} a second; bare {bare:,.0f}; ratio "
-        f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-    )
+def seconds_to_play(game: str, deals: int, *flags: str) -> float:
+    started = time.perf_counter()
+    play(game, "house:greedy", deals, *flags)
+    return time.perf_counter() - started
+
+
+def measure_rummy(rounds: int, with_peers: bool) -> None:
+    others = {"the bare round trip": partial(per_cpu_second, bare_round_trips)}
+    if with_peers:
+        peers.install()
+        others |= {title: partial(peers.peer_rate, name) for title, name in _PEERS.items()}
+    rates = alternate({"ours": rate_of_play("rummy", str(TRIVIAL_BOT), 200), **others}, rounds)
+    report("sandboxed rummy decisions a second, trivial bots", rates["ours"])
+    for name in others:
+        report(f"  {name}", rates[name])
+        report_ratio("    ours over that", rates["ours"], rates[name])
+
+
+def measure_game(game: str, rounds: int) -> None:
+    a_deal = (seconds_to_play(game, 101, "--trusted") - seconds_to_play(game, 1, "--trusted")) / 100
+    deals = min(2000, int(_SECONDS_A_RUN / max(a_deal, 1e-4)))
+    ways = {
+        "sandboxed": rate_of_play(game, "house:greedy", deals),
+        "in-process": rate_of_play(game, "house:greedy", deals, "--trusted"),
+    }
+    if game == "tarot":
+        ways["random, sandboxed"] = rate_of_play(game, "house:random", 400)
+        ways["random, in-process"] = rate_of_play(game, "house:random", 400, "--trusted")
+    rates = alternate(ways | {"bare": partial(per_cpu_second, bare_round_trips)}, rounds)
+    for way in ways:
+        report(f"{game} decisions a second, {way}", rates[way])
+        report_ratio("    over the bare round trip", rates[way], rates["bare"])
+    report_ratio(f"{game}, sandboxed over in-process", rates["sandboxed"], rates["in-process"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--games", nargs="*", choices=NAMES, default=NAMES)
+    parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
+    starts = [seconds_to_play("rummy", 1) for _ in range(2 * arguments.rounds + 1)]
+    report("seconds from `cardhall play` to the result of one deal", starts, ".2f")
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    with tempfile.TemporaryDirectory() as folder:
-        (bot := Path(folder, "trivial.py")).write_text(TRIVIAL_BOT)
-        work = partial(decisions, "rummy", str(bot), 200)
-        report("rummy, trivial bots, sandboxed", work, arguments.rounds)
-    for game in arguments.games:
-        deals = max(1, _DECISIONS * 5 // decisions(game, "house:random", 5))
-        for mode, flags in (("sandboxed", ()), ("in-process", ("--trusted",))):
-            work = partial(decisions, game, "house:random", deals, *flags)
-            report(f"{game}, house:random, {mode}", work, arguments.rounds)
+    measure_rummy(arguments.rounds, not arguments.no_peers)
+    for game in NAMES[1:]:
+        measure_game(game, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ session says who is asking, so a route cannot forget to; one that names nobody i
 from collections.abc import Iterable
 
 from sqlalchemy import Select, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from ladder.database import asker
 from ladder.errors import ConflictError, NotFoundError
@@ -37,7 +37,16 @@ def public_matches() -> Select[StoredMatch]:
 
 
 def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
-    query = public_matches().order_by(StoredMatch.id.desc())
     if bot_id is None:
-        return query
-    return query.where(StoredMatch.id.in_(select(Entry.match_id).where(Entry.bot_id == bot_id)))
+        return public_matches().order_by(StoredMatch.id.desc())
+    # Walking the bot's own index backwards reads one page, however long its history is.
+    own, earlier = aliased(Entry), aliased(Entry)
+    sits_twice = select(earlier.position).where(
+        earlier.match_id == own.match_id, earlier.bot_id == bot_id, earlier.position < own.position
+    )
+    return (
+        public_matches()
+        .join(own, own.match_id == StoredMatch.id)
+        .where(own.bot_id == bot_id, ~sits_twice.exists())
+        .order_by(own.match_id.desc())
+    )
