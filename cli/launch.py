@@ -15,6 +15,7 @@ from cli.supervisor import Supervisor
 from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
+from ladder.fleet import declare_edition
 from ladder.jobs import CHECKS
 from ladder.settings import Settings
 from ladder.standings import refit
@@ -34,10 +35,12 @@ _HANDOVER_SECONDS = 3
 
 def launch(settings: Settings, parts: set[str]) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.raiseExceptions = False  # A log on a full disk loses lines, and nothing more.
     for chatty in ("alembic", "celery", "kombu"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
     if settings.broker_url:
         broker_url(settings)
+    _warn_of_unshared_settings(settings, parts)
     if "worker" in parts:
         for wall in require_walls():
             log.info("the sandbox goes without one added wall, %s: %s", wall.name, wall.detail)
@@ -45,7 +48,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
         if "broker" in parts:
             stack.enter_context(_sole_use_of_folder(settings))
         listener = stack.enter_context(_listen(settings)) if "api" in parts else None
-        _prepare_database(settings)
+        _prepare_database(settings, parts)
         private_broker = "broker" in parts and not settings.broker_url
         redis_path = stack.enter_context(socket_path(settings)) if private_broker else None
         warm_up()
@@ -66,9 +69,24 @@ def launch(settings: Settings, parts: set[str]) -> None:
         supervisor.watch()
 
 
-def _prepare_database(settings: Settings) -> None:
-    with closing(Database(settings)) as database:
+def _warn_of_unshared_settings(settings: Settings, parts: set[str]) -> None:
+    if "broker" in parts or not settings.database_url:
+        return
+    if "api" in parts and not settings.secret_key.get_secret_value():
+        log.warning("CARDHALL_SECRET_KEY is not set, so sign-ins hold on this machine alone")
+    if "api" not in parts and not settings.broker_url:
+        log.warning("CARDHALL_BROKER_URL is not set, so only parts with this data folder are heard")
+
+
+def _prepare_database(settings: Settings, parts: set[str]) -> None:
+    with closing(Database(settings)) as database, database.explaining():
+        if parts == {"worker"}:
+            # A worker of another version must change neither the schema nor the house bots.
+            database.schema()
+            return
         database.migrate()
+        with database.write() as session:
+            declare_edition(session)
         seat_house_bots(database)
         for game in NAMES:
             refit(database, game)

@@ -58,7 +58,7 @@ def worker(**given: Any) -> None:
 
 @click.command()
 @_data
-@click.option("--workers", type=int, metavar="N", help="How many workers to keep supplied.")
+@click.option("--workers", type=int, metavar="N", help="Plan for at least N workers.")
 def scheduler(**given: Any) -> None:
     """Run the scheduler alone."""
     _run({"scheduler"}, given)

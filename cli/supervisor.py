@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -79,7 +80,7 @@ def _be_part(supervisor: int, name: str, run: Callable[[], None]) -> NoReturn:
         os.setpgid(0, 0)  # Ctrl-C reaches the supervisor alone, which stops the parts in order.
         with suppress(OSError):
             Path("/proc/self/comm").write_text(f"cardhall-{name}")
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, lambda *details: sys.exit())  # So that a part can tidy up.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _WATCHED)
         run()
         status = 0

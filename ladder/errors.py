@@ -21,3 +21,9 @@ class NotSignedInError(InputError):
 
 class NotYoursError(InputError):
     pass
+
+
+class TooManyError(InputError):
+    def __init__(self, message: str, wait_seconds: int) -> None:
+        super().__init__(message)
+        self.wait_seconds = wait_seconds

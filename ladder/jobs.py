@@ -1,24 +1,28 @@
 """Leases on work. The database is the truth; a message only says where to look."""
 
+import logging
 import secrets
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select, update
+from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from ladder.database import now
-from ladder.models import FAILED, QUEUED, REJECTED, RUNNING, Bot, Job, StoredMatch
+from ladder.models import FAILED, QUEUED, REJECTED, RUNNING, Bot, Entry, Job, StoredMatch
+
+log = logging.getLogger(__name__)
 
 CHECKS, URGENT, MATCHES = QUEUES = ("checks", "urgent", "matches")
 """In the order that workers serve them."""
 
 _RETRY_SECONDS = 1
 _LOST_SECONDS = 3
-"""A job rung this long ago, whose queue is now empty, has lost its message."""
-_RING_AGAIN_SECONDS = 120
-_RINGS_AT_ONCE = 200
+"""The least time between two rings for one job."""
+_WINDOW = 200
+"""Only this many jobs of a queue have a message, so a backlog never weighs on the broker."""
+DISABLED = "one of its bots was disabled or deleted"
 
 
 class Lease(NamedTuple):
@@ -31,13 +35,14 @@ class Lease(NamedTuple):
         return f"match {self.match_id}" if self.match_id else f"check of bot {self.bot_id}"
 
 
-def claim(session: Session, job_id: int, seconds: float) -> Lease | None:
+def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:
     """None if the job is done or held, as when a message comes twice."""
     token = secrets.token_hex(16)
     claimed = session.execute(
         update(Job)
         .where(Job.id == job_id, Job.held_until.is_(None))
         .values(lease=token, held_until=now(session) + seconds, attempts=Job.attempts + 1)
+        .values(worker=worker)
         .returning(Job.bot_id, Job.match_id)
     ).first()
     if claimed is None:
@@ -78,26 +83,47 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
         if job.attempts >= most_attempts:
             _set_aside(session, job)
             continue
+        if job.lease:
+            lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id)
+            log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
         job.lease = job.held_until = job.rung_at = None
         job.queue = CHECKS if job.bot_id else URGENT
         _set_match_status(session, job.match_id, QUEUED)
 
 
-def to_ring(session: Session, empty_queues: Collection[str]) -> list[Job]:
-    """The waiting jobs that have had no message yet, or may have lost it."""
-    present = now(session)
-    silent = or_(
-        Job.rung_at.is_(None),
-        Job.rung_at < present - _RING_AGAIN_SECONDS,
-        and_(Job.rung_at < present - _LOST_SECONDS, Job.queue.in_(empty_queues)),
-    )
-    waiting = select(Job).where(Job.held_until.is_(None), silent)
-    order = (Job.queue != CHECKS, Job.queue != URGENT, Job.id)
-    return list(session.scalars(waiting.order_by(*order).limit(_RINGS_AT_ONCE)))
+def to_ring(session: Session, messages: Mapping[str, int]) -> list[tuple[int, str]]:
+    """The id and queue of each waiting job that has had no message yet, or has lost it.
+
+    `messages` says how many the broker holds, for the queues where that was looked up. Messages
+    leave in the order that they came, so if some are missing, they are the earliest.
+    """
+    due, long_ago = [], now(session) - _LOST_SECONDS
+    for queue in QUEUES:
+        waiting = select(Job.id, Job.rung_at).where(Job.queue == queue, Job.held_until.is_(None))
+        window = session.execute(waiting.order_by(Job.id).limit(_WINDOW)).all()
+        rung = sorted((rung_at, job_id) for job_id, rung_at in window if rung_at is not None)
+        missing = max(len(rung) - messages.get(queue, len(rung)), 0)
+        due += [(job_id, queue) for rung_at, job_id in rung[:missing] if rung_at < long_ago]
+        due += [(job_id, queue) for job_id, rung_at in window if rung_at is None]
+    return due
 
 
 def mark_rung(session: Session, job_ids: Collection[int]) -> None:
     session.execute(update(Job).where(Job.id.in_(job_ids)).values(rung_at=now(session)))
+
+
+def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:
+    """Whoever is doing one of these jobs loses the lease, and so stores nothing."""
+    their_matches = select(Entry.match_id).where(Entry.bot_id.in_(bot_ids))
+    theirs = delete(Job).where(Job.bot_id.in_(bot_ids) | Job.match_id.in_(their_matches))
+    for match_id in filter(None, session.scalars(theirs.returning(Job.match_id)).all()):
+        fail_match(session, match_id, DISABLED)
+
+
+def fail_match(session: Session, match_id: int, reason: str) -> None:
+    match = session.get_one(StoredMatch, match_id)
+    match.status, match.error, match.finished_at = FAILED, reason, time.time()
+    log.warning("match %d is set aside: %s", match_id, reason)
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
@@ -115,7 +141,7 @@ def _set_aside(session: Session, job: Job) -> None:
     if job.bot_id is not None:
         bot = session.get_one(Bot, job.bot_id)
         bot.status, bot.error = REJECTED, f"not checked, so please upload it again; {reason}"
-    else:
-        match = session.get_one(StoredMatch, job.match_id)
-        match.status, match.error, match.finished_at = FAILED, reason, time.time()
+        log.warning("the check of bot %d is set aside: %s", bot.id, reason)
+    elif job.match_id is not None:
+        fail_match(session, job.match_id, reason)
     session.delete(job)

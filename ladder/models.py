@@ -69,6 +69,7 @@ class User(Base):
     name: Mapped[str]
     folded_name: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str | None]
+    suspended: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Created]
 
 
@@ -79,6 +80,7 @@ class Token(Base):
     id: Mapped[Key]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     sha256: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str] = mapped_column(default="")
     created_at: Mapped[Created]
 
 
@@ -113,6 +115,8 @@ class Bot(Base):
     """How many of its latest rated matches each had a foul of its own."""
     pause_reason: Mapped[str | None]
     """While this is set, an active bot keeps its place but gets no rated matches."""
+    disabled: Mapped[bool] = mapped_column(default=False)
+    """It never runs again: an admin said so, or its source was deleted."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 
@@ -163,7 +167,7 @@ class StoredMatch(Base):
     """Its place in its duel, from 0."""
     outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """A `ladder.outcome.Outcome`, once a match with a number is finished."""
-    status: Mapped[str] = mapped_column(default=QUEUED)
+    status: Mapped[str] = mapped_column(default=QUEUED, index=True)
     error: Mapped[str | None]
     digest: Mapped[str | None]
     decisions: Mapped[int | None]
@@ -235,7 +239,7 @@ class Job(Base):
     """A check or a match that is still to be done. The row goes when the work is stored."""
 
     __tablename__ = "jobs"
-    __table_args__ = _IDS_NEVER_REUSED
+    __table_args__ = (Index(None, "queue", "id"), _IDS_NEVER_REUSED)
 
     id: Mapped[Key]
     bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"), unique=True)
@@ -244,10 +248,42 @@ class Job(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     error: Mapped[str | None]
     """Why the last attempt failed."""
+    created_at: Mapped[Created]
     rung_at: Mapped[float | None]
+    worker: Mapped[str | None]
+    """The name of the process that last claimed it."""
     lease: Mapped[str | None]
     held_until: Mapped[float | None] = mapped_column(index=True)
     """Set while a worker holds the job, and while a failed one waits to be tried again."""
+
+
+class Process(Base):
+    """A worker or a scheduler that has lately reported."""
+
+    __tablename__ = "processes"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    role: Mapped[str]
+    alive_until: Mapped[float]
+
+
+class Edition(Base):
+    """One row. See `ladder.fleet`."""
+
+    __tablename__ = "edition"
+
+    id: Mapped[Key]
+    text: Mapped[str]
+
+
+class Allowance(Base):
+    """A bucket of `ladder.throttle`."""
+
+    __tablename__ = "allowances"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    full_at: Mapped[float]
 
 
 class Ladder(Base):

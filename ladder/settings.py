@@ -4,14 +4,16 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from dataclasses import fields
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from ladder.limits import Limits
+from ladder.limits import MIB, Limits
 from referee.errors import InputError
 from referee.match import MAX_DEALS
 
@@ -33,6 +35,18 @@ class Settings(BaseSettings):
     database_url: str = Field("", repr=False)
     broker_url: str = Field("", repr=False)
     secret_key: SecretStr = SecretStr("")
+    proxies: int = Field(0, ge=0, le=8)
+    registration: Literal["open", "invite", "closed"] = "open"
+    invite_code: SecretStr = SecretStr("")
+    prune_days: float | None = Field(None, gt=0, le=10**6)
+
+    sign_ups_per_hour: int = Field(1000, ge=1)
+    sign_ins_per_hour: int = Field(3000, ge=1)
+    wrong_passwords_per_hour: int = Field(30, ge=1)
+    uploads_per_hour: int = Field(600, ge=1)
+    challenges_per_hour: int = Field(1000, ge=1)
+    duels_per_hour: int = Field(300, ge=1)
+    stored_bytes_per_month: int = Field(512 * MIB, ge=1)
 
     active_bots: int = Field(3, ge=1)
     challenge_deals: int = Field(10_000, ge=1, le=MAX_DEALS)
@@ -82,4 +96,18 @@ def load_settings(**given: Any) -> Settings:
         source = f"--{name}" if given.get(name) is not None else f"CARDHALL_{name.upper()}"
         raise InputError(f"{source} is {problem['input']!r}: {problem['msg'].lower()}") from None
     settings.limits  # noqa: B018 (a wrong limit should stop the start, not the first upload)
+    if settings.registration == "invite" and not settings.invite_code.get_secret_value():
+        raise InputError("CARDHALL_REGISTRATION is 'invite', so CARDHALL_INVITE_CODE must be set")
+    _refuse_misspellings()
     return settings
+
+
+def _refuse_misspellings() -> None:
+    """A name that is like none of ours may be another program's, and passes."""
+    known = [*Settings.model_fields, *(field.name for field in fields(Limits))]
+    for variable in os.environ:
+        name = variable.removeprefix("CARDHALL_").lower()
+        if not variable.startswith("CARDHALL_") or name in known:
+            continue
+        if close := get_close_matches(name, known, n=1, cutoff=0.8):
+            raise InputError(f"{variable} is no setting; did you mean CARDHALL_{close[0].upper()}?")

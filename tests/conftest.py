@@ -26,8 +26,8 @@ def templates():
 
 @pytest.fixture(scope="session")
 def new_postgres_database():
-    with postgres() as new_database:
-        yield new_database
+    with postgres() as server:
+        yield server.new_database
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

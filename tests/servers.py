@@ -109,11 +109,14 @@ class Service:
         self.arguments = arguments or ("--workers", "2")
         self.port = 0
 
+    def command(self):
+        return ["serve", "--data", self.data, "--port", str(self.port), *self.arguments]
+
     def start(self):
         self.log = self.folder / f"serve-{next(_numbers)}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*COMMAND, "serve", "--data", self.data, "--port", str(self.port), *self.arguments],
+                [*COMMAND, *self.command()],
                 stdout=log,
                 stderr=log,
                 env=environment(**self.settings),
@@ -122,7 +125,7 @@ class Service:
 
         def announced():
             assert self.process.poll() is None, self.log.read_text()
-            return re.search(r"http://[\d.]+:(\d+)", self.log.read_text())
+            return re.search(r"http://[\d.]+:(\d+)|is running its", self.log.read_text())
 
         self.url, self.port = wait_for(announced).group(0, 1)
         self.public = Client(self.url)
@@ -157,31 +160,46 @@ class Service:
         assert "Traceback" not in self.log.read_text()
 
 
+class Postgres:
+    """A server on a Unix socket."""
+
+    def __init__(self, folder):
+        found = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
+        self.programs, self.folder = Path(require(found[-1], "postgresql")).parent, folder
+        self.user = {"user": "nobody"} if os.geteuid() == 0 else {}  # It refuses to run as root.
+        if self.user:
+            shutil.chown(folder, **self.user)
+        assert self.run("initdb", "-D", "data", "-U", "cardhall", "-E", "UTF8", "--no-sync") == 0
+
+    def run(self, program, *arguments):
+        command = [self.programs / program, *arguments]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, **self.user).returncode
+
+    def start(self):
+        options = ["-D", "data", "-k", self.folder, "-c", "listen_addresses=", "-F"]
+        command = [self.programs / "postgres", *options]
+        self.process = subprocess.Popen(
+            command, cwd=self.folder, stderr=subprocess.DEVNULL, **self.user
+        )
+        wait_for(lambda: self.run("pg_isready", "-h", self.folder) == 0)
+
+    def stop(self):
+        """As a crash does: the next start has to recover."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def new_database(self):
+        name = f"test{next(_numbers)}"
+        assert self.run("createdb", "-h", self.folder, "-U", "cardhall", name) == 0
+        return f"postgresql://cardhall@/{name}?host={self.folder}"
+
+
 @contextmanager
 def postgres():
-    """A server on a Unix socket. Yields a function that makes a database and gives its URL."""
-    found = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
-    programs = Path(require(found[-1], "postgresql")).parent
-    user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root.
     with tempfile.TemporaryDirectory(prefix="pg-", dir="/tmp") as folder:
-        if user:
-            shutil.chown(folder, **user)
-
-        def run(program, *arguments):
-            command = [programs / program, *arguments]
-            return subprocess.run(command, cwd=folder, capture_output=True, **user).returncode
-
-        def new_database():
-            name = f"test{next(_numbers)}"
-            assert run("createdb", "-h", folder, "-U", "cardhall", name) == 0
-            return f"postgresql://cardhall@/{name}?host={folder}"
-
-        assert run("initdb", "-D", "data", "-U", "cardhall", "-E", "UTF8", "--no-sync") == 0
-        options = ["-D", "data", "-k", folder, "-c", "listen_addresses=", "-F"]
-        command = [programs / "postgres", *options]
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, **user) as server:
-            try:
-                wait_for(lambda: run("pg_isready", "-h", folder) == 0)
-                yield new_database
-            finally:
-                server.send_signal(signal.SIGQUIT)
+        server = Postgres(folder)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()

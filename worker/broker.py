@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from celery import Celery
 from kombu.exceptions import ChannelError
@@ -22,11 +23,19 @@ def redis_socket(settings: Settings) -> Path:
 
 def broker_url(settings: Settings) -> str:
     if url := settings.broker_url:
-        if not url.startswith(("redis://", "rediss://", "redis+socket://", FILES)):
+        if not _is_valid(url):
             raise InputError(f"CARDHALL_BROKER_URL must be redis://HOST:PORT/0 or {FILES}")
         return url
     socket = redis_socket(settings)
     return f"redis+socket://{socket.resolve()}" if socket.exists() else FILES
+
+
+def _is_valid(url: str) -> bool:
+    try:
+        schemes = ("redis://", "rediss://", "redis+socket://", FILES)
+        return url.startswith(schemes) and urlsplit(url).port != 0
+    except ValueError:
+        return False
 
 
 def make_app(settings: Settings) -> Celery:
@@ -40,6 +49,7 @@ def make_app(settings: Settings) -> Celery:
         worker_hijack_root_logger=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_transport_options={
             "queue_order_strategy": "priority",
             "socket_timeout": 10,
@@ -68,8 +78,8 @@ class Doorbell:
                 TASK, [job_id], queue=queue, connection=self._connect(), retry=False
             )
 
-    def empty_queues(self) -> list[str]:
-        return [queue for queue in QUEUES if not self._size(queue)]
+    def messages(self) -> dict[str, int]:
+        return {queue: self._size(queue) for queue in QUEUES}
 
     def _size(self, queue: str) -> int:
         try:

@@ -1,25 +1,64 @@
 """A Celery worker that does one job at a time."""
 
+import logging
 import os
 import signal
+import time
 import warnings
 from collections.abc import Sequence
+from contextlib import closing, suppress
 
 from celery import signals
 from celery.exceptions import SecurityWarning, WorkerShutdown
+from sqlalchemy.exc import DBAPIError
 
-from ladder.jobs import QUEUES
+from ladder import fleet
+from ladder.database import Database
+from ladder.jobs import MATCHES, QUEUES
 from ladder.settings import Settings
 from worker.broker import TASK, make_app
-from worker.jobs import JobRunner
+from worker.jobs import JobRunner, OutdatedError
+from worker.presence import present
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1
 
 
 def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
-    app, runner = make_app(settings), JobRunner(settings)
+    with closing(JobRunner(settings)) as runner:
+        _wait_for_own_edition(runner.database, settings)
+        role = fleet.WORKER if MATCHES in queues else fleet.CHECKER
+        with present(runner.database, role, settings.lease_seconds):
+            _consume(settings, queues, runner)
+
+
+def _wait_for_own_edition(database: Database, settings: Settings) -> None:
+    """Away from the broker, where this worker would swallow the messages meant for others."""
+    own, found = fleet.own_edition(), _edition_of(database)
+    if found == own:
+        return
+    log.warning("waiting, as this worker has (%s) and the service (%s)", own, found or "none yet")
+    with present(database, fleet.OUTDATED, settings.lease_seconds):
+        while _edition_of(database) != own:
+            time.sleep(_LOOK_SECONDS)
+
+
+def _edition_of(database: Database) -> str:
+    with suppress(DBAPIError), database.read() as session:  # It may have no tables yet.
+        return fleet.edition(session)
+    return ""
+
+
+def _consume(settings: Settings, queues: Sequence[str], runner: JobRunner) -> None:
+    app = make_app(settings)
 
     def do_job(job_id: int) -> None:
-        runner.run(job_id)
+        try:
+            runner.run(job_id)
+        except OutdatedError:
+            raise WorkerShutdown(0) from None  # It is started again, and then waits.
 
     app.task(do_job, name=TASK, shared=False)
     # With a receiver for this signal, Celery leaves logging as it is.
@@ -27,21 +66,18 @@ def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     signals.worker_ready.connect(_stop_at_once_on_signals, weak=False)
     # Celery warns root about pickled messages. Ours are JSON, and bots do not run as root.
     warnings.simplefilter("ignore", SecurityWarning)
-    try:
-        # The solo pool runs tasks in this process, where the templates stay warm between jobs.
-        app.Worker(
-            hostname=f"cardhall-{os.getpid()}@{os.uname().nodename}",
-            queues=list(queues),
-            pool="solo",
-            concurrency=1,
-            quiet=True,
-            redirect_stdouts=False,
-            without_gossip=True,
-            without_mingle=True,
-            without_heartbeat=True,
-        ).start()
-    finally:
-        runner.close()
+    # The solo pool runs tasks in this process, where the templates stay warm between jobs.
+    app.Worker(
+        hostname=f"cardhall-{os.getpid()}@{os.uname().nodename}",
+        queues=list(queues),
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
 
 
 def _stop_at_once_on_signals(**details: object) -> None:

@@ -17,8 +17,11 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
     def _put(self, queue: str, payload: Any, **options: Any) -> None:
         path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
         draft = path.with_suffix(".draft")
-        draft.write_text(dumps(payload))
-        draft.rename(path)
+        try:
+            draft.write_text(dumps(payload))
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)  # On a full disk, each try would leave one behind.
 
     def _get(self, queue: str) -> Any:
         for name in sorted(os.listdir(self.data_folder_in)):

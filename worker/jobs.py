@@ -1,17 +1,18 @@
 """Does one job, a check or a match, under a lease."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TypeAlias
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias, TypeVar
 
+from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ladder import jobs
+from ladder import fleet, jobs
 from ladder.bots import activate, get_bot
-from ladder.database import Database
+from ladder.database import Database, cause, outage
 from ladder.limits import Limits
 from ladder.matches import Usage, store_result, terms_of
 from ladder.models import REJECTED, StoredMatch, StoredRecord
@@ -26,6 +27,7 @@ from referee.reports import with_traceback
 from referee.understudy import first_difference
 from sandbox.errors import SandboxError
 from worker.matches import play_sandboxed
+from worker.presence import process_name, repeating, try_to_write
 from worker.rehearsal import Verdict, rehearse
 from worker.seat import SandboxedPlayer
 from worker.templates import Templates
@@ -35,28 +37,35 @@ log = logging.getLogger(__name__)
 Store: TypeAlias = Callable[[Session], None]
 """Writes what a job found. No transaction is open while bots play."""
 
+T = TypeVar("T")
+
 _RENEWALS_PER_LEASE = 4
+_OUTAGE_PAUSE_SECONDS = 0.5
 # A bot that was once accepted plays on, even if the limits on uploads have since been lowered.
 _NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
+
+
+class OutdatedError(Exception):
+    """The service has gone over to an edition that is not this worker's."""
 
 
 class JobRunner:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._database = Database(settings)
+        self.database = Database(settings)
         self._templates = Templates()
+        self._edition = fleet.own_edition()
 
     def run(self, job_id: int) -> None:
-        with self._database.write() as session:
-            lease = jobs.claim(session, job_id, self._settings.lease_seconds)
+        lease = _outlasting(f"job {job_id}", lambda: self._claim(job_id))
         if lease is None:
             return
+        seconds = self._settings.lease_seconds
+        renew = partial(jobs.renew, lease=lease, seconds=seconds)
         try:
-            with self._renewing(lease):
-                store = self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
-                with self._database.write() as session:
-                    if held := jobs.complete(session, lease):
-                        store(session)
+            with repeating(self.database, seconds / _RENEWALS_PER_LEASE, renew):
+                store = _outlasting(lease, lambda: self._work(lease))
+                held = _outlasting(lease, lambda: self._complete(lease, store))
         except Exception as error:
             ours = isinstance(error, SandboxError)
             log.error("%s failed, and will be tried again: %s", lease, error, exc_info=not ours)
@@ -71,31 +80,29 @@ class JobRunner:
 
     def close(self) -> None:
         self._templates.close()
-        self._database.close()
+        self.database.close()
+
+    def _claim(self, job_id: int) -> jobs.Lease | None:
+        with self.database.write() as session:
+            if fleet.edition(session) not in ("", self._edition):
+                raise OutdatedError
+            return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
+
+    def _work(self, lease: jobs.Lease) -> Store:
+        return self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
+
+    def _complete(self, lease: jobs.Lease, store: Store) -> bool:
+        with self.database.write() as session:
+            if held := jobs.complete(session, lease):
+                store(session)
+        return held
 
     def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
-        # If the database is away, the lease lapses by itself.
-        with suppress(DBAPIError), self._database.write() as session:
-            jobs.give_back(session, lease, error)
-
-    @contextmanager
-    def _renewing(self, lease: jobs.Lease) -> Iterator[None]:
-        seconds, done = self._settings.lease_seconds, threading.Event()
-
-        def renew() -> None:
-            while not done.wait(seconds / _RENEWALS_PER_LEASE):
-                with suppress(DBAPIError), self._database.write() as session:
-                    jobs.renew(session, lease, seconds)
-
-        threading.Thread(target=renew, daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
+        try_to_write(self.database, lambda session: jobs.give_back(session, lease, error))
 
     def _check(self, bot_id: int | None) -> Store:
         assert bot_id is not None
-        with self._database.read() as session:
+        with self.database.read() as session:
             bot = get_bot(session, bot_id)
             content = bot.upload.content
         limits = self._settings.limits
@@ -108,11 +115,15 @@ class JobRunner:
         return lambda session: _store_verdict(session, bot_id, verdict)
 
     def _play(self, match_id: int) -> Store:
-        with self._database.read() as session:
+        with self.database.read() as session:
             stored = session.get_one(StoredMatch, match_id)
+            if any(entry.bot.disabled for entry in stored.entries):
+                return lambda session: jobs.fail_match(session, match_id, jobs.DISABLED)
             match = terms_of(stored)
             bots = [(entry.bot, entry.bot.upload.content) for entry in stored.entries]
-            original = stored.rerun_of and session.get_one(StoredRecord, stored.rerun_of).content
+            original = session.scalar(
+                select(StoredRecord.content).where(StoredRecord.match_id == stored.rerun_of)
+            )
         players = []
         for bot, content in bots:
             limits = Limits() if bot.is_house else self._settings.limits
@@ -122,7 +133,23 @@ class JobRunner:
         record = Record(match, [bot.name for bot, _ in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = first_difference(parse(original)[0], record) if original else None
+        log.info("match %d is played, by bots %s", match_id, [bot.id for bot, _ in bots])
         return lambda session: store_result(session, match_id, record, usages, difference)
+
+
+def _outlasting(subject: object, step: Callable[[], T]) -> T:
+    """Wait for the database as long as it takes. An outage is not the job's failure."""
+    told = False
+    while True:
+        try:
+            return step()
+        except DBAPIError as error:
+            if not outage(error):
+                raise
+            if not told:
+                log.warning("%s waits for the database: %s", subject, cause(error))
+            told = True
+        time.sleep(_OUTAGE_PAUSE_SECONDS)
 
 
 def _store_verdict(session: Session, bot_id: int, verdict: Verdict) -> None:

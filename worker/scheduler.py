@@ -4,53 +4,73 @@ import logging
 import time
 from collections.abc import Callable
 
-from ladder import jobs
+from ladder import fleet, jobs, pruning, throttle
 from ladder.database import Database
 from ladder.duels import advance_duels
 from ladder.planner import Planner
 from ladder.settings import Settings
 from worker.broker import Doorbell
+from worker.presence import present
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.1
 _SWEEP_SECONDS = 1
+_TIDY_SECONDS = 60
 
 
 class Scheduler:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._least_workers = settings.workers if "workers" in settings.model_fields_set else 0
+        # All who plan work read `workers` from this copy, where the sweep keeps the true count.
+        self._settings = settings = settings.model_copy()
         self._database = Database(settings)
         self._doorbell = Doorbell(settings)
         self._planner = Planner(self._database, settings)
         self._troubles: dict[str, str] = {}
-        self._next_sweep = 0.0
+        self._next_sweep = self._next_tidying = self._grace_until = 0.0
 
     def run(self) -> None:
-        while True:
-            self.tick()
-            time.sleep(_TICK_SECONDS)
+        with present(self._database, fleet.SCHEDULER, self._settings.lease_seconds):
+            while True:
+                self.tick()
+                time.sleep(_TICK_SECONDS)
 
     def tick(self) -> None:
         if sweeping := time.monotonic() >= self._next_sweep:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-            self._survive("sweeping", self._requeue)
+            if not self._survive("sweeping", self._sweep):
+                # No lease could be renewed either, so let the workers catch up afterwards.
+                self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
+        if time.monotonic() >= self._next_tidying:
+            self._survive("tidying", self._tidy)
         self._survive("planning", self._planner.step)
         self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
         if not self._survive("ringing", lambda: self._ring(sweeping)):
             self._doorbell.hang_up()
 
-    def _requeue(self) -> None:
+    def _sweep(self) -> None:
         with self._database.read() as session:
-            if not jobs.overdue(session):
+            workers = sum(process.role == fleet.WORKER for process in fleet.alive(session))
+            self._settings.workers = max(workers, self._least_workers)
+            if time.monotonic() < self._grace_until or not jobs.overdue(session):
                 return
         with self._database.write() as session:
             jobs.requeue_overdue(session, self._settings.attempts)
 
+    def _tidy(self) -> None:
+        self._next_tidying = time.monotonic() + _TIDY_SECONDS
+        with self._database.write() as session:
+            fleet.forget_the_dead(session)
+            throttle.forget_full_buckets(session)
+        days = self._settings.prune_days
+        if days and pruning.prune(self._database, days) == pruning.BATCH:
+            self._next_tidying = 0
+
     def _ring(self, sweeping: bool) -> None:
-        empty = self._doorbell.empty_queues() if sweeping else []
+        messages = self._doorbell.messages() if sweeping else {}
         with self._database.read() as session:
-            waiting = {job.id: job.queue for job in jobs.to_ring(session, empty)}
+            waiting = dict(jobs.to_ring(session, messages))
         if waiting:
             self._doorbell.ring(waiting.items())
             with self._database.write() as session:

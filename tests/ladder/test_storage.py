@@ -73,14 +73,16 @@ def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(databa
 def test_a_job_is_rung_for_again_only_when_its_message_is_lost(database):
     _, job = queue(database)
 
-    def due(empty):
-        return [found.id for found in act(database, jobs.to_ring, empty)]
+    _, later = queue(database)
 
-    assert due([]) == [job]
-    act(database, jobs.mark_rung, [job])
-    assert due(jobs.QUEUES) == []
-    act(database, lambda session: session.execute(update(Job).values(rung_at=Job.rung_at - 10)))
-    assert (due([jobs.CHECKS]), due([jobs.MATCHES])) == ([], [job])
+    def due(messages):
+        return [found for found, _ in act(database, jobs.to_ring, {jobs.MATCHES: messages})]
+
+    assert due(0) == [job, later]
+    act(database, jobs.mark_rung, [job, later])
+    assert due(0) == []
+    act(database, lambda session: session.execute(update(Job).values(rung_at=Job.rung_at - 999)))
+    assert (due(3), due(2), due(1), due(0)) == ([], [], [job], [job, later])
 
 
 def test_totals_add_up_whatever_the_seating_and_a_forfeit_is_one_observation(database):

@@ -14,7 +14,6 @@ from tests.commands import PLAIN_BOT, cardhall, environment
 from tests.servers import Service, gone, require, wait_for
 
 SLOW_BOT = PLAIN_BOT + "\ndef newgame(you, hand):\n    sum(range(500_000))\n"
-SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "2"}
 
 
 def long_match(author):
@@ -23,34 +22,15 @@ def long_match(author):
     return author.until(f"/matches/{match['id']}", "running")
 
 
-@pytest.mark.parametrize("set_up", ["sqlite and files", "postgresql and redis"])
-def test_a_killed_worker_or_service_loses_nothing(request, tmp_path, set_up):
-    if set_up == "sqlite and files":
-        settings = {"CARDHALL_BROKER_URL": "filesystem://"}
-    else:
-        require(shutil.which("redis-server") or shutil.which("valkey-server"), "redis-server")
-        settings = {"CARDHALL_DATABASE_URL": request.getfixturevalue("new_postgres_database")()}
+def test_the_private_redis_works_in_any_folder_and_is_started_again(tmp_path):
+    require(shutil.which("redis-server") or shutil.which("valkey-server"), "redis-server")
     # A path too long for a socket, and one that an address would have to escape.
     folder = tmp_path / ("a long & winding folder " * 4)
     folder.mkdir()
-    with Service(folder, "--workers", "1", **settings, **SHORT_LEASE) as service:
-        uses_redis = any("server" in process.name() for process in service.processes())
-        assert uses_redis == ("redis" in set_up)
-        author = service.user()
-        match = long_match(author)
-        (worker,) = service.processes("cardhall-worker")
-        its_bots = worker.children(recursive=True)
-        worker.kill()
-        wait_for(lambda: all(map(gone, its_bots)))
-        match = author.finished(match)
-        assert [bot["fouls"] for bot in match["bots"]] == [[], []]
-
-        accepted = author.upload(PLAIN_BOT, name="last")
-        service.stop(signal.SIGKILL)
-        service.start()
-        assert author.verdict(accepted)["status"] == "active"
-        author.ranked(accepted)
-        assert author.get(f"/matches/{match['id']}")["digest"] == match["digest"]
+    with Service(folder, "--workers", "1") as service:
+        (redis,) = [process for process in service.processes() if "server" in process.name()]
+        redis.kill()
+        service.user().activate(PLAIN_BOT)
 
 
 def test_ctrl_c_hands_back_the_match_in_hand_and_leaves_no_process(tmp_path):

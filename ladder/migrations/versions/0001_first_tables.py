@@ -18,6 +18,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game", name=op.f("pk_ladders")),
     )
     op.create_table(
+        "processes",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("alive_until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_processes")),
+    )
+    edition = op.create_table(
+        "edition",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_edition")),
+    )
+    op.bulk_insert(edition, [{"id": 1, "text": ""}])
+    op.create_table(
+        "allowances",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("full_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_allowances")),
+    )
+    op.create_table(
         "totals",
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("bots", sa.Text(), nullable=False),
@@ -32,6 +53,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("folded_name", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("suspended", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("folded_name", name=op.f("uq_users_folded_name")),
@@ -55,6 +77,7 @@ def upgrade() -> None:
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
         sa.Column("fouling_streak", WHOLE, nullable=False),
         sa.Column("pause_reason", sa.Text(), nullable=True),
+        sa.Column("disabled", sa.Boolean(), nullable=False),
         sa.Column("rehearsal_deal", WHOLE, nullable=True),
         sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_bots_owner_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bots")),
@@ -69,6 +92,7 @@ def upgrade() -> None:
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("user_id", WHOLE, nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tokens_user_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
@@ -190,7 +214,9 @@ def upgrade() -> None:
         sa.Column("queue", sa.Text(), nullable=False),
         sa.Column("attempts", WHOLE, nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("rung_at", sa.Double(), nullable=True),
+        sa.Column("worker", sa.Text(), nullable=True),
         sa.Column("lease", sa.Text(), nullable=True),
         sa.Column("held_until", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_jobs_bot_id")),
@@ -200,6 +226,8 @@ def upgrade() -> None:
         sa.UniqueConstraint("match_id", name=op.f("uq_jobs_match_id")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_matches_status"), "matches", ["status"], unique=False)
+    op.create_index(op.f("ix_jobs_queue_id"), "jobs", ["queue", "id"], unique=False)
     op.create_index(op.f("ix_jobs_held_until"), "jobs", ["held_until"], unique=False)
     op.create_table(
         "records",

@@ -1,0 +1,132 @@
+"""Faults among parts that share only PostgreSQL, Redis and a key."""
+
+import shutil
+import signal
+import subprocess
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+import requests
+from sqlalchemy import update
+
+from ladder import fleet
+from ladder.database import Database
+from ladder.models import Edition
+from ladder.settings import Settings
+from tests.faults import COMMON, SHORT_LEASE, Hall
+from tests.servers import Service, postgres, require, wait_for
+from tests.stored import act
+
+KEY = "a key that must stay out of every log"
+
+
+class Part(Service):
+    def command(self):
+        return list(self.arguments)
+
+
+class Redis:
+    def __init__(self, folder):
+        found = shutil.which("redis-server") or shutil.which("valkey-server")
+        self.program, self.socket = require(found, "redis-server"), Path(folder, "redis.sock")
+
+    def start(self):
+        command = [self.program, "--port", "0", "--unixsocket", self.socket, "--save", ""]
+        self.process = subprocess.Popen(command, cwd=self.socket.parent, stdout=subprocess.DEVNULL)
+        wait_for(self.socket.exists)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        self.socket.unlink(missing_ok=True)
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    with ExitStack() as stack:
+        server = stack.enter_context(postgres())
+        redis = Redis(server.folder)
+        redis.start()
+        stack.callback(redis.stop)
+        urls = {"database_url": server.new_database(), "broker_url": f"redis+socket://{redis.socket}"}
+        shared = {f"CARDHALL_{name.upper()}": url for name, url in urls.items()} | SHORT_LEASE
+        # No folder can be made there, so a part that wanted a disk would not start.
+        shared |= {"CARDHALL_SECRET_KEY": KEY, "CARDHALL_DATA": "/dev/null/data"}
+        parts = []
+
+        def join(*command):
+            part = Part(tmp_path_factory.mktemp("part"), *command, **shared)
+            parts.append(stack.enter_context(part))
+            return part
+
+        join("worker", "--workers", "1")  # Before there are any tables.
+        site = join("api", "--port", "0")
+        join("scheduler")
+        join("scheduler")
+        settings = Settings(**urls)
+        database = stack.enter_context(closing(Database(settings)))
+        hall = Hall(site, lambda: [p for p in parts if p.process.poll() is None], settings, database)
+        hall.postgres, hall.redis, hall.join = server, redis, join
+        yield hall
+
+
+def roles(hall):
+    return [process.role for process in act(hall.database, fleet.alive)]
+
+
+@pytest.mark.parametrize("fault", COMMON)
+def test_nothing_is_lost(hall, fault):
+    fault(hall)
+    hall.audit()
+
+
+def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(hall):
+    hall.get_busy()
+    waiting = hall.challenge()
+    wait_for(lambda: hall.job(waiting).rung_at)
+    hall.redis.stop()
+    hall.upload()
+    wait_for(lambda: "ringing failed" in hall.log())
+    hall.redis.start()
+    hall.audit()
+
+
+def test_the_database_crashes_and_the_match_in_hand_is_not_played_again(hall):
+    match, _ = hall.get_busy()
+    hall.postgres.stop()
+    for path in ("/healthz", "/metrics", "/games/rummy", f"/api/v1/matches/{match}"):
+        answer = requests.get(hall.site.url + path, timeout=60)
+        assert (answer.status_code, answer.headers["Retry-After"]) == (503, "5")
+        assert "the database is not available, as it cannot be reached" in answer.text
+    wait_for(lambda: f"match {match} waits for the database" in hall.log())
+    hall.postgres.start()
+    hall.audit()
+    assert hall.log().count(f"match {match} is played") == 1
+
+
+def test_a_worker_joins_and_takes_over_from_one_that_leaves(hall):
+    leaving = hall.parts()[0]
+    match, _ = hall.get_busy()
+    leaving.stop(signal.SIGTERM)
+    assert (hall.job(match).lease, hall.job(match).attempts) == (None, 0)
+    wait_for(lambda: roles(hall) == ["scheduler"] * 2)
+    hall.join("worker", "--workers", "2")
+    wait_for(lambda: roles(hall).count("worker") == 2)
+    hall.audit()
+
+
+def test_a_worker_with_other_rules_takes_no_match(hall):
+    other = fleet.own_edition().replace("rummy ", "rummy 9")
+    act(hall.database, lambda session: session.execute(update(Edition).values(text=other)))
+    match = hall.challenge()
+    wait_for(lambda: fleet.OUTDATED in roles(hall))
+    assert hall.job(match).attempts == 0
+    act(hall.database, fleet.declare_edition)
+    hall.upload()
+    hall.audit()
+
+
+def test_no_log_holds_a_secret(hall):
+    hall.site.public.get("/duels?token=" + hall.author.token, 401)
+    assert not any(secret in hall.log() for secret in (KEY, hall.author.token, "correct horse"))

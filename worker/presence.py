@@ -1,0 +1,58 @@
+"""Signs of life, sent from a thread so that long work does not hold them up."""
+
+import os
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from ladder import fleet
+from ladder.database import Database
+
+_LEASES_UNTIL_MISSED = 3
+
+
+def process_name() -> str:
+    return f"{os.uname().nodename}:{os.getpid()}"
+
+
+def try_to_write(database: Database, change: Callable[[Session], object]) -> None:
+    """For a change that time makes good if the database is away."""
+    with suppress(DBAPIError), database.write() as session:
+        change(session)
+
+
+@contextmanager
+def repeating(
+    database: Database, seconds: float, change: Callable[[Session], object]
+) -> Iterator[None]:
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            try_to_write(database, change)
+
+    threading.Thread(target=repeat, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+@contextmanager
+def present(database: Database, role: str, lease_seconds: float) -> Iterator[None]:
+    """Stand in the list of living processes."""
+    key = secrets.token_hex(8)
+
+    def report(session: Session) -> None:
+        fleet.report(session, key, process_name(), role, _LEASES_UNTIL_MISSED * lease_seconds)
+
+    try:
+        try_to_write(database, report)
+        with repeating(database, lease_seconds, report):
+            yield
+    finally:
+        try_to_write(database, lambda session: fleet.leave(session, key))
