@@ -1,19 +1,23 @@
 """Puts the site together."""
 
+import io
 import json
 from importlib.metadata import version
 from typing import Any
 
 from apiflask import APIFlask
-from flask import Response, request
+from flask import Request, Response, request
 from flask.json.provider import DefaultJSONProvider
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from sqlalchemy import text
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
-from api import context, duels, errors, pages, v1
+from api import account, context, duels, errors, pages, v1
 from api.identity import logins, visitor_id
+from api.metrics import metrics
 from ladder.database import Database
 from ladder.settings import Settings
 
@@ -42,6 +46,16 @@ class _Json(DefaultJSONProvider):
             raise ValueError("nested too deeply") from None
 
 
+class _Request(Request):
+    def _get_file_stream(self, *details: Any, **more: Any) -> io.BytesIO:
+        return io.BytesIO()  # An upload is small, and the disk may be full.
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Any) -> bool:
+        return request.is_secure
+
+
 def create_app(settings: Settings) -> APIFlask:
     app = APIFlask(
         "api",
@@ -50,7 +64,9 @@ def create_app(settings: Settings) -> APIFlask:
         spec_path=f"{context.API}/openapi.json",
         docs_path=None,  # Its page loads scripts from another host.
     )
-    app.json = _Json(app)
+    app.json, app.request_class, app.session_interface = _Json(app), _Request, _Cookies()
+    if hops := settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1)  # type: ignore[method-assign]
     app.config.update(
         OPENAPI_VERSION="3.1.0",
         SECURITY_SCHEMES={"BearerAuth": {"type": "http", "scheme": "bearer"}},
@@ -68,11 +84,12 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     # The JSON routes take no cookie, so a forged request to them carries no identity.
     forms = CSRFProtect(app)
-    for routes in (v1.routes, duels.routes):
+    for routes in (v1.routes, account.routes, duels.routes):
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)
     app.get("/healthz")(app.doc(hide=True)(_healthz))
+    app.get("/metrics")(app.doc(hide=True)(metrics))
     return app
 
 
@@ -82,7 +99,7 @@ def _healthz() -> dict[str, str]:
 
 
 def _limit_small_bodies() -> None:
-    if request.method == "POST" and request.mimetype != "multipart/form-data":
+    if request.method != "POST" or request.mimetype != "multipart/form-data":
         request.max_content_length = _SMALL_BODY_BYTES
         # A chunked body that is too long comes back cut short, with no error.
         if len(request.get_data()) >= _SMALL_BODY_BYTES:

@@ -76,7 +76,7 @@ def shown(session: Session, duel: Duel) -> DuelOut:
 @routes.post("/duels")
 @routes.input(NewDuel, arg_name="body")
 @routes.output(DuelOut, 202)
-@routes.doc(security=TOKEN, responses=[401, 404, 409])
+@routes.doc(security=TOKEN, responses=[401, 404, 409, 429])
 def start_duel(body: NewDuel) -> DuelOut:
     """Ask whether one bot is better than another, privately and unrated"""
     terms = (body.new, body.old, None if body.seed is None else str(body.seed), body.cap)

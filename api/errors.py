@@ -1,33 +1,37 @@
 """Every error names its cause: as JSON under /api, and as a page elsewhere."""
 
 import logging
+from functools import partial
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
-from flask import Response, jsonify, make_response, render_template, request
-from sqlalchemy.exc import OperationalError
+from flask import Response, after_this_request, jsonify, make_response, render_template, request
+from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import BadRequest, HTTPException
 
 from api.context import settings
-from ladder.database import cause
+from ladder.database import cause, outage
 from ladder.errors import (
     ConflictError,
     NotFoundError,
     NotSignedInError,
     NotYoursError,
     TooLargeError,
+    TooManyError,
 )
 from ladder.limits import size_in_words
 from referee.errors import InputError
 
 log = logging.getLogger(__name__)
 
+_JSON_PATHS = ("/api/", "/healthz")
 _STATUSES: dict[type, int] = {
     NotSignedInError: 401,
     NotYoursError: 403,
     NotFoundError: 404,
     ConflictError: 409,
     TooLargeError: 413,
+    TooManyError: 429,
 }
 
 
@@ -35,15 +39,23 @@ def attach(app: APIFlask) -> None:
     app.register_error_handler(InputError, lambda error: _answer(status_of(error), str(error)))
     app.register_error_handler(HTTPError, _invalid_fields)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OperationalError, _database_away)
+    app.register_error_handler(DBAPIError, _database_away)
 
 
 def status_of(error: InputError) -> int:
+    """Also sees to the Retry-After that goes with a 429, whoever writes the answer."""
+    if isinstance(error, TooManyError):
+        after_this_request(partial(_retry_after, error.wait_seconds))
     return _STATUSES.get(type(error), 422)
 
 
+def _retry_after(seconds: int, response: Any) -> Any:
+    response.headers["Retry-After"] = str(seconds)
+    return response
+
+
 def _answer(status: int, message: str, detail: Any = None) -> Response:
-    if request.path.startswith(("/api/", "/healthz")):
+    if request.path.startswith(_JSON_PATHS):
         response = jsonify(message=message, detail=detail or {})
         if status == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
@@ -79,8 +91,11 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _database_away(error: OperationalError) -> Response:
+def _database_away(error: DBAPIError) -> Any:
+    if not (trouble := outage(error)):
+        raise error
     log.error("the database is not available: %s", cause(error))
-    response = jsonify(message="the database is not available; try again shortly", detail={})
-    response.status_code, response.headers["Retry-After"] = 503, "5"
-    return response
+    message = f"the database is not available, as {trouble}; try again shortly"
+    # Our pages cannot be drawn without the database.
+    plain = not request.path.startswith(_JSON_PATHS)
+    return _retry_after(5, Response(message, 503, mimetype="text/plain") if plain else _answer(503, message))

@@ -1,10 +1,15 @@
 """Who is asking: by token on the JSON routes, by cookie on the pages."""
 
+import ipaddress
+import secrets
+
 from flask import g, request
 from flask_login import LoginManager, UserMixin, current_user
 
-from api.context import API, reader
-from ladder.accounts import token_owner
+from api.context import API, database, reader
+from ladder import admission
+from ladder.accounts import SUSPENDED, token_owner
+from ladder.credentials import stamp
 from ladder.errors import NotSignedInError, NotYoursError
 from ladder.models import Bot, User
 
@@ -13,13 +18,15 @@ logins = LoginManager()
 
 class Login(UserMixin):  # type: ignore[misc]
     def __init__(self, user: User) -> None:
-        self.id, self.user = user.id, user
+        self.id, self.user = f"{user.id} {stamp(user)}", user
 
 
 @logins.user_loader  # type: ignore[untyped-decorator]
-def _load_login(user_id: str) -> Login | None:
-    user = reader().get(User, int(user_id))
-    return Login(user) if user else None
+def _load_login(login_id: str) -> Login | None:
+    user = reader().get(User, int(login_id.partition(" ")[0]))
+    if user and not user.suspended and secrets.compare_digest(Login(user).id, login_id):
+        return Login(user)
+    return None
 
 
 def visitor() -> User | None:
@@ -40,6 +47,8 @@ def _token_holder() -> User | None:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer" or not (user := token_owner(reader(), token.strip())):
         raise NotSignedInError(f"the token is not valid; POST {API}/tokens gives a new one")
+    if user.suspended:
+        raise NotYoursError(SUSPENDED)
     return user
 
 
@@ -50,6 +59,22 @@ def signed_in() -> User:
         )
         raise NotSignedInError(f"this needs an account; {how or 'sign in first'}")
     return user
+
+
+def confirmed(password: str) -> User:
+    """For changes that a stolen token or an unattended browser must not be enough for."""
+    return admission.sign_in(database(), address(), signed_in().name, password)
+
+
+def address() -> str:
+    """Whom limits count a stranger as. One IPv6 subscriber has a whole /64."""
+    try:
+        found = ipaddress.ip_address(request.remote_addr or "")
+    except ValueError:
+        return "unknown"
+    if isinstance(found, ipaddress.IPv4Address):
+        return str(found)
+    return str(found.ipv4_mapped or ipaddress.IPv6Network((int(found), 64), strict=False))
 
 
 def owns(bot: Bot) -> bool:

@@ -22,6 +22,14 @@ class Credentials(BaseModel):
     password: str = Field(max_length=1000)
 
 
+class NewUser(Credentials):
+    invite_code: str = Field("", description="For a server that asks for one.")
+
+
+class TokenRequest(Credentials):
+    label: str = Field("", description="To tell this token from one's others.")
+
+
 class NewToken(BaseModel):
     token: str
 

@@ -7,8 +7,8 @@ from flask import Response, request, url_for
 
 from api import present, schemas
 from api.context import API, database, game_at, page_of, reader, settings
-from api.identity import require_owner, signed_in, visitor
-from ladder import accounts, bots, matches
+from api.identity import address, require_owner, signed_in, visitor
+from ladder import accounts, admission, bots, matches
 from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
 from ladder.standings import leaderboard
@@ -35,29 +35,29 @@ def paged(paging: schemas.Paging, more: bool) -> dict[str, Any]:
 
 
 @routes.post("/users")
-@routes.input(schemas.Credentials, arg_name="body")
+@routes.input(schemas.NewUser, arg_name="body")
 @routes.output(schemas.NewToken, 201)
-@routes.doc(responses=[409])
-def sign_up(body: schemas.Credentials) -> schemas.NewToken:
+@routes.doc(responses=[403, 409, 429])
+def sign_up(body: schemas.NewUser) -> schemas.NewToken:
     """Make an account"""
-    user = accounts.sign_up(database(), body.name, body.password)
+    user = admission.sign_up(database(), address(), body.name, body.password, body.invite_code)
     return schemas.NewToken(token=accounts.issue_token(database(), user))
 
 
 @routes.post("/tokens")
-@routes.input(schemas.Credentials, arg_name="body")
+@routes.input(schemas.TokenRequest, arg_name="body")
 @routes.output(schemas.NewToken, 201)
-@routes.doc(responses=[401])
-def new_token(body: schemas.Credentials) -> schemas.NewToken:
+@routes.doc(responses=[401, 403, 429])
+def new_token(body: schemas.TokenRequest) -> schemas.NewToken:
     """Get another token for an account"""
-    user = accounts.sign_in(database(), body.name, body.password)
-    return schemas.NewToken(token=accounts.issue_token(database(), user))
+    user = admission.sign_in(database(), address(), body.name, body.password)
+    return schemas.NewToken(token=accounts.issue_token(database(), user, body.label))
 
 
 @routes.post("/bots")
 @routes.input(schemas.NewBot, location="files", arg_name="form")
 @routes.output(schemas.BotOut, 202)
-@routes.doc(security=TOKEN, responses=[401, 409, 413])
+@routes.doc(security=TOKEN, responses=[401, 409, 413, 429])
 def upload_bot(form: schemas.NewBot) -> schemas.BotOut:
     """Upload a bot, or a new version of one"""
     file = (form.file.filename or "", form.file.read())
@@ -135,7 +135,7 @@ def get_leaderboard(game: str, paging: schemas.BoardPaging) -> schemas.Leaderboa
 @routes.post("/matches")
 @routes.input(schemas.Challenge, arg_name="body")
 @routes.output(schemas.MatchOut, 202)
-@routes.doc(security=TOKEN, responses=[401, 404, 409])
+@routes.doc(security=TOKEN, responses=[401, 404, 409, 429])
 def challenge(body: schemas.Challenge) -> schemas.MatchOut:
     """Ask for an unrated match"""
     terms = (body.game, body.bots, None if body.seed is None else str(body.seed), body.deals)
@@ -176,7 +176,7 @@ def get_record(match_id: int) -> Response:
 
 @routes.post("/matches/<int:match_id>/rerun")
 @routes.output(schemas.MatchOut, 202)
-@routes.doc(security=TOKEN, responses=[401, 409])
+@routes.doc(security=TOKEN, responses=[401, 409, 429])
 def rerun_match(match_id: int) -> schemas.MatchOut:
     """Play a finished match again, unrated, on the same seed"""
     with database().write() as session:

@@ -17,6 +17,8 @@ from referee.errors import InputError
 
 MAX_NAME_LENGTH = 40
 PASSWORD_LENGTHS = range(8, 257)
+SUSPENDED = "this account is suspended; ask whoever runs this server"
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def checked_name(name: str, what: str) -> str:
@@ -38,18 +40,20 @@ def find_user(session: Session, name: str) -> User | None:
     return session.scalar(select(User).where(User.folded_name == folded))
 
 
-def sign_up(database: Database, name: str, password: str) -> User:
-    name = checked_name(name, "a user's name")
-    if len(password) not in PASSWORD_LENGTHS:
+def hash_password(password: str) -> str:
+    if len(password) not in PASSWORD_LENGTHS or _SURROGATE.search(password):
         raise InputError(
             f"a password is {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters"
         )
+    return generate_password_hash(password)
+
+
+def sign_up(database: Database, name: str, password: str) -> User:
+    name = checked_name(name, "a user's name")
     if name.casefold() == HOUSE:
         raise ConflictError(f"the name {name} is kept for the house bots")
     # Hashing is slow on purpose, so it stays outside the transaction.
-    user = User(
-        name=name, folded_name=name.casefold(), password_hash=generate_password_hash(password)
-    )
+    user = User(name=name, folded_name=name.casefold(), password_hash=hash_password(password))
     try:
         with database.write() as session:
             session.add(user)
@@ -61,15 +65,18 @@ def sign_up(database: Database, name: str, password: str) -> User:
 def sign_in(database: Database, name: str, password: str) -> User:
     with database.read() as session:
         user = find_user(session, name)
-    if not (user and user.password_hash and check_password_hash(user.password_hash, password)):
+    hashed = user and not _SURROGATE.search(password) and user.password_hash
+    if not (user and hashed and check_password_hash(hashed, password)):
         raise NotSignedInError("the name or the password is wrong")
     return user
 
 
-def issue_token(database: Database, user: User) -> str:
+def issue_token(database: Database, user: User, label: str = "") -> str:
+    if not (label.isprintable() and len(label) <= MAX_NAME_LENGTH):
+        raise InputError(f"a token's label is at most {MAX_NAME_LENGTH} printable characters")
     token = f"ch_{secrets.token_urlsafe(32)}"
     with database.write() as session:
-        session.add(Token(user_id=user.id, sha256=_hash_of(token)))
+        session.add(Token(user_id=user.id, sha256=_hash_of(token), label=label))
     return token
 
 

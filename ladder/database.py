@@ -35,6 +35,7 @@ class Database:
     """
 
     def __init__(self, settings: Settings, asker: Callable[[], int | None] = lambda: None) -> None:
+        self.settings = settings
         self._info = {"asker": asker, "settings": settings}
         url = _url(settings)
         sqlite = url.get_backend_name() == "sqlite"

@@ -14,6 +14,7 @@ from ladder.models import ACTIVE, FAILED, FINISHED, PRIVATE, RUNNING, Bot, Duel,
 from ladder.outcome import Outcome
 from ladder.sequential import DEFAULT_CAP
 from ladder.settings import Settings
+from ladder.throttle import spend
 from ladder.visibility import takes_part
 from referee.errors import InputError
 from referee.games import get_game
@@ -66,6 +67,7 @@ def start_duel(
         raise ConflictError(
             f"the limit is {settings.running_duels} running duels a user; wait for one to end"
         )
+    spend(session, "duels", requester.id)
     filler = select(Bot.id).where(Bot.game == new.game, Bot.status == ACTIVE, Bot.name == FILLER)
     duel = Duel(
         requester_id=requester.id,

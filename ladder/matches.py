@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
 from ladder.conduct import add_conduct
-from ladder.errors import ConflictError
+from ladder.errors import ConflictError, NotFoundError
 from ladder.jobs import MATCHES
 from ladder.models import (
     ACTIVE,
@@ -25,6 +25,7 @@ from ladder.models import (
 )
 from ladder.outcome import Outcome
 from ladder.settings import Settings
+from ladder.throttle import spend
 from ladder.totals import add_to_totals
 from ladder.visibility import get_match as get_match
 from referee.bots.log import Message
@@ -50,7 +51,9 @@ def terms_of(stored: StoredMatch) -> Match:
 
 def record_of(session: Session, stored: StoredMatch) -> bytes:
     _require_finished(stored, "has no record")
-    return session.get_one(StoredRecord, stored.id).content
+    if (record := session.get(StoredRecord, stored.id)) is None:
+        raise NotFoundError(f"match {stored.id} is old, and this server has dropped its record")
+    return record.content
 
 
 def queue_match(
@@ -94,6 +97,7 @@ def challenge(
         get_game(game), len(bot_ids), new_seed() if seed is None else seed, deals, options
     )
     require_playable(game, (get_bot(session, bot_id) for bot_id in bot_ids))
+    spend(session, "challenges", requester.id)
     return queue_match(session, match, bot_ids, rated=False, requester_id=requester.id)
 
 
@@ -103,11 +107,20 @@ def require_playable(game: str, bots: Iterable[Bot]) -> None:
             raise InputError(f"bot {bot.id} plays {bot.game}, not {game}")
         if bot.status not in (ACTIVE, RETIRED):
             raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
+        _require_enabled(bot)
+
+
+def _require_enabled(bot: Bot) -> None:
+    if bot.disabled:
+        raise ConflictError(f"bot {bot.id} was disabled or deleted, and so cannot play")
 
 
 def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMatch:
     # An early rerun would show the deals of a match that is still to be played.
     _require_finished(original, "cannot be played again")
+    for entry in original.entries:
+        _require_enabled(entry.bot)
+    spend(session, "challenges", requester.id)
     bot_ids = [entry.bot_id for entry in original.entries]
     stored = queue_match(session, terms_of(original), bot_ids, rated=False)
     stored.requester_id, stored.rerun_of = requester.id, original.id

@@ -17,8 +17,8 @@ from tests.servers import gone, wait_for
 from worker.broker import Doorbell
 
 SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "1.5", "CARDHALL_REST_DEALS": "2"}
-# About a second, which is long enough to be caught in mid-match.
-TERMS = {"game": "rummy", "bots": [1, 2], "deals": 150, "seed": "7"}
+# About half a second, which is long enough to be caught in mid-match.
+TERMS = {"game": "rummy", "bots": [1, 2], "deals": 80, "seed": "7"}
 
 
 class Hall:
@@ -75,9 +75,10 @@ def recount(session):
         assert not any(entry.fouls for entry in match.entries)
         if content and match.rated:
             record, ids = parse(content)[0], [entry.bot_id for entry in match.entries]
-            deals.update(dict.fromkeys(ids, match.deals))
+            deals.update(ids * match.deals)
             for pattern, count in observe(record.match, record.results):
-                totals[tuple(zip(*sorted(zip(ids, pattern, strict=True)), strict=True))] += count
+                seats = sorted(zip(ids, pattern, strict=True), key=lambda seat: seat[0])
+                totals[tuple(zip(*seats, strict=True))] += count
     stored = [tally for game in NAMES for tally in read_totals(session, game)]
     assert totals
     assert totals == {(tally.bots, tally.pattern): tally.deals for tally in stored}

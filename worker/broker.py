@@ -40,7 +40,8 @@ def _is_valid(url: str) -> bool:
 
 def make_app(settings: Settings) -> Celery:
     url = broker_url(settings)
-    app = Celery("cardhall", broker=url, set_as_current=False)
+    # Without a host, even for files, each connection logs a warning.
+    app = Celery("cardhall", broker=f"{url}localhost" if url == FILES else url, set_as_current=False)
     app.conf.update(
         task_default_queue=MATCHES,
         task_ignore_result=True,

@@ -3,11 +3,11 @@
 from apiflask import APIBlueprint
 
 from api.identity import visitor
-from api.pages import accounts, bots, duels, games, matches
+from api.pages import accounts, admin, bots, duels, games, matches, own_account
 from referee.games import NAMES, get_game
 
 routes = APIBlueprint("pages", __name__, enable_openapi=False)
-for _module in (accounts, bots, duels, games, matches):
+for _module in (accounts, admin, bots, duels, games, matches, own_account):
     routes.register_blueprint(_module.routes)
 
 

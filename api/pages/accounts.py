@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_user, logout_user
 
-from api.context import database
+from api.context import database, settings
 from api.errors import status_of
-from api.identity import Login
+from api.identity import Login, address
 from api.pages.helpers import blueprint
-from ladder import accounts
+from ladder import admission
 from ladder.database import Database
 from ladder.models import User
 from referee.errors import InputError
@@ -19,14 +20,20 @@ from referee.errors import InputError
 routes = blueprint("accounts")
 
 
+@routes.context_processor
+def _policy() -> dict[str, str]:
+    return {"registration": settings().registration}
+
+
 @routes.route("/signup", methods=["GET", "POST"])
 def sign_up() -> ResponseReturnValue:
-    return _credentials_form(accounts.sign_up, is_new=True)
+    code = request.form.get("invite_code", "")
+    return _credentials_form(partial(admission.sign_up, code=code), is_new=True)
 
 
 @routes.route("/login", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
-    return _credentials_form(accounts.sign_in, is_new=False)
+    return _credentials_form(admission.sign_in, is_new=False)
 
 
 @routes.post("/logout")
@@ -36,12 +43,13 @@ def sign_out() -> ResponseReturnValue:
 
 
 def _credentials_form(
-    admit: Callable[[Database, str, str], User], is_new: bool
+    admit: Callable[[Database, str, str, str], User], is_new: bool
 ) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("account.html", is_new=is_new)
     try:
-        user = admit(database(), request.form.get("name", ""), request.form.get("password", ""))
+        typed = request.form.get("name", ""), request.form.get("password", "")
+        user = admit(database(), address(), *typed)
     except InputError as error:
         return render_template("account.html", is_new=is_new, error=error), status_of(error)
     login_user(Login(user))
