@@ -20,6 +20,7 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.growth
+	$(BIN)/python -m bench.deadline
 
 install: .venv/installed
 
