@@ -1,0 +1,86 @@
+"""Who may use each route, and what bad input gets from it. The routes are in routes.py."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+import pytest
+
+from tests.api.routes import PLACEHOLDER, ROUTES, VISITORS, Walker, furnish
+
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+ODD_TEXTS = ["a\0", "\u202e\U0001f0a1²", "9" * 5000, str(2**63), "-1"]
+ODD_VALUES = [*ODD_TEXTS, "\ud800" * 9, 2**63, -(2**200), 1e308, float("nan"), None]
+ODD_VALUES += [[2**63, 2**63], {"a\0": 1}, {"\ud800": 1}]
+QUERY_FIELDS = ["page", "per_page", "bot", "deal", "rotation", "move", "opponents", "q", "next"]
+
+
+@pytest.fixture
+def walker(client, database, settings):
+    deadline = (datetime.now(UTC) + timedelta(days=1)).strftime("%Y-%m-%dT%H:%MZ")
+    return Walker(client.application, *furnish(database, settings, deadline))
+
+
+@on_sqlite
+def test_every_route_has_a_line_in_the_table(client):
+    served = {
+        (method, PLACEHOLDER.sub(r"<\1>", rule.rule))
+        for rule in client.application.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    }
+    assert served == {(route.method, route.rule) for route in ROUTES}
+
+
+@on_sqlite
+def test_each_visitor_gets_what_the_table_says(walker, database):
+    wrong = []
+    with (
+        closing(sqlite3.connect(database.engine.url.database)) as live,
+        closing(sqlite3.connect(":memory:")) as saved,
+    ):
+        live.backup(saved)
+        for route in ROUTES:
+            statuses = []
+            for visitor in VISITORS:
+                statuses.append(walker.send(route, visitor).status_code)
+                if route.method != "GET" and statuses[-1] < 400:
+                    saved.backup(live)
+            wrong += [(route.method, route.rule, statuses)] * (statuses != route.statuses)
+    assert not wrong, "\n".join(map(str, wrong))
+
+
+@on_sqlite
+def test_no_form_works_without_its_csrf_token(walker):
+    for route in ROUTES:
+        if route.method != "GET" and not route.rule.startswith("/api/"):
+            answer = walker.send(route, "owner", csrf=False)
+            assert (answer.status_code, "CSRF" in answer.text) == (400, True), route
+
+
+def odd_requests(walker, route):
+    path, body = walker.filled(route.rule), walker.body(route)
+    for text in map(quote, ODD_TEXTS):
+        for name in PLACEHOLDER.findall(route.rule):
+            yield walker.filled(route.rule, **{name: text}), body
+        if route.method == "GET":
+            yield f"{path}?" + "&".join(f"{field}={text}" for field in QUERY_FIELDS), body
+    for field in body:
+        for value in ODD_VALUES if route.body.startswith("{") else ODD_TEXTS:
+            # A password that is taken would sign the walker out, and hashing one is slow.
+            if not ("password" in field and value == str(2**63)):
+                yield path, body | {field: value}
+
+
+def test_odd_input_is_never_the_servers_mistake(walker, settings):
+    settings.wrong_passwords_per_hour = settings.running_duels = settings.active_bots = 1000
+    failures = []
+    for route in ROUTES:
+        for path, body in odd_requests(walker, route):
+            answer = walker.send(route, "owner", path, body)
+            explained = answer.status_code < 400 or not answer.is_json or answer.json["message"]
+            if answer.status_code >= 500 or not explained:
+                failures.append(ascii((route.method, path[:99], body))[:300])
+    assert not failures, "\n".join(failures)
+    assert walker.send(next(r for r in ROUTES if r.rule == "/account"), "owner").status_code == 200

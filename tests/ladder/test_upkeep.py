@@ -1,0 +1,151 @@
+"""Backups, old databases, pruning and moderation, on both databases."""
+
+import gzip
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlalchemy import select, update
+
+from api.app import create_app
+from ladder import backup, fleet, jobs, moderation
+from ladder.database import Database
+from ladder.errors import ConflictError
+from ladder.models import Base, Job, Ladder, StoredMatch, StoredRecord
+from ladder.pruning import prune
+from ladder.settings import Settings
+from ladder.totals import read_totals
+from referee.errors import InputError
+from referee.games import NAMES
+from referee.replay import load
+from tests.api.site import API, refused, sign_in, upload
+from tests.faults import recount
+from tests.old_database import FOLDER
+from tests.servers import PASSWORD
+from tests.stored import act, activate, add_version, finish, queue, set_aside, status, work
+from worker.scheduler import Scheduler
+
+
+def contents(database):
+    changed_by_restoring = (Job.__table__, Ladder.__table__)
+    with database.read() as session:
+        return {
+            table.name: session.execute(select(table).order_by(*table.primary_key)).all()
+            for table in backup.TABLES
+            if table not in changed_by_restoring
+        }
+
+
+def test_a_backup_leaves_out_only_what_belongs_to_the_running_service():
+    left_out = Base.metadata.tables.keys() - {table.name for table in backup.TABLES}
+    assert left_out == {"allowances", "edition", "processes"}
+
+
+@pytest.mark.parametrize("name", ["0001"])
+def test_an_old_database_opens_and_plays_on(settings, tmp_path, name):
+    """Until the first release, `python -m tests.old_database` mends this after a schema change."""
+    file = tmp_path / "old.db"
+    file.write_bytes(gzip.decompress((FOLDER / f"{name}.db.gz").read_bytes()))
+    with closing(Database(settings)) as database:
+        backup.restore(database, file)
+        assert work(database, settings) == 1
+        act(database, recount)
+        client = create_app(settings).test_client()
+        sign_in(client, "ada")
+        matches = client.get(f"{API}/matches").json["items"]
+        assert {match["game"] for match in matches} >= {"rummy", "dice", "joker", "tiles", "tarot"}
+        for match in matches:
+            record = load(client.get(f"{API}/matches/{match['id']}/record").data)
+            assert record.digest() == match["digest"]
+            assert client.get(f"/matches/{match['id']}").status_code == 200
+        assert all(client.get(f"/games/{game}").status_code == 200 for game in NAMES)
+        token = client.post(f"{API}/tokens", json={"name": "ada", "password": PASSWORD}).json
+        again = upload(client, {"Authorization": f"Bearer {token['token']}"})
+        assert again.json["version"] == 2
+
+
+def test_a_backup_comes_back_row_for_row_in_either_database(database, settings, tmp_path):
+    bot = activate(database, add_version(database, settings))
+    finish(database, queue(database, (bot, 2))[0])
+    held, job = queue(database)
+    lease = act(database, jobs.claim, job, 60)
+    backup.back_up(database, file := tmp_path / "a backup?.db")
+    before = contents(database)
+    assert file.stat().st_mode & 0o077 == 0
+    with pytest.raises(InputError, match="exists already"):
+        backup.back_up(database, file)
+
+    later = add_version(database, settings)
+    with pytest.raises(ConflictError, match="--replace"):
+        backup.restore(database, file)
+    backup.restore(database, file, replace=True)
+    with closing(Database(Settings(data=tmp_path / "elsewhere"))) as elsewhere:
+        backup.restore(elsewhere, file)
+        assert contents(elsewhere) == contents(database) == before
+    assert add_version(database, settings) > later
+    assert not act(database, jobs.complete, lease)
+    act(database, jobs.requeue_overdue, 5)
+    assert status(database, held) == "queued"
+
+
+def test_a_wrong_backup_changes_nothing(database, tmp_path):
+    backup.back_up(database, newer := tmp_path / "newer")
+    (tmp_path / "cut").write_bytes(newer.read_bytes()[:50_000])
+    (tmp_path / "text").write_text("not a database")
+    with closing(sqlite3.connect(newer)) as file, file:
+        file.execute("UPDATE alembic_version SET version_num = 'x'")
+    before = contents(database)
+    causes = {"newer": "newer", "cut": "malformed", "text": "not a backup", "none": "No such file"}
+    for name, cause in causes.items():
+        with pytest.raises(InputError, match=cause):
+            backup.restore(database, tmp_path / name, replace=True)
+    assert contents(database) == before
+
+
+def test_pruning_drops_only_the_records_of_old_ladder_matches(database, settings):
+    ids = old, unrated, recent = [queue(database)[0] for _ in range(3)]
+    for match in ids:
+        finish(database, match)
+    with database.write() as session:
+        session.execute(update(StoredMatch).where(StoredMatch.id != recent).values(finished_at=1))
+        session.get(StoredMatch, unrated).rated = False
+    totals = act(database, read_totals, "rummy")
+    assert (prune(database, 30), prune(database, 30)) == (1, 0)
+    with database.read() as session:
+        assert set(session.scalars(select(StoredRecord.match_id))) == {unrated, recent}
+        assert read_totals(session, "rummy") == totals
+    client = create_app(settings).test_client()
+    refused(client.get(f"{API}/matches/{old}/record"), 404, "dropped its record")
+    page = client.get(f"/matches/{old}")
+    assert (page.status_code, "no longer kept" in page.text) == (200, True)
+
+
+def test_failed_matches_are_retried_unless_a_bot_is_disabled(database, settings):
+    bot = activate(database, add_version(database, settings))
+    failed, theirs = queue(database)[0], queue(database, (bot, 2))[0]
+    set_aside(database, failed)
+    act(database, moderation.disable_bot, bot, "rude")
+    late = queue(database, (bot, 2))[0]  # As a planner would that has not heard yet.
+    work(database, settings)
+    assert act(database, moderation.retry_failed) == 1
+    assert [status(database, match) for match in (failed, theirs, late)] == [
+        "queued",
+        "failed",
+        "failed",
+    ]
+    with pytest.raises(ConflictError, match="house bot"):
+        act(database, moderation.disable_bot, 2, "")
+
+
+def test_the_scheduler_plans_for_the_workers_that_report(database, settings):
+    activate(database, add_version(database, settings))
+
+    def planned():
+        Scheduler(settings).tick()
+        return act(database, lambda session: len(session.scalars(select(Job)).all()))
+
+    act(database, fleet.report, "gone", "gone", fleet.WORKER, -1)
+    few = planned()
+    for number in range(6):
+        act(database, fleet.report, str(number), "a worker", fleet.WORKER, 60)
+    assert few < 12 <= planned()
