@@ -34,6 +34,15 @@ class Zone(NamedTuple):
     """The seats that may know which cards these are."""
 
 
+class Fact(NamedTuple):
+    """Something that a table's drawing shows besides where the cards lie."""
+
+    name: str
+    value: Any
+    """JSON data that is never changed afterwards."""
+    seen_by: Collection[int]
+
+
 class State(ABC):
     """One game in progress."""
 
@@ -66,6 +75,14 @@ class State(ABC):
     @abstractmethod
     def describe(self, move: Move) -> str:
         """A legal move, not yet applied, told to someone who sees all: "returns 9♣"."""
+
+    def describe_to_others(self, move: Move) -> str:
+        """The same move as the other seats saw it: "draws from the stock"."""
+        return "moves"
+
+    def facts(self) -> list[Fact]:
+        """The same names in every position."""
+        return []
 
     def opening_hand(self, seat: int) -> tuple[Any, ...]:
         """The hand for `newgame`. Override it if more is dealt before the first move."""

@@ -4,7 +4,7 @@ from collections import Counter
 
 from referee.chance import roll, shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Game, Move, Option, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
 from referee.games.dice._cards import (
     RANK_COUNTS,
     deal_cards_start,
@@ -103,6 +103,12 @@ class DiceState(State):
             Zone("discards", self.discarded, (0,)),
             Zone("deck", self.deck, ()),
         ]
+
+    def facts(self) -> list[Fact]:
+        # An empty deck counts as a 1, and no die is thrown.
+        thrown = self._roll > 1 or self.deck
+        sizes = [len(event.cards) for event in self._history if isinstance(event, Meld)]
+        return [Fact("roll", self._roll if thrown else None, (0,)), Fact("meld sizes", sizes, (0,))]
 
     def describe(self, move: Move) -> str:
         if isinstance(move, list):

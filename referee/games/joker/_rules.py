@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Game, Move, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Options, State, Zone
 from referee.games.joker._cards import (
     JOKER,
     PACK,
@@ -143,6 +143,9 @@ class JokerState(State):
             ),
         ]
 
+    def facts(self) -> list[Fact]:
+        return [Fact("opened", self.opened, range(len(self.hands)))]
+
     def describe(self, move: Move) -> str:
         if self.asked == "start":
             assert isinstance(move, Sequence)
@@ -153,8 +156,13 @@ class JokerState(State):
             return ", ".join(deeds) + (" and goes out" if len(view.hand) == 1 else "")
         if move == "pile":
             return in_words(Event(self.seat, "pile", (self.pile[-1],)))
-        renewed = f" and {in_words(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
-        return f"draws {self.stock[-1]} from the stock{renewed}"
+        return f"draws {self.stock[-1]} from the stock{self._renewal()}"
+
+    def describe_to_others(self, move: Move) -> str:
+        return f"draws from the stock{self._renewal()}" if move == "stock" else self.describe(move)
+
+    def _renewal(self) -> str:
+        return f" and {in_words(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
 
 
 def _discardable(given: object) -> str:

@@ -121,8 +121,15 @@ class RummyState(State):
             return f"returns {card_name(move)}" + (f" and wins with {names(kept)}" if wins else "")
         if move == EXPOSED:
             return f"takes the exposed {card_name(self.pile[-1])}"
-        turned = ", and the pile is turned over" if len(self.stock) == 1 else ""
-        return f"draws {card_name(self.stock[-1])} from the stock{turned}"
+        return f"draws {card_name(self.stock[-1])} {self._from_the_stock()}"
+
+    def describe_to_others(self, move: Move) -> str:
+        if self.asked == "phase0" and move == STOCK:
+            return f"draws {self._from_the_stock()}"
+        return self.describe(move).partition(" with ")[0]  # A winning hand is not shown.
+
+    def _from_the_stock(self) -> str:
+        return "from the stock" + ", and the pile is turned over" * (len(self.stock) == 1)
 
 
 GAME = Game(

@@ -1,7 +1,7 @@
 """The course of a deal of French Tarot."""
 
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Game, Move, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Options, State, Zone
 from referee.games.tarot._cards import EXCUSE, TRUMPS, checked_card, in_order, names, of_suit
 from referee.games.tarot._declarations import (
     BIDS,
@@ -263,6 +263,29 @@ class TarotState(State):
             Zone("trick", self.trick, everyone),
             *(Zone(f"won by seat {seat}", won, everyone) for seat, won in enumerate(self.won)),
         ]
+
+    def facts(self) -> list[Fact]:
+        public = {
+            "bids": [event.bid for event in self.history[: self.players] if isinstance(event, Bid)],
+            "taker": self.taker,
+            "called": self.called,
+            "slam": self.slam,
+            "leader": self.leader,
+            "last trick": self._tricks[-1] if self._tricks else None,
+            "score": self.score and self.score._asdict(),
+        }
+        everyone = range(self.players)
+        return [
+            *(Fact(name, value, everyone) for name, value in public.items()),
+            Fact("partner", self._partner, [seat for seat in everyone if self._knows_sides[seat]]),
+        ]
+
+    def describe_to_others(self, move: Move) -> str:
+        if self.asked != "discard" or not isinstance(move, list):
+            return self.describe(move)
+        trumps = names(of_suit(list(map(str, move)), TRUMPS))
+        showing = f", showing {trumps}" if trumps else ""
+        return f"takes the dog, {names(self.dog)}, and discards {len(move)} cards{showing}"
 
     def describe(self, move: Move) -> str:
         cards = names(map(str, move)) if isinstance(move, list) else ""

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Game, Move, Option, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
 from referee.games.tiles._plays import judge, read_table, sets_only_in
 from referee.games.tiles._tiles import DECK, names, rack_value, set_names
 
@@ -136,6 +136,12 @@ class TilesState(State):
             *(Zone(f"set {n}", tiles, everyone) for n, tiles in enumerate(self.table, 1)),
             Zone("pool", self.pool, ()),
         ]
+
+    def facts(self) -> list[Fact]:
+        return [Fact("opened", tuple(self.opened), range(len(self.racks)))]
+
+    def describe_to_others(self, move: Move) -> str:
+        return "draws a tile" if move is None and self.pool else self.describe(move)
 
     def describe(self, move: Move) -> str:
         if move is None:
