@@ -13,6 +13,10 @@ def foul_report(foul: Foul, record: str, bot_file: str) -> str:
 
 
 def replay_advice(record: str, bot_file: str, bot: int, deal: int) -> str:
+    return f"To see it again: {replay_command(record, bot_file, bot, deal)}"
+
+
+def replay_command(record: str, bot_file: str, bot: int, deal: int) -> str:
     command = [
         "cardhall",
         "replay",
@@ -24,7 +28,7 @@ def replay_advice(record: str, bot_file: str, bot: int, deal: int) -> str:
         "--deal",
         str(deal),
     ]
-    return f"To see it again: {shlex.join(command)}"
+    return shlex.join(command)
 
 
 def with_traceback(message: str, traceback: str) -> str:
