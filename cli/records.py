@@ -49,11 +49,15 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: {why}")
 
 
-def save_record(record: Record, path: Path) -> None:
+def save(content: bytes, path: Path) -> None:
     try:
-        path.write_bytes(record.dump())
+        path.write_bytes(content)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def save_record(record: Record, path: Path) -> None:
+    save(record.dump(), path)
 
 
 def keep_record(record: Record) -> str:

@@ -1,10 +1,12 @@
 """cardhall replay"""
 
+from pathlib import Path
+
 import click
 
 from cli import output
 from cli.output import say
-from cli.records import read_record
+from cli.records import check_writable, read_record, save
 from cli.seating import Seating
 from referee.bots.messages import MAX_LEVEL
 from referee.errors import InputError
@@ -18,6 +20,9 @@ from referee.wording import count
 @click.command()
 @click.argument("source", metavar="FILE|URL")
 @click.option("--verify", is_flag=True, help="Only check every move, result and hash.")
+@click.option(
+    "--html", type=Path, metavar="OUT", help="Write the replay viewer as one offline file."
+)
 @click.option("--bot", metavar="BOT", help="Run this bot in the place of a recorded one.")
 @click.option("--as", "number", type=int, metavar="N", help="Which one, counted from 0.")
 @click.option("--deal", type=int, metavar="D", help="Only this deal.")
@@ -26,6 +31,7 @@ from referee.wording import count
 def replay(
     source: str,
     verify: bool,
+    html: Path | None,
     bot: str | None,
     number: int | None,
     deal: int | None,
@@ -39,17 +45,22 @@ def replay(
 
     \b
       cardhall replay match.json --deal 3
+      cardhall replay match.json --html match.html
       cardhall replay http://127.0.0.1:8000/matches/12 --verify
       cardhall replay match.json --bot mine.py --as 0 --deal 3 --trusted
     """
     if bot is None and number is not None:
         raise InputError("--as goes with --bot")
+    if html is not None:
+        _check_out(html, source, bot)
     record = read_record(source)
     match = record.match
     if deal is not None and deal not in range(match.deals):
         raise InputError(f"the record has deals 0 to {match.deals - 1}, not {deal}")
     if bot is not None:
         _run_bot(record, bot, _checked_number(record, number), deal, trusted, as_json)
+    elif html is not None:
+        _export(record, html, deal, as_json)
     elif as_json:
         totals = points(match, record.results)
         bots = [{"name": n, "points": p} for n, p in zip(record.bots, totals, strict=True)]
@@ -64,6 +75,28 @@ def replay(
         lines = output.tell_games(record, output.MOVES, {}, deal)
         for line in (*lines, "", *output.tally(record), f"digest {record.digest()}"):
             say(line)
+
+
+def _check_out(out: Path, source: str, bot: str | None) -> None:
+    if bot is not None:
+        raise InputError("--html does not go with --bot")
+    check_writable(out)
+    if out.resolve() == Path(source).resolve():
+        raise InputError(f"--html would overwrite the record {source}; name another file")
+
+
+def _export(record: Record, out: Path, deal: int | None, as_json: bool) -> None:
+    from api.export import MOST_MOVES, deals_that_fit, viewer_file
+
+    deals = deals_that_fit(record) if deal is None else [deal]
+    save(viewer_file(record, deals), out)
+    if as_json:
+        output.say_json({"html": str(out), "deals": deals})
+    elif deal is None and len(deals) < record.match.deals:
+        say(f"Wrote {out} with {len(deals):,} of the {count(record.match.deals, 'deal')}.")
+        say(f"A file holds about {MOST_MOVES:,} moves; --deal D exports any other deal.")
+    else:
+        say(f"Wrote {out} with {count(len(deals), 'deal')}. Open it in a browser.")
 
 
 def _checked_number(record: Record, number: int | None) -> int:

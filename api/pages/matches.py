@@ -1,35 +1,49 @@
-"""A match's page: one of its games at a time, move by move."""
+"""A match's page, and the games that its replay viewer asks for, one at a time."""
 
-from collections import defaultdict
+import gzip
 from itertools import islice
-from typing import Any
 
-from flask import redirect, render_template, url_for
+from flask import Response, jsonify, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from api import present
 from api.context import database, reader
-from api.identity import signed_in
+from api.identity import owns, signed_in
 from api.pages.helpers import blueprint, number_in_address
 from ladder import matches
 from ladder.errors import NotFoundError
-from ladder.models import FINISHED, StoredMatch
-from referee.chance import deal_seed
-from referee.match import PlayedGame
-from referee.record import Record, parse
-from referee.replay import narrate, positions
+from ladder.models import FINISHED, Entry, StoredMatch
+from referee.excerpt import excerpt
+from referee.record import Record
+from referee.replay import positions
+from referee.reports import replay_command, with_traceback
+from referee.storyboard import Data, outline, storyboard
 
 routes = blueprint("matches")
 
 
 @routes.get("/matches/<int:match_id>")
-def match(match_id: int) -> str:
-    stored = matches.get_match(reader(), match_id)
-    game = None
+def match(match_id: int) -> Response:
+    stored = _visible_match(match_id)
+    replay = plain = None
     if stored.status == FINISHED:
-        record, _ = parse(matches.record_of(reader(), stored))
-        game = _chosen_game(stored, record)
-    return render_template("match.html", match=present.match(stored), game=game)
+        record, game = _chosen_game(stored)
+        replay = {"match": outline(record), "game": game}
+        plain = _without_script(record, game) if game["frames"] else None
+    page = render_template("match.html", match=present.match(stored), replay=replay, plain=plain)
+    response = make_response(page)
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
+
+
+@routes.get("/matches/<int:match_id>/game")
+def game(match_id: int) -> Response:
+    """For the viewer alone, so its shape may change."""
+    response = jsonify(_chosen_game(_visible_match(match_id))[1])
+    response.headers["Cache-Control"] = "private, no-store"
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = gzip.compress(response.data, 1), "gzip"
+    return response
 
 
 @routes.post("/matches/<int:match_id>/rerun")
@@ -39,36 +53,63 @@ def rerun(match_id: int) -> ResponseReturnValue:
     return redirect(url_for(".match", match_id=again.id), 303)
 
 
-def _chosen_game(stored: StoredMatch, record: Record) -> dict[str, Any]:
-    terms = record.match
+def _visible_match(match_id: int) -> StoredMatch:
+    return matches.get_match(reader(), match_id)
+
+
+def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
     deal, rotation = number_in_address("deal", 0), number_in_address("rotation", 0)
-    if deal >= terms.deals or rotation >= terms.bot_count:
+    if deal >= stored.deals or rotation >= len(stored.entries):
         raise NotFoundError(
-            f"match {stored.id} has deals 0 to {terms.deals - 1} "
-            f"and rotations 0 to {terms.bot_count - 1}"
+            f"match {stored.id} has deals 0 to {stored.deals - 1} "
+            f"and rotations 0 to {len(stored.entries) - 1}"
         )
-    chosen: dict[str, Any] = {"deal": deal, "rotation": rotation, "played": None}
-    chosen["notes"] = notes = defaultdict(list)
-    for entry in stored.entries:
-        for message in present.own_messages(entry):
-            if (message.deal, message.rotation) == (deal, rotation):
-                notes[message.move].append(f"[{entry.bot.name}] {message.text}")
-    for played in record.results.games:
-        if (played.deal, played.rotation) == (deal, rotation):
-            chosen |= _told(record, played)
-    return chosen
+    record = excerpt(matches.record_in_pieces(reader(), stored), deal, rotation)
+    game = storyboard(record, deal, rotation, next(iter(record.results.games), None))
+    game |= {"messages": [], "commands": []}
+    for bot in record.match.seating(rotation):
+        if owns(stored.entries[bot].bot):
+            _add_for_owner(game, stored.entries[bot])
+    return record, game
 
 
-def _told(record: Record, played: PlayedGame) -> dict[str, Any]:
-    terms = record.match
+def _add_for_owner(game: Data, entry: Entry) -> None:
+    bot, place = entry.position, (game["deal"], game["rotation"])
+    game["messages"] += [
+        {"bot": bot, "move": message.move, "text": message.text}
+        for message in present.own_messages(entry)
+        if (message.deal, message.rotation) == place
+    ]
+    shown = (foul for foul in game["fouls"] if foul["bot"] == bot)
+    kept = (foul for foul in entry.fouls if (foul["deal"], foul["rotation"]) == place)
+    for foul, whole in zip(shown, kept, strict=True):
+        foul["message"] = with_traceback(whole["message"], whole["traceback"])
+    record = url_for("v1.get_record", match_id=entry.match_id, _external=True)
+    command = replay_command(record, entry.bot.filename, bot, game["deal"])
+    # A debugger needs the bot in its own process, where only Python can run.
+    trusted = "" if entry.bot.filename.lower().endswith(".c") else " --trusted"
+    game["commands"].append({"bot": bot, "command": command + trusted})
+
+
+def _without_script(record: Record, game: Data) -> Data:
+    """The addressed position and every move, as text. It shows all hands."""
+    terms, (played,) = record.match, record.results.games
     seated = [record.bots[bot] for bot in terms.seating(played.rotation)]
-    step = min(number_in_address("move", 0), len(played.moves))
+    last = len(played.moves)
+    step = last if request.args.get("move") == "end" else min(number_in_address("move", 0), last)
     state, _ = next(islice(positions(terms, played), step, None))
+    moves, seat = [], 0
+    for frame in game["frames"]:
+        moves += [f"{seated[seat]} {frame['words']}"] if "words" in frame else []
+        seat = frame.get("turn", seat)
+    notes: dict[int, list[str]] = {}
+    for message in game["messages"]:
+        line = f"[{record.bots[message['bot']]}] {message['text']}"
+        notes.setdefault(message["move"], []).append(line)
     return {
-        "played": played,
-        "seed": deal_seed(terms.seed, played.deal),
         "seated": seated,
         "step": step,
-        "moves": [f"{seated[seat]} {words}" for seat, words in narrate(terms, played)],
+        "moves": moves,
+        "notes": notes,
         "zones": [(z.name, list(map(terms.game.card_name, z.cards))) for z in state.zones()],
     }

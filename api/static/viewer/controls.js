@@ -1,0 +1,117 @@
+// The viewer's buttons, fields and keys. They call `actions`, and `update` shows them the state.
+
+import { count, el, fill, picture } from "./dom.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
+const ICONS = {
+  first: "M5 5h2.5v14H5zM19 5v14L9 12z",
+  back: "M15.5 4.5L8 12l7.5 7.5 1.8-1.8L11.6 12l5.7-5.7z",
+  play: "M8 4.5v15L20 12z",
+  pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  forward: "M8.5 4.5L16 12l-7.5 7.5-1.8-1.8 5.7-5.7-5.7-5.7z",
+  last: "M16.5 5H19v14h-2.5zM5 5v14l10-7z",
+};
+
+const icon = (name) => picture(24, 24, `<path d="${ICONS[name]}"/>`);
+const iconButton = (name, label, onclick) =>
+  el(`button.icon.${name}`, { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+const button = (label, onclick) => el("button.quiet", { type: "button", onclick }, label);
+const option = (value, text) => el("option", { value }, text);
+const field = (label, input) => el("label.field", {}, el("span", {}, label), input);
+// A disabled button would drop the keyboard's focus.
+const dim = (control, dimmed) => control.setAttribute("aria-disabled", dimmed);
+
+export function controls(match, actions) {
+  const { go, step } = actions;
+  const seats = match.seatings[0].length, rotations = match.seatings.length;
+  const chosen = (act) => ({ onchange: (event) => act(event.target.value) });
+
+  const deal = el("input", { type: "number", min: 0, max: match.deals - 1, required: "", ...chosen(typedDeal) });
+  const earlier = iconButton("back", "Previous deal", () => actions.stepDeal(-1));
+  const later = iconButton("forward", "Next deal", () => actions.stepDeal(1));
+  const rotation = el("select", chosen((value) => go({ rotation: Number(value) })),
+    match.seatings.map(([first], number) => option(number, `${number}: ${match.bots[first]}${seats > 1 ? " in seat 0" : ""}`)));
+  const seat = el("select", chosen((value) => go({ seat: value ? Number(value) : null })));
+  const compare = button("Side by side", actions.toggleCompare);
+  const difference = button("First difference", actions.toDifference);
+  const foul = button(`Next foul (${match.fouls.length})`, actions.toFoul);
+
+  function typedDeal(value) {
+    if (deal.reportValidity()) go({ deal: Number(value), move: 0 });
+  }
+
+  const first = iconButton("first", "First position", () => go({ move: 0 }));
+  const back = iconButton("back", "Previous move", () => step(-1));
+  const play = iconButton("play", "Play", actions.togglePlay);
+  const forward = iconButton("forward", "Next move", () => step(1));
+  const last = iconButton("last", "Last position", actions.toEnd);
+  const scrubber = el("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => go({ move: scrubber.valueAsNumber }) });
+  const progress = el("span.progress");
+  const speed = el("select", { "aria-label": "Speed", ...chosen((value) => actions.setSpeed(Number(value))) },
+    SPEEDS.map((times) => option(times, `${times}×`)));
+  speed.value = 1;
+
+  function choose(select, index) {
+    select.selectedIndex = Math.max(0, Math.min(index, select.length - 1));
+    select.dispatchEvent(new Event("change"));
+  }
+  const cycle = (select) => choose(select, (select.selectedIndex + 1) % select.length);
+
+  const keys = [
+    [{ " ": "Space" }, "Play or pause", actions.togglePlay],
+    [{ ArrowLeft: "←", ArrowRight: "→" }, "Previous or next move", step],
+    [{ Home: "Home", End: "End" }, "First or last position", (way) => (way < 0 ? first : last).click()],
+    [{ "-": "−", "+": "+" }, "Slower or faster", (way) => choose(speed, speed.selectedIndex + way)],
+    [{ "[": "[", "]": "]" }, "Previous or next deal", actions.stepDeal],
+    [{ r: "R" }, "Next rotation", () => cycle(rotation)],
+    [{ s: "S" }, "Next seat's knowledge", () => cycle(seat)],
+    [{ c: "C" }, "Rotations side by side", actions.toggleCompare],
+    [{ f: "F" }, "Next foul", actions.toFoul],
+  ];
+
+  /** Returns whether the key was ours. A field or a button keeps the keys that it uses itself. */
+  function press({ key, target, ctrlKey, metaKey, altKey }) {
+    if (metaKey || ctrlKey !== altKey) return false; // Both at once is AltGr, which some keyboards need for [ and ].
+    if (target.matches("select, textarea, input:not([type=range])")) return false;
+    if (key === " " && target.matches("button, summary")) return false;
+    const name = key.length === 1 ? key.toLowerCase() : key;
+    const [names, , act] = keys.find(([names]) => name in names) ?? [];
+    act?.(Object.keys(names)[0] === name ? -1 : 1);
+    return Boolean(act);
+  }
+
+  function update({ place, names, length, playing }) {
+    if (deal.dataset.shown !== String(place.deal)) deal.value = deal.dataset.shown = place.deal;
+    dim(earlier, actions.neighbour(-1) === undefined);
+    dim(later, actions.neighbour(1) === undefined);
+    rotation.value = place.rotation;
+    const choices = ["All hands", ...names.map((name, number) => `What seat ${number} knew${place.compare ? "" : `: ${name}`}`)];
+    if (seat.textContent !== choices.join("")) fill(seat, choices.map((text, at) => option(at ? at - 1 : "", text)));
+    seat.value = place.seat ?? "";
+    compare.setAttribute("aria-pressed", place.compare);
+    difference.hidden = !place.compare;
+
+    for (const control of [first, back]) dim(control, place.move === 0);
+    for (const control of [forward, last]) dim(control, place.move === length);
+    const label = playing ? "Pause" : "Play";
+    if (play.title !== label) fill(play, icon(label.toLowerCase())).setAttribute("aria-label", (play.title = label));
+    scrubber.max = length;
+    scrubber.value = place.move;
+    scrubber.setAttribute("aria-valuetext", `${place.move} of ${count(length, "move")}`);
+    fill(progress, `${place.move} / ${length}`);
+  }
+
+  return {
+    press,
+    update,
+    choosers: el("div.choosers", {},
+      el("div.deals", {}, field(`Deal (0 to ${(match.deals - 1).toLocaleString("en")})`, deal), earlier, later),
+      rotations > 1 && field("Rotation", rotation),
+      seats > 1 && field("Show", seat),
+      el("div.switches", {}, rotations > 1 && compare, difference, match.fouls.length > 0 && foul)),
+    transport: el("div.transport", { role: "group", "aria-label": "Playback" },
+      el("div.buttons", {}, first, back, play, forward, last), scrubber, progress, speed),
+    help: el("details.keys", {}, el("summary", {}, "Keys"), el("dl", {}, keys.map(([names, meaning]) =>
+      el("div", {}, el("dt", {}, Object.values(names).map((name) => el("kbd", {}, name))), el("dd", {}, meaning))))),
+  };
+}

@@ -1,0 +1,97 @@
+// What the games' drawings are made of. A drawing is a module in games/ that exports:
+//
+//   look(card)      how a card looks (pieces.js)
+//   mentions        a pattern for the cards in a move's words, and `look` for what it finds
+//   draw(position)  the table, as an element
+//
+// A position is plain data:
+//
+//   names    who sits in each seat          you      the seat whose knowledge this is, or null
+//   turn     who moves next, or null        round    the round in progress
+//   zones    each zone's cards by its name; a card that is hidden is null
+//   facts    what else is known, by name    payoffs  by seat once the game is over, or null
+
+import { count, el, signed } from "./dom.js";
+
+/** `shape` is "card", "tarot" or "tile". */
+export function kit(look, shape = "card") {
+  const noun = shape === "tile" ? "tile" : "card";
+
+  function piece(card, seen) {
+    const element = el(`span.piece.${seen ? "face" : "back"}`, { "data-card": card ?? "" }, seen?.draw());
+    if (seen) element.title = `${seen.name} (${card})`;
+    return element;
+  }
+
+  /** `place` names where the pieces lie, which tells motion.js which of them have moved. */
+  function group(kind, place, label, pieces) {
+    const attributes = { role: "img", "aria-label": label, "data-place": place, "--pieces": pieces.length };
+    return el(`div.${kind}`, attributes, pieces);
+  }
+
+  /** Cards side by side, in the order given. */
+  function row(place, cards, looks = cards.map((card) => (card === null ? null : look(card)))) {
+    const label = cards.includes(null) ? count(cards.length, `hidden ${noun}`) : looks.map((seen) => seen.name).join(", ");
+    const pieces = cards.map((card, at) => piece(card, looks[at]));
+    return group("fan", place, label || `no ${noun}s`, pieces);
+  }
+
+  function hand(place, cards) {
+    return row(place, cards.includes(null) ? cards : [...cards].sort((a, b) => look(a).order - look(b).order));
+  }
+
+  /** Cards on top of one another, the last one uppermost. */
+  function stack(place, cards, faceUp = false) {
+    const shown = (card, at) => faceUp && card !== null && at >= cards.length - 3;
+    const pieces = cards.map((card, at) => piece(card, shown(card, at) ? look(card) : null));
+    const top = pieces.at(-1)?.title;
+    return group("heap", place, count(cards.length, noun) + (top ? `, ${top} on top` : ""), pieces);
+  }
+
+  function pile(caption, cards, faceUp = false) {
+    return captioned([caption, " ", el("b", {}, String(cards.length))], stack(caption, cards, faceUp));
+  }
+
+  function seat(position, number, { tags = [], beside } = {}) {
+    const cards = position.zones[`seat ${number}`], payoff = position.payoffs?.[number];
+    const alone = position.names.length === 1, toMove = position.turn === number && !alone;
+    const plate = el("div.plate", {},
+      toMove && el("span.to-move", { role: "img", "aria-label": "to move", title: "To move" }),
+      el("b.name", { title: position.names[number] }, position.names[number]),
+      el("span.detail", {}, alone ? count(cards.length, noun) : `seat ${number}`),
+      payoff !== undefined && !alone && el(`span.tag.${payoff > 0 ? "gold" : ""}`, {}, signed(payoff)));
+    return el(`div.seat.${toMove ? "moving" : ""}`, {},
+      el("div.badges", {}, plate, tags.filter(Boolean).map((tag) => el("span.tag", {}, tag)), beside),
+      hand(`seat ${number}`, cards));
+  }
+
+  /** The nearest seat is at the bottom, and the others follow it clockwise along the top. */
+  function table(position, middle, extras = () => ({})) {
+    const seats = position.names.length;
+    const [near, ...far] = position.names.map((_, offset) => {
+      const number = ((position.you ?? 0) + offset) % seats;
+      return seat(position, number, extras(number));
+    });
+    return el(`div.felt.of-${shape}s`, { "data-seats": seats },
+      far.length > 0 && el("div.far", {}, far), el("div.middle", {}, middle), el("div.near", {}, near));
+  }
+
+  return { row, hand, stack, pile, table };
+}
+
+export function captioned(caption, ...content) {
+  return el("div.spot", {}, content, el("span.caption", {}, caption));
+}
+
+/** The melds on the table, or `otherwise` in words. */
+export function spread(melds, otherwise) {
+  return el("div.spread", {}, melds.length ? melds : el("span.caption", {}, otherwise));
+}
+
+/** The zones named "WORD 0", "WORD 1" and so on, in order. */
+export function numbered(zones, word) {
+  return Object.entries(zones)
+    .filter(([name]) => name.startsWith(`${word} `))
+    .map(([name, cards]) => ({ name, cards, number: parseInt(name.slice(word.length), 10) }))
+    .sort((a, b) => a.number - b.number);
+}

@@ -1,0 +1,17 @@
+// The viewer on a match's page. The page brings its first game, and the server gives the others.
+
+import { startViewer } from "./viewer.js";
+
+const root = document.getElementById("viewer");
+const { match, game } = JSON.parse(document.getElementById("replay").textContent);
+
+async function load(deal, rotation) {
+  if (deal === game.deal && rotation === game.rotation) return game;
+  const response = await fetch(`${root.dataset.games}?deal=${deal}&rotation=${rotation}`).catch(() => {
+    throw new Error(`Deal ${deal} did not load: the server cannot be reached. Try again.`);
+  });
+  if (!response.ok) throw new Error(`Deal ${deal} did not load: the server answered ${response.status}. Reload the page.`);
+  return response.json();
+}
+
+startViewer(root, { match, load, mark: "?", drawing: await import(`./games/${match.game}.js`) });
