@@ -19,6 +19,7 @@ lint: .venv/dev-installed
 bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.service
+	$(BIN)/python -m bench.replay_page
 
 install: .venv/installed
 

@@ -2,12 +2,11 @@
 
 import json
 import time
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from sqlalchemy import LargeBinary, Select, select, type_coerce, update
+from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
@@ -63,15 +62,6 @@ def terms_of(stored: StoredMatch) -> Match:
 def record_of(session: Session, stored: StoredMatch) -> bytes:
     _require_finished(stored, "has no record")
     return session.get_one(StoredRecord, stored.id).content
-
-
-def record_in_pieces(session: Session, stored: StoredMatch) -> Iterator[bytes]:
-    """The record, inflated only as far as it is read."""
-    _require_finished(stored, "has no record")
-    query = select(type_coerce(StoredRecord.content, LargeBinary))
-    deflated = session.scalars(query.where(StoredRecord.match_id == stored.id)).one()
-    inflater, size = zlib.decompressobj(), 32 * 1024
-    return (inflater.decompress(deflated[at : at + size]) for at in range(0, len(deflated), size))
 
 
 def queue_match(

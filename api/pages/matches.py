@@ -1,6 +1,7 @@
 """A match's page, and the games that its replay viewer asks for, one at a time."""
 
 import gzip
+from contextlib import closing
 from itertools import islice
 
 from flask import Response, jsonify, make_response, redirect, render_template, request, url_for
@@ -11,8 +12,9 @@ from api.context import database, reader
 from api.identity import owns, signed_in
 from api.pages.helpers import blueprint, number_in_address
 from ladder import matches
-from ladder.errors import NotFoundError
+from ladder.errors import ConflictError, NotFoundError
 from ladder.models import FINISHED, Entry, StoredMatch
+from ladder.record_stream import record_in_pieces
 from referee.excerpt import excerpt
 from referee.record import Record
 from referee.replay import positions
@@ -39,7 +41,10 @@ def match(match_id: int) -> Response:
 @routes.get("/matches/<int:match_id>/game")
 def game(match_id: int) -> Response:
     """For the viewer alone, so its shape may change."""
-    response = jsonify(_chosen_game(_visible_match(match_id))[1])
+    stored = _visible_match(match_id)
+    if stored.status != FINISHED:
+        raise ConflictError(f"match {stored.id} is {stored.status}, so it has no replay")
+    response = jsonify(_chosen_game(stored)[1])
     response.headers["Cache-Control"] = "private, no-store"
     if request.accept_encodings["gzip"]:
         response.data, response.content_encoding = gzip.compress(response.data, 1), "gzip"
@@ -64,7 +69,8 @@ def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
             f"match {stored.id} has deals 0 to {stored.deals - 1} "
             f"and rotations 0 to {len(stored.entries) - 1}"
         )
-    record = excerpt(matches.record_in_pieces(reader(), stored), deal, rotation)
+    with closing(record_in_pieces(reader(), stored.id)) as pieces:
+        record = excerpt(pieces, deal, rotation)
     game = storyboard(record, deal, rotation, next(iter(record.results.games), None))
     game |= {"messages": [], "commands": []}
     for bot in record.match.seating(rotation):

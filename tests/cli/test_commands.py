@@ -175,6 +175,7 @@ def test_new_replay_and_trusted_play_need_nothing_of_linux(tmp_path):
         "new rummy",
         "play rummy rummy_bot.py house:expert --deals 2 --trusted --record match.json",
         "replay match.json --verify",
+        "replay match.json --html match.html",
         "replay match.json --bot rummy_bot.py --as 0 --trusted",
     ]:
         run = run_without(blocked, *line.split(), cwd=tmp_path, before=before)

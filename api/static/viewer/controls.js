@@ -3,6 +3,7 @@
 import { count, el, fill, picture } from "./dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
+const IN_LIST = { ArrowUp: "ArrowLeft", ArrowDown: "ArrowRight" };
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
   back: "M15.5 4.5L8 12l7.5 7.5 1.8-1.8L11.6 12l5.7-5.7z",
@@ -37,7 +38,9 @@ export function controls(match, actions) {
   const foul = button(`Next foul (${match.fouls.length})`, actions.toFoul);
 
   function typedDeal(value) {
-    if (deal.reportValidity()) go({ deal: Number(value), move: 0 });
+    if (!deal.reportValidity()) return;
+    delete deal.dataset.shown;
+    go({ deal: Number(value), move: 0 });
   }
 
   const first = iconButton("first", "First position", () => go({ move: 0 }));
@@ -73,19 +76,21 @@ export function controls(match, actions) {
   function press({ key, target, ctrlKey, metaKey, altKey }) {
     if (metaKey || ctrlKey !== altKey) return false; // Both at once is AltGr, which some keyboards need for [ and ].
     if (target.matches("select, textarea, input:not([type=range])")) return false;
-    if (key === " " && target.matches("button, summary")) return false;
-    const name = key.length === 1 ? key.toLowerCase() : key;
+    const inList = target.matches("[data-move]");
+    if (key === " " && target.matches("button, summary") && !inList) return false;
+    const name = (inList && IN_LIST[key]) || (key.length === 1 ? key.toLowerCase() : key);
     const [names, , act] = keys.find(([names]) => name in names) ?? [];
     act?.(Object.keys(names)[0] === name ? -1 : 1);
     return Boolean(act);
   }
 
   function update({ place, names, length, playing }) {
+    // Playing on must not wipe a deal that is being typed.
     if (deal.dataset.shown !== String(place.deal)) deal.value = deal.dataset.shown = place.deal;
     dim(earlier, actions.neighbour(-1) === undefined);
     dim(later, actions.neighbour(1) === undefined);
     rotation.value = place.rotation;
-    const choices = ["All hands", ...names.map((name, number) => `What seat ${number} knew${place.compare ? "" : `: ${name}`}`)];
+    const choices = ["All hands", ...names.map((name, number) => `What seat ${number} knew${place.compare ? "" : ` (${name})`}`)];
     if (seat.textContent !== choices.join("")) fill(seat, choices.map((text, at) => option(at ? at - 1 : "", text)));
     seat.value = place.seat ?? "";
     compare.setAttribute("aria-pressed", place.compare);

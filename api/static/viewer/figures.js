@@ -1,6 +1,6 @@
 // The pictures on cards, as SVG. A court figure is the upper half, and ends at y = 70.
 
-export const INKS = { black: "#1b1e24", red: "#c2182b", blue: "#1657b8", orange: "#a85400" };
+export const INKS = { black: "#1b1e24", red: "#c2182b", blue: "#1657b8", orange: "#c96f00" };
 const GOLD = "#edb93c", SKIN = "#fbe0c3", NAVY = "#2c5596", PAPER = "#fffdf7", WOOD = "#b9722f";
 
 const shape = (fill, path) => `<path fill="${fill}" d="${path}"/>`;

@@ -56,13 +56,15 @@ export function kit(look, shape = "card") {
     const cards = position.zones[`seat ${number}`], payoff = position.payoffs?.[number];
     const alone = position.names.length === 1, toMove = position.turn === number && !alone;
     const plate = el("div.plate", {},
-      toMove && el("span.to-move", { role: "img", "aria-label": "to move", title: "To move" }),
+      !alone && el("span.seat-number", { role: "img", "aria-label": `Seat ${number}`, title: `Seat ${number}` }, String(number)),
       el("b.name", { title: position.names[number] }, position.names[number]),
-      el("span.detail", {}, alone ? count(cards.length, noun) : `seat ${number}`),
+      alone && el("span.detail", {}, count(cards.length, noun)),
+      toMove && el("span.to-move", { role: "img", "aria-label": "to move", title: "To move" }),
       payoff !== undefined && !alone && el(`span.tag.${payoff > 0 ? "gold" : ""}`, {}, signed(payoff)));
     return el(`div.seat.${toMove ? "moving" : ""}`, {},
-      el("div.badges", {}, plate, tags.filter(Boolean).map((tag) => el("span.tag", {}, tag)), beside),
-      hand(`seat ${number}`, cards));
+      plate,
+      hand(`seat ${number}`, cards),
+      el("div.badges", {}, tags.filter(Boolean).map((tag) => el("span.tag", {}, tag)), beside));
   }
 
   /** The nearest seat is at the bottom, and the others follow it clockwise along the top. */

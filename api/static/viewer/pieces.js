@@ -41,8 +41,8 @@ function lettering(text, x, y, size, widest) {
 function pips(path, rank, height) {
   if (!PIPS[rank]) return sign(path, 50, height / 2, rank === 1 ? 50 : 40);
   const [sides, middle] = PIPS[rank];
-  const column = (x, places) => places.map((at) => sign(path, x, 25 + at * (height - 50), 19, at > 0.5));
-  return [...column(38.5, sides), ...column(61.5, sides), ...column(50, middle)].join("");
+  const column = (x, places) => places.map((at) => sign(path, x, 25 + at * (height - 50), 17.5, at > 0.5));
+  return [...column(39.5, sides), ...column(60.5, sides), ...column(50, middle)].join("");
 }
 
 /** `suit` is S, H, C or D. `court` is the figure, if the card has one. */

@@ -92,7 +92,7 @@ export function startViewer(root, { match, drawing, load, mark }) {
     if (wanted !== target) return;
     if (loaded instanceof Error) {
       if (boards.length) arrive(place);
-      else if (match.included) await go({ deal: match.included[0], move: 0 });
+      else if (match.included?.includes(target.deal) === false) await go({ deal: match.included[0], move: 0 });
       return fill(notice, loaded.message);
     }
     pause();

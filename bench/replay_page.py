@@ -1,0 +1,117 @@
+"""What the page of a 10,000-deal match costs, for each game at its ladder's and its largest table.
+
+python -m bench.replay_page [GAME...]
+
+Playing such matches would take hours. So the first and last deals, which are asked for, are
+played; between them stand copies of the first few, which span more than deflate's window.
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from flask.testing import FlaskClient
+from sqlalchemy import LargeBinary, event, insert, select, type_coerce
+from sqlalchemy.engine import Engine
+
+from api.app import create_app
+from ladder.bots import seat_house_bots
+from ladder.database import Database
+from ladder.matches import queue_match
+from ladder.models import FINISHED, Bot, StoredRecord
+from ladder.settings import Settings
+from referee.bots.program import house_program
+from referee.bots.trusted import TrustedPlayer
+from referee.games import NAMES, get_game
+from referee.loop import play_block
+from referee.match import Match, Results
+from referee.record import Record
+
+DEALS = 10_000
+_SAMPLE_BYTES = 64 * 1024
+
+
+def _deal(match: Match, deal: int) -> list[bytes]:
+    """Its games as a record writes them, after their number. Random bots play the longest."""
+    program = house_program(match.game, "random")
+    players = [TrustedPlayer(match.game, program) for _ in range(match.bot_count)]
+    games = play_block(match, range(deal, deal + 1), players).games
+    return [json.dumps(asdict(g), separators=(",", ":")).encode().partition(b",")[2] for g in games]
+
+
+def _record(match: Match) -> Iterator[bytes]:
+    sample: list[list[bytes]] = []
+    while sum(len(deal[0]) for deal in sample) < _SAMPLE_BYTES:
+        sample.append(_deal(match, len(sample)))
+    last = _deal(match, DEALS - 1)
+    empty = Record(match, ["house:random"] * match.bot_count, Results()).dump()
+    head, marker, tail = empty.partition(b'"games":[')
+    separator = head + marker
+    for block in match.blocks():
+        for rotation in range(match.bot_count):
+            for deal in block:
+                games = last if deal == DEALS - 1 else sample[deal % len(sample)]
+                yield b'%s{"deal":%d,%s' % (separator, deal, games[rotation])
+                separator = b","
+    yield tail
+
+
+def _store(database: Database, match: Match) -> tuple[int, int]:
+    """The match's id and its record's size. Deflating quickly leaves a little more to read."""
+    deflater, size, pieces = zlib.compressobj(1), 0, []
+    for piece in _record(match):
+        size += len(piece)
+        pieces.append(deflater.compress(piece))
+    content = type_coerce(b"".join([*pieces, deflater.flush()]), LargeBinary)
+    with database.write() as session:
+        bot = session.scalars(select(Bot.id).where(Bot.game == match.game.name)).all()[0]
+        stored = queue_match(session, match, [bot] * match.bot_count, rated=False)
+        stored.status = FINISHED
+        for entry in stored.entries:
+            entry.points = 0
+        session.execute(insert(StoredRecord).values(match_id=stored.id, content=content))
+        return stored.id, size
+
+
+def _cost(client: FlaskClient, address: str) -> str:
+    queries, times = list[object](), []
+
+    def note(*details: object) -> None:
+        queries.append(details)
+
+    event.listen(Engine, "before_cursor_execute", note)
+    for _ in range(5):
+        queries.clear()
+        started = time.process_time()
+        response = client.get(address, headers={"Accept-Encoding": "gzip"})
+        times.append(time.process_time() - started)
+        assert response.status_code == 200, response.text
+    event.remove(Engine, "before_cursor_execute", note)
+    milliseconds, size = 1000 * statistics.median(times), len(response.data) / 1000
+    return f"{milliseconds:,.0f} ms of CPU, {len(queries)} queries, {size:,.0f} kB"
+
+
+def main() -> None:
+    for game in map(get_game, sys.argv[1:] or NAMES):
+        with tempfile.TemporaryDirectory() as folder:
+            app = create_app(Settings(data=Path(folder)))
+            with closing(app.extensions["database"]) as database:
+                database.migrate()
+                seat_house_bots(database)
+                for bots in (game.ladder_bots, game.bot_counts[-1]):
+                    match_id, size = _store(database, Match(game, bots, "bench", DEALS))
+                    client, page = app.test_client(), f"/matches/{match_id}"
+                    print(f"{game.name}, {bots} bots, a record of {size / 1e6:,.0f} MB")
+                    print(f"  the page, at the first deal: {_cost(client, page)}")
+                    print(f"  the last deal: {_cost(client, f'{page}/game?deal={DEALS - 1}')}")
+
+
+if __name__ == "__main__":
+    main()
