@@ -8,13 +8,13 @@ from flask import Response, send_file, url_for
 
 from api import schemas
 from api.identity import owns, require_owner
-from ladder.models import FINISHED, Bot, Entry, StoredMatch
+from ladder.models import ACTIVE, FINISHED, Bot, Entry, Meeting, StoredMatch
 from referee.bots.log import Message
 from referee.match import Foul
 from referee.reports import foul_report, replay_advice
 
 
-def _named(bot: Bot) -> dict[str, Any]:
+def named(bot: Bot) -> dict[str, Any]:
     return {"name": bot.name, "owner": bot.owner.name, "version": bot.version}
 
 
@@ -23,25 +23,48 @@ def _rated(bot: Bot) -> dict[str, Any]:
     return values | {name: round(values[name], 1) for name in ("elo", "low", "high")}
 
 
+def _conduct(bot: Bot) -> dict[str, Any]:
+    return {
+        "foul_rate": bot.fouled_deals / bot.deals if bot.deals else None,
+        "cpu_seconds": round(bot.cpu_seconds, 2),
+        "cpu_seconds_per_deal": bot.cpu_per_deal and round(bot.cpu_per_deal, 6),
+        "paused": bot.status == ACTIVE and bot.pause_reason is not None,
+    }
+
+
 def bot(stored: Bot) -> schemas.BotOut:
     error = stored.error
     if stored.rehearsal_deal is not None:
         record = url_for("v1.get_rehearsal", bot_id=stored.id, _external=True)
         error = f"{error}\n{replay_advice(record, stored.filename, 0, stored.rehearsal_deal)}"
     return schemas.BotOut(
-        **_named(stored),
+        **named(stored),
+        **_conduct(stored),
         id=stored.id,
         game=stored.game,
         status=stored.status,  # type: ignore[arg-type]
         error=error if owns(stored) else None,
         warning=stored.warning if owns(stored) else None,
+        pause_reason=stored.pause_reason if owns(stored) and stored.status == ACTIVE else None,
         rating=schemas.Rated(**_rated(stored)) if stored.rating else None,
         created_at=datetime.fromtimestamp(stored.created_at, UTC),
     )
 
 
 def board_entry(stored: Bot) -> schemas.BoardEntry:
-    return schemas.BoardEntry(bot_id=stored.id, **_named(stored), **_rated(stored))
+    return schemas.BoardEntry(
+        bot_id=stored.id, **named(stored), **_rated(stored), **_conduct(stored)
+    )
+
+
+def opponent(meeting: Meeting) -> schemas.Opponent:
+    return schemas.Opponent(
+        **named(meeting.opponent),
+        bot_id=meeting.opponent_id,
+        wins=meeting.wins,
+        draws=meeting.draws,
+        losses=meeting.losses,
+    )
 
 
 def match(stored: StoredMatch, with_logs: bool = False) -> schemas.MatchOut:
@@ -66,7 +89,7 @@ def _match_bot(entry: Entry, with_logs: bool) -> schemas.MatchBot:
     own = owns(entry.bot)
     record = url_for("v1.get_record", match_id=entry.match_id, _external=True)
     return schemas.MatchBot(
-        **_named(entry.bot),
+        **named(entry.bot),
         bot_id=entry.bot_id,
         points=entry.points,
         cpu_seconds=entry.cpu_seconds and round(entry.cpu_seconds, 2),
