@@ -15,7 +15,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 
 from flask.testing import FlaskClient
 from sqlalchemy import LargeBinary, event, insert, select, type_coerce
@@ -26,7 +25,7 @@ from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.matches import queue_match
 from ladder.models import FINISHED, Bot, StoredRecord
-from ladder.settings import Settings
+from ladder.settings import load_settings
 from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
@@ -101,7 +100,7 @@ def _cost(client: FlaskClient, address: str) -> str:
 def main() -> None:
     for game in map(get_game, sys.argv[1:] or NAMES):
         with tempfile.TemporaryDirectory() as folder:
-            app = create_app(Settings(data=Path(folder)))
+            app = create_app(load_settings(data=folder, database_url=""))
             with closing(app.extensions["database"]) as database:
                 database.migrate()
                 seat_house_bots(database)

@@ -80,6 +80,13 @@ class State(ABC):
         """The same move as the other seats saw it: "draws from the stock"."""
         return "moves"
 
+    def describe_chance(self) -> str:
+        """What befell the seat to move since the last move, such as "rolls 1"; mostly nothing.
+
+        `describe` opens with these words and ", then ".
+        """
+        return ""
+
     def facts(self) -> list[Fact]:
         """The same names in every position."""
         return []

@@ -9,8 +9,12 @@ these keys whose value has changed:
             for a zone that is gone
     seen    by a zone's name, the seats that may know its cards
     facts   by name, [value, the seats that may know it]
+
+and these, if there is something to tell:
+
     words   the move, for the seat that made it and for someone who sees all
     others  the move for the other seats, if they saw less
+    chance  what then befell the seat to move, which the position already shows
 """
 
 from typing import Any, TypeAlias
@@ -54,11 +58,13 @@ def storyboard(record: Record, deal: int, rotation: int, played: PlayedGame | No
 
 def _frames(match: Match, played: PlayedGame) -> list[Data]:
     frames: list[Data] = []
-    camera, told = _Camera(), {}
+    camera, told = _Camera(), Data()
     for state, move in positions(match, played):
-        frames.append(camera.changes(state) | told)
+        chance = state.describe_chance()
+        frames.append(camera.changes(state) | told | ({"chance": chance} if chance else {}))
         if len(frames) <= len(played.moves):
-            words, others = state.describe(move), state.describe_to_others(move)
+            words = state.describe(move).removeprefix(f"{chance}, then ")
+            others = state.describe_to_others(move)
             told = {"words": words} if others == words else {"words": words, "others": others}
     return frames
 

@@ -17,7 +17,7 @@ from ladder.models import FINISHED, Entry, StoredMatch
 from ladder.record_stream import record_in_pieces
 from referee.excerpt import excerpt
 from referee.record import Record
-from referee.replay import positions
+from referee.replay import narrate, positions
 from referee.reports import replay_command, with_traceback
 from referee.storyboard import Data, outline, storyboard
 
@@ -104,10 +104,6 @@ def _without_script(record: Record, game: Data) -> Data:
     last = len(played.moves)
     step = last if request.args.get("move") == "end" else min(number_in_address("move", 0), last)
     state, _ = next(islice(positions(terms, played), step, None))
-    moves, seat = [], 0
-    for frame in game["frames"]:
-        moves += [f"{seated[seat]} {frame['words']}"] if "words" in frame else []
-        seat = frame.get("turn", seat)
     notes: dict[int, list[str]] = {}
     for message in game["messages"]:
         line = f"[{record.bots[message['bot']]}] {message['text']}"
@@ -115,7 +111,7 @@ def _without_script(record: Record, game: Data) -> Data:
     return {
         "seated": seated,
         "step": step,
-        "moves": moves,
+        "moves": [f"{seated[seat]} {words}" for seat, words in narrate(terms, played)],
         "notes": notes,
         "zones": [(z.name, list(map(terms.game.card_name, z.cards))) for z in state.zones()],
     }

@@ -8,6 +8,7 @@ import pytest
 from api.app import create_app
 from ladder import record_stream
 from ladder.matches import queue_match
+from ladder.models import PRIVATE, SEALED, StoredMatch
 from referee.storyboard import storyboard
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD
@@ -57,6 +58,16 @@ def test_messages_fouls_and_the_command_reach_only_the_owner(app, database):
         for secret in ("in round 2", "not a card", "my bot.py"):
             assert secret in owner.get(address).text
             assert secret not in stranger.get(address).text + app.test_client().get(address).text
+
+
+def test_a_private_or_sealed_match_gives_no_positions(app, database):
+    owner, stranger = signed_up(app, "ada"), signed_up(app, "bob")
+    match_id, _ = store_match(database, "rummy", ["greedy", "greedy"], owner="ada")
+    for visibility, statuses in [(PRIVATE, [200, 404]), (SEALED, [409, 409])]:
+        with database.write() as session:
+            session.get(StoredMatch, match_id).visibility = visibility
+        for address in (f"/matches/{match_id}", f"/matches/{match_id}/game"):
+            assert [client.get(address).status_code for client in (owner, stranger)] == statuses
 
 
 def test_a_bad_address_or_an_unfinished_match_is_refused(app, database):

@@ -49,6 +49,9 @@ def test_the_frames_add_up_to_every_position(name):
             words,
         )
         words = state.asked and state.describe(move)
+        if "chance" in frame:
+            chance, _, words = words.partition(", then ")
+            assert frame["chance"] == chance
 
 
 @every_game

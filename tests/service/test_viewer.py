@@ -147,6 +147,20 @@ def test_the_keys_the_address_and_what_one_seat_knew(site, visit):
     at_move(page, next(n for n, (a, b) in enumerate(zip(one, other, strict=False), 1) if a != b))
 
 
+def test_a_roll_is_told_with_the_position_that_shows_it(site, visit):
+    address, record = stored(site, "dice", ["greedy"])
+    page, rounds = visit(address), 0
+    for move, (state, _) in zip(
+        range(8), positions(record.match, record.results.games[0]), strict=False
+    ):
+        at_move(page, move)
+        roll = state.view(0).roll
+        expect(page.locator(".die circle")).to_have_count(roll)
+        assert (f"rolls {roll}" in page.locator(".told").inner_text()) == (state.rounds > rounds)
+        rounds = state.rounds
+        page.keyboard.press("ArrowRight")
+
+
 def test_play_pause_and_motion(site, visit):
     address, _ = stored(site, "rummy", ["random", "random"])
     page = visit(address)

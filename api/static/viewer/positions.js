@@ -10,7 +10,8 @@ export function unfold(game) {
       else (zones[name] = [...(zones[name] ?? [])]).splice(...change);
     }
     const seen = { ...state.seen, ...frame.seen }, facts = { ...state.facts, ...frame.facts };
-    return (state = { ...state, ...frame, zones, seen, facts, mover: state.turn, others: frame.others });
+    const { turn = state.turn, round = state.round } = frame;
+    return (state = { ...frame, turn, round, zones, seen, facts, mover: state.turn });
   });
   return { ...game, states, length: Math.max(states.length - 1, 0) };
 }

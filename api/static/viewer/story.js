@@ -25,8 +25,12 @@ export function story(match, game, you, mentions) {
   }
 
   function sentence(move) {
-    if (move > 0) return [who(game.states[move].mover), " ", withCards(wordsAt(game, move, you))];
-    return game.states.length ? "The deal" : "This game was not played, because of a foul.";
+    if (!game.states.length) return "This game was not played, because of a foul.";
+    const { mover, turn, chance } = game.states[move];
+    return [
+      move > 0 ? [who(mover), " ", withCards(wordsAt(game, move, you))] : "The deal",
+      chance && (you ?? turn) === turn && ["; then ", turn !== mover && [who(turn), " "], withCards(chance)],
+    ];
   }
 
   /** The messages written after `made` moves, while the next was being chosen. */

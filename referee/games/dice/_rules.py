@@ -118,12 +118,16 @@ class DiceState(State):
         if laid == len(self.hand):
             action += f" and is out after {count(self.rounds, 'round')}"
         # A roll is no move, so it is told with the move that follows it.
+        chance = self.describe_chance()
+        return f"{chance}, then {action}" if chance else action
+
+    def describe_chance(self) -> str:
         last = self._history[-1]
         if not isinstance(last, Roll):
-            return action
+            return ""
         if last.dealt:
-            return f"rolls {last.roll}, is dealt {names(last.dealt)}, then {action}"
-        return f"{'rolls 1' if self.deck else 'finds the deck empty'}, then {action}"
+            return f"rolls {last.roll}, is dealt {names(last.dealt)}"
+        return "rolls 1" if self.deck else "finds the deck empty"
 
 
 GAME = Game(
