@@ -16,6 +16,7 @@ from ladder.bots import seat_house_bots
 from ladder.settings import Settings
 from referee.games import NAMES, get_game
 from referee.replay import narrate, positions
+from referee.storyboard import storyboard
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD, Client
 from tests.tables import play
@@ -83,9 +84,8 @@ def test_every_position_of_a_game_is_drawn_as_the_referee_has_it(name, site, vis
     page = visit(address, **(PHONE if NAMES.index(name) % 2 else {}))
     at_move(page, 0)
     press(page, "Next move")
-    expect(page.locator(".told")).to_contain_text(
-        f"bot0 {next(narrate(record.match, played))[1][:4]}"
-    )
+    verb = storyboard(record, 0, 0, played)["frames"][1]["words"].split()[0]
+    expect(page.locator(".told")).to_contain_text(f"bot0 {verb}")
 
     page.emulate_media(reduced_motion="reduce")
     for you in [None] if game.solitaire else [None, 0]:
