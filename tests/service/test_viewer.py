@@ -2,7 +2,7 @@
 
 import re
 import threading
-from contextlib import ExitStack, closing
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -21,8 +21,17 @@ from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD, Client
 from tests.tables import play
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 CARDS = "pieces => pieces.map(piece => piece.dataset.card)"
+WALK = """moves => {
+    const viewer = document.getElementById("viewer");
+    const drawn = Array.from({length: moves + 1}, (_, move) => {
+        viewer.hidden = move < moves; // Laying out each position would take most of the time.
+        const cards = [...viewer.querySelectorAll(".piece")].map(piece => piece.dataset.card);
+        viewer.querySelector("[aria-label='Next move']").click();
+        return cards.sort();
+    });
+    return drawn.map(cards => cards.join());
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -38,21 +47,37 @@ def site(tmp_path_factory):
         server.shutdown()
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens an address. The test fails if the page writes to the console or throws."""
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all these tests, since a new one costs more than most of them."""
     expect.set_options(timeout=30_000)
+    with closing(browser.new_page()) as page:
+        yield page
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens an address. The test fails if the page has thrown or written to the console."""
     complaints = []
-    with ExitStack() as pages:
 
-        def open_page(address, **terms):
-            page = pages.enter_context(closing(browser.new_page(**terms)))
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", lambda error: complaints.append(error))
-            page.goto(address)
-            return page
+    def complain(about):
+        complaints.append(str(about))
 
-        yield open_page
+    def open_page(address, phone=False, offline=False):
+        tab.set_viewport_size({"width": 360 if phone else 1100, "height": 740})
+        scheme = "dark" if phone else "light"
+        tab.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        tab.context.set_offline(offline)
+        tab.goto(address)
+        return tab
+
+    open_page.complaints = complaints
+    for event in ("console", "pageerror"):
+        tab.on(event, complain)
+    yield open_page
+    for event in ("console", "pageerror"):
+        tab.remove_listener(event, complain)
+    tab.context.clear_cookies()
     assert complaints == []
 
 
@@ -70,7 +95,9 @@ def at_move(page, move):
 
 
 def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
+    # The later moves in the list are more of the same, and a card's art is one picture.
+    scope = {"exclude": [".moves li:nth-child(n + 12)", ".piece"]}
+    violations = Axe().run(page, scope).response["violations"]
     assert [v for v in violations if v["impact"] in ("serious", "critical")] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -81,28 +108,20 @@ def test_every_position_of_a_game_is_drawn_as_the_referee_has_it(name, site, vis
     seats = 2 if game.solitaire else min(game.bot_counts[-1], 5)
     address, record = stored(site, name, ["greedy"] * seats, seed="11")
     played = record.results.games[0]
-    page = visit(address, **(PHONE if NAMES.index(name) % 2 else {}))
+    page = visit(address, phone=NAMES.index(name) % 2)
     at_move(page, 0)
     press(page, "Next move")
     verb = storyboard(record, 0, 0, played)["frames"][1]["words"].split()[0]
     expect(page.locator(".told")).to_contain_text(f"bot0 {verb}")
 
-    page.emulate_media(reduced_motion="reduce")
     for you in [None] if game.solitaire else [None, 0]:
         if you == 0:
             page.keyboard.press("s")
             expect(page.locator(".far .face")).to_have_count(0)
         page.keyboard.press("Home")
-        drawn = page.evaluate(
-            """moves => Array.from({length: moves + 1}, () => {
-                const cards = [...document.querySelectorAll(".piece")].map(p => p.dataset.card);
-                document.querySelector("[aria-label='Next move']").click();
-                return cards.sort();
-            })""",
-            len(played.moves),
-        )
+        drawn = page.evaluate(WALK, len(played.moves))
         for cards, (state, _) in zip(drawn, positions(record.match, played), strict=True):
-            assert cards == sorted(
+            assert cards.split(",") == sorted(
                 str(card) if you is None or you in zone.seen_by else ""
                 for zone in state.zones()
                 for card in zone.cards
@@ -161,32 +180,10 @@ def test_a_roll_is_told_with_the_position_that_shows_it(site, visit):
         page.keyboard.press("ArrowRight")
 
 
-def test_play_pause_and_motion(site, visit):
-    address, _ = stored(site, "rummy", ["random", "random"])
-    page = visit(address)
-    at_move(page, 0)
-    step = """() => {
-        document.querySelector("[aria-label='Next move']").click();
-        return document.getAnimations().length;
-    }"""
-    assert page.evaluate(step) > 0
-    page.emulate_media(reduced_motion="reduce")
-    assert page.evaluate(step) == 0
-
-    page.clock.install()
-    page.clock.pause_at("2100-01-01")
-    page.keyboard.press("+")
-    page.keyboard.press("Space")
-    page.clock.run_for(4 * 550 + 100)
-    press(page, "Pause")
-    page.clock.run_for(5000)
-    at_move(page, 7)
-
-
 def test_an_owner_sees_messages_fouls_and_the_command_as_text(site, visit):
     Client(site.url).post("/users", {"name": "ada", "password": PASSWORD}, 201)
     address, _ = stored(site, "rummy", [TALKER, "random"], owner="ada", deals=4)
-    page = visit(address, **PHONE)
+    page = visit(address, phone=True)
     page.get_by_role("link", name="Sign in").click()
     page.get_by_label("Name").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)
@@ -209,28 +206,28 @@ def test_an_owner_sees_messages_fouls_and_the_command_as_text(site, visit):
     expect(page.locator(".told")).to_contain_text("not played")
 
 
-def test_a_server_that_is_away_gets_one_line(site, browser):
-    address, _ = stored(site, "dice", ["greedy"], deals=2)
-    with closing(browser.new_page()) as page:
-        page.goto(address)
-        at_move(page, 0)
-        page.context.set_offline(True)
-        press(page, "Next deal")
-        expect(page.get_by_role("status")).to_contain_text("the server cannot be reached")
-        page.context.set_offline(False)
-        press(page, "Next deal")
-        expect(page.locator(".board-title")).to_contain_text("Deal 1")
-        expect(page.get_by_role("status")).to_be_empty()
+def test_a_server_that_is_away_gets_one_line(site, visit):
+    page = visit(stored(site, "dice", ["greedy"], deals=2)[0])
+    at_move(page, 0)
+    page.context.set_offline(True)
+    press(page, "Next deal")
+    expect(page.get_by_role("status")).to_contain_text("the server cannot be reached")
+    page.context.set_offline(False)
+    press(page, "Next deal")
+    expect(page.locator(".board-title")).to_contain_text("Deal 1")
+    expect(page.get_by_role("status")).to_be_empty()
+    assert "Failed to load resource" in visit.complaints.pop()
 
 
-def test_a_game_can_be_read_with_no_javascript(site, visit):
+def test_a_game_can_be_read_with_no_javascript(site, browser):
     address, record = stored(site, "rummy", ["greedy", "greedy"])
     story = [f"bot{seat} {words}" for seat, words in narrate(record.match, record.results.games[0])]
-    page = visit(address, java_script_enabled=False)
-    assert page.locator("#moves li").all_inner_texts() == story
-    page.get_by_role("link", name="Next move").click()
-    assert page.locator("#told").inner_text() == f"1. {story[0]}"
-    assert page.locator("#zones tr").first.locator(".card").count() == 8
+    with closing(browser.new_page(java_script_enabled=False)) as page:
+        page.goto(address)
+        assert page.locator("#moves li").all_inner_texts() == story
+        page.get_by_role("link", name="Next move").click()
+        assert page.locator("#told").inner_text() == f"1. {story[0]}"
+        assert page.locator("#zones tr").first.locator(".card").count() == 8
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -248,3 +245,26 @@ def test_the_exported_file_works_offline_and_keeps_names_as_text(name, visit, tm
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(f"{path.as_uri()}#deal=2&rotation=0&move=1")
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_play_pause_and_motion(site, visit):
+    address, _ = stored(site, "rummy", ["random", "random"])
+    page = visit(address)
+    at_move(page, 0)
+    step = """() => {
+        document.querySelector("[aria-label='Next move']").click();
+        return document.getAnimations().length;
+    }"""
+    assert page.evaluate(step) == 0
+    page.emulate_media(reduced_motion="no-preference")
+    assert page.evaluate(step) > 0
+
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    page.keyboard.press("+")
+    page.keyboard.press("Space")
+    page.clock.run_for(4 * 550 + 100)
+    press(page, "Pause")
+    page.clock.run_for(5000)
+    page.clock.resume()
+    at_move(page, 7)
