@@ -51,6 +51,7 @@ class Record:
         }
 
 
+_KINDS = {int: "a whole number", str: "a string", list: "a list", dict: "an object"}
 _GAME_FIELDS = {"deal": int, "rotation": int, "moves": list, "payoffs": list, "rounds": int}
 _FOUL_FIELDS = {"deal": int, "rotation": int, "bot": int, "kind": str, "stage": str}
 
@@ -123,7 +124,7 @@ def _read_match(content: dict[str, Any], bot_count: int) -> Match:
 def _take(content: object, name: str, kind: type[T]) -> T:
     value = content.get(name) if isinstance(content, dict) else None
     if type(value) is not kind:
-        raise RecordError(f"the record is damaged: {name!r} is missing or not a {kind.__name__}")
+        raise RecordError(f"the record is damaged: {name!r} is missing or not {_KINDS[kind]}")
     return value
 
 
