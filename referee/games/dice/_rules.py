@@ -4,7 +4,7 @@ from collections import Counter
 
 from referee.chance import roll, shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Game, Move, Option, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
 from referee.games.dice._cards import (
     RANK_COUNTS,
     deal_cards_start,
@@ -104,6 +104,12 @@ class DiceState(State):
             Zone("deck", self.deck, ()),
         ]
 
+    def facts(self) -> list[Fact]:
+        # An empty deck counts as a 1, and no die is thrown.
+        thrown = self._roll > 1 or self.deck
+        sizes = [len(event.cards) for event in self._history if isinstance(event, Meld)]
+        return [Fact("roll", self._roll if thrown else None, (0,)), Fact("meld sizes", sizes, (0,))]
+
     def describe(self, move: Move) -> str:
         if isinstance(move, list):
             action, laid = f"lays down {names(move)}", len(move)
@@ -112,12 +118,16 @@ class DiceState(State):
         if laid == len(self.hand):
             action += f" and is out after {count(self.rounds, 'round')}"
         # A roll is no move, so it is told with the move that follows it.
+        chance = self.describe_chance()
+        return f"{chance}, then {action}" if chance else action
+
+    def describe_chance(self) -> str:
         last = self._history[-1]
         if not isinstance(last, Roll):
-            return action
+            return ""
         if last.dealt:
-            return f"rolls {last.roll}, is dealt {names(last.dealt)}, then {action}"
-        return f"{'rolls 1' if self.deck else 'finds the deck empty'}, then {action}"
+            return f"rolls {last.roll}, is dealt {names(last.dealt)}"
+        return "rolls 1" if self.deck else "finds the deck empty"
 
 
 GAME = Game(
