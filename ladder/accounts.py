@@ -15,6 +15,7 @@ from ladder.errors import ConflictError, NotSignedInError
 from ladder.models import HOUSE, Token, User
 from referee.errors import InputError
 
+ADMIN = "admin"
 MAX_NAME_LENGTH = 40
 PASSWORD_LENGTHS = range(8, 257)
 SUSPENDED = "this account is suspended; ask whoever runs this server"

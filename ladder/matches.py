@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
@@ -50,10 +51,20 @@ def terms_of(stored: StoredMatch) -> Match:
 
 
 def record_of(session: Session, stored: StoredMatch) -> bytes:
+    require_record(session, stored)
+    return session.get_one(StoredRecord, stored.id).content
+
+
+def has_record(session: Session, stored: StoredMatch) -> bool:
+    """A finished match has one, until it is pruned."""
+    kept = select(StoredRecord.match_id).where(StoredRecord.match_id == stored.id)
+    return stored.status == FINISHED and session.scalar(kept) is not None
+
+
+def require_record(session: Session, stored: StoredMatch) -> None:
     _require_finished(stored, "has no record")
-    if (record := session.get(StoredRecord, stored.id)) is None:
+    if not has_record(session, stored):
         raise NotFoundError(f"match {stored.id} is old, and this server has dropped its record")
-    return record.content
 
 
 def queue_match(

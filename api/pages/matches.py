@@ -28,7 +28,7 @@ routes = blueprint("matches")
 def match(match_id: int) -> Response:
     stored = _visible_match(match_id)
     replay = plain = None
-    if stored.status == FINISHED:
+    if matches.has_record(reader(), stored):
         record, game = _chosen_game(stored)
         replay = {"match": outline(record), "game": game}
         plain = _without_script(record, game) if game["frames"] else None
@@ -44,6 +44,7 @@ def game(match_id: int) -> Response:
     stored = _visible_match(match_id)
     if stored.status != FINISHED:
         raise ConflictError(f"match {stored.id} is {stored.status}, so it has no replay")
+    matches.require_record(reader(), stored)
     response = jsonify(_chosen_game(stored)[1])
     response.headers["Cache-Control"] = "private, no-store"
     if request.accept_encodings["gzip"]:

@@ -81,6 +81,7 @@ GET  /bots/<bot_id>/source                      401 403 200 403
 POST /bots/<bot_id>/retire                      401 403 303 403
 POST /bots/<bot_id>/resume                      401 403 409 403
 GET  /matches/<match_id>                        200 200 200 200
+GET  /matches/<match_id>/game                   200 200 200 200
 GET  /matches/<match_id>/record                 200 200 200 200
 POST /matches/<match_id>/rerun                  401 303 303 303
 GET  /duels                                     401 200 200 200
