@@ -1,13 +1,14 @@
 """The check that an upload must pass. The server and `cardhall check` both run this."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ladder.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.errors import FoulError, InputError
-from referee.game import Game
+from referee.game import Game, Options
 from referee.match import Foul, Match
 from referee.record import Record
 from referee.reports import with_traceback
@@ -36,8 +37,16 @@ class Verdict(NamedTuple):
 
 
 def rehearse(
-    game: Game, name: str, program: Program, templates: Templates, limits: Limits
+    game: Game,
+    name: str,
+    program: Program,
+    templates: Templates,
+    limits: Limits,
+    options: Options | None = None,
+    seats: int | None = None,
 ) -> Verdict:
+    """By default, with the options and at the table of the game's ladder."""
+    table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
     # A second template lies elsewhere in memory, which shows up a bot that depends on addresses.
     with Templates([game.name]) as others:
         others.for_program(program)
@@ -49,7 +58,7 @@ def rehearse(
             return Verdict(str(error))
         records = []
         for own_templates in (templates, others):
-            for record in _play(game, name, program, own_templates, templates, limits):
+            for record in _play(table, name, program, own_templates, templates, limits):
                 if record.results.fouls:
                     return _rejection(record)
                 records.append(record)
@@ -64,11 +73,11 @@ def rehearse(
 
 
 def _play(
-    game: Game, name: str, program: Program, own: Templates, shared: Templates, limits: Limits
+    table: Match, name: str, program: Program, own: Templates, shared: Templates, limits: Limits
 ) -> Iterator[Record]:
+    game, opponents = table.game, table.bot_count - 1
     for house, games in _GAMES_AGAINST.items():
-        opponents = 0 if game.solitaire else game.ladder_bots - 1
-        match = Match(game, 1 + opponents, f"{_SEED} {house}", max(1, games // (1 + opponents)))
+        match = replace(table, seed=f"{_SEED} {house}", deals=max(1, games // table.bot_count))
         players = [SandboxedPlayer(game, program, Log(), own, limits, trace_returns=True)]
         players += [
             SandboxedPlayer(game, house_program(game, house), Log(), shared, Limits())
