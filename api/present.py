@@ -42,6 +42,7 @@ def bot(stored: Bot) -> schemas.BotOut:
         **_conduct(stored),
         id=stored.id,
         game=stored.game,
+        contest=stored.contest_id,
         status=stored.status,  # type: ignore[arg-type]
         error=error if owns(stored) else None,
         warning=stored.warning if owns(stored) else None,

@@ -86,6 +86,7 @@ class Named(BaseModel):
 class BotOut(Conduct, Named):
     id: int
     game: str
+    contest: int | None = Field(description="The contest that it plays in, if any.")
     status: Literal["checking", "active", "rejected", "retired"]
     error: str | None = Field(description="Why it was rejected. For its owner alone.")
     warning: str | None = Field(description="For its owner alone.")

@@ -128,7 +128,11 @@ def list_opponents(bot_id: int, paging: schemas.Paging) -> schemas.HeadToHead:
 @routes.output(schemas.Leaderboard)
 def get_leaderboard(game: str, paging: schemas.BoardPaging) -> schemas.Leaderboard:
     """A game's active bots, the best first"""
-    rows, more = page_of(leaderboard(game_at(game).name), paging.page, paging.per_page)
+    return board_page(game_at(game).name, paging)
+
+
+def board_page(ladder: str, paging: schemas.BoardPaging) -> schemas.Leaderboard:
+    rows, more = page_of(leaderboard(ladder), paging.page, paging.per_page)
     return schemas.Leaderboard(entries=list(map(present.board_entry, rows)), **paged(paging, more))
 
 

@@ -8,11 +8,12 @@ import click
 
 from cli import output
 from cli.output import say
-from cli.play import FOULS_SHOWN, read_option_pairs
+from cli.play import FOULS_SHOWN
 from cli.records import keep_record
 from cli.seating import Seating, bot_name, require_linux
 from ladder.duel_rules import FILLER, DuelTerms, Score, in_words
 from ladder.outcome import Outcome
+from ladder.pairs import pairs_in
 from ladder.sequential import DEFAULT_CAP
 from referee.games import get_game
 from referee.match import Results
@@ -52,7 +53,7 @@ def duel(
     require_linux()
     game = get_game(game_name)
     seed = secrets.token_hex(6) if seed is None else seed
-    terms = DuelTerms(game, seed, game.read_options(read_option_pairs(options)), cap)
+    terms = DuelTerms(game, seed, game.read_options(pairs_in(options)), cap)
     score, fouls = _fight(terms, new, old, cores)
     report = terms.report(score)
     if as_json:

@@ -18,8 +18,11 @@ COMMANDS = {
     "duel": "duel",
     "check": "check",
     "replay": "replay",
+    "contest": "contest",
+    "audit": "audit",
     "doctor": "doctor",
     **dict.fromkeys(["serve", "api", "worker", "scheduler"], "service"),
+    "admin": "admin",
 }
 """Each command, and the module of this package that holds it."""
 

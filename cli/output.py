@@ -57,6 +57,11 @@ def progress_line() -> Iterator[Callable[[float, str], None]]:
         write("")
 
 
+def with_rank_in_words(row: dict[str, Any]) -> dict[str, Any]:
+    rank = f"{'=' * row['tied']}{row['rank']}"
+    return {**row, "rank": rank, "range": f"{row['best_rank']}-{row['worst_rank']}"}
+
+
 def games_as_json(record: Record) -> list[dict[str, Any]]:
     return [
         {

@@ -12,6 +12,7 @@ from cli import output
 from cli.output import say
 from cli.records import check_writable, keep_record, save_record
 from cli.seating import HUMAN, Seating, bot_name
+from ladder.pairs import pairs_in
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
 from referee.errors import InputError
@@ -71,7 +72,7 @@ def play(
     seed = secrets.token_hex(6) if seed is None else seed
     if deals is None:
         deals = 1 if HUMAN in bots else DEFAULT_DEALS
-    given = read_option_pairs(options)
+    given: dict[str, object] = {**pairs_in(options)}
     console = _console(to_stderr=as_json)
     try:
         if HUMAN in bots:
@@ -96,13 +97,6 @@ def play(
         output.say_json(_as_json(record, players, logs, reports))
     else:
         _say_result(record, debug, logs, reports)
-
-
-def read_option_pairs(pairs: Sequence[str]) -> dict[str, object]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise InputError(f"--option takes NAME=VALUE, not {pair!r}")
-    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
 def _console(to_stderr: bool) -> Console:

@@ -8,7 +8,7 @@ import click
 
 from cli.seating import require_linux
 
-_data = click.option("--data", type=Path, metavar="DIR", help="[default: ./cardhall-data]")
+data_option = click.option("--data", type=Path, metavar="DIR", help="[default: ./cardhall-data]")
 _host = click.option("--host", help="Use 0.0.0.0 to let other machines in.  [default: 127.0.0.1]")
 _port = click.option("--port", type=int, help="[default: 8000]")
 _workers = click.option("--workers", type=int, metavar="N", help="[default: one for each core]")
@@ -25,7 +25,7 @@ def _run(parts: set[str], given: dict[str, Any]) -> None:
 
 
 @click.command()
-@_data
+@data_option
 @_host
 @_port
 @_workers
@@ -40,7 +40,7 @@ def serve(**given: Any) -> None:
 
 
 @click.command()
-@_data
+@data_option
 @_host
 @_port
 def api(**given: Any) -> None:
@@ -49,7 +49,7 @@ def api(**given: Any) -> None:
 
 
 @click.command()
-@_data
+@data_option
 @_workers
 def worker(**given: Any) -> None:
     """Run workers alone."""
@@ -57,7 +57,7 @@ def worker(**given: Any) -> None:
 
 
 @click.command()
-@_data
+@data_option
 @click.option("--workers", type=int, metavar="N", help="How many workers to keep supplied.")
 def scheduler(**given: Any) -> None:
     """Run the scheduler alone."""

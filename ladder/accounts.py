@@ -11,10 +11,12 @@ from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from ladder.database import Database
-from ladder.errors import ConflictError, NotSignedInError
+from ladder.errors import ConflictError, NotFoundError, NotSignedInError
 from ladder.models import HOUSE, Token, User
 from referee.errors import InputError
 
+ORGANISER = "organiser"
+ROLES = (ORGANISER,)
 MAX_NAME_LENGTH = 40
 PASSWORD_LENGTHS = range(8, 257)
 
@@ -63,6 +65,14 @@ def sign_in(database: Database, name: str, password: str) -> User:
         user = find_user(session, name)
     if not (user and user.password_hash and check_password_hash(user.password_hash, password)):
         raise NotSignedInError("the name or the password is wrong")
+    return user
+
+
+def set_role(database: Database, name: str, role: str, held: bool) -> User:
+    with database.write() as session:
+        if (user := find_user(session, name)) is None:
+            raise NotFoundError(f"there is no user {name[:60]!r}; they must sign up first")
+        user.roles = sorted({*user.roles, role} if held else {*user.roles} - {role})
     return user
 
 

@@ -12,7 +12,7 @@ from ladder.accounts import MAX_NAME_LENGTH, checked_name, find_user
 from ladder.database import Database
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs import CHECKS
-from ladder.limits import size_in_words
+from ladder.limits import Limits, size_in_words
 from ladder.models import ACTIVE, CHECKING, HOUSE, RETIRED, Bot, Job, Ladder, Upload, User
 from ladder.settings import Settings
 from ladder.unpack import safe_filename
@@ -28,9 +28,9 @@ def get_bot(session: Session, bot_id: int) -> Bot:
     return bot
 
 
-def versions(owner_id: int, game: str, name: str) -> Select[Bot]:
+def versions(owner_id: int, ladder: str, name: str) -> Select[Bot]:
     """Newest first."""
-    same = (Bot.owner_id == owner_id, Bot.game == game, Bot.name == name)
+    same = (Bot.owner_id == owner_id, Bot.ladder == ladder, Bot.name == name)
     return select(Bot).where(*same).order_by(Bot.version.desc())
 
 
@@ -43,22 +43,36 @@ def accept_upload(
     filename: str,
     content: bytes,
 ) -> Bot:
-    """Store a new version and queue its check. The file is not opened here."""
+    """An upload for a game's public ladder."""
     get_game(game)
-    filename = safe_filename(filename)
-    name = checked_name(name or _name_from(filename), "a bot's name")
-    if len(content) > settings.limits.upload_bytes:
-        limit = size_in_words(settings.limits.upload_bytes)
-        raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    name = checked_name(name or _name_from(safe_filename(filename)), "a bot's name")
     lock_owner(session, owner.id)
-    playing = (Bot.owner_id == owner.id, Bot.game == game, Bot.status.in_([CHECKING, ACTIVE]))
+    playing = (Bot.owner_id == owner.id, Bot.ladder == game, Bot.status.in_([CHECKING, ACTIVE]))
     names = sorted(session.scalars(select(Bot.name).where(*playing).distinct()))
     if name not in names and len(names) >= settings.active_bots:
         raise ConflictError(
             f"the limit is {settings.active_bots} active bots an owner a game, and you have "
             f"{', '.join(names)}; upload a new version under one of those names, or retire one"
         )
-    bot = _add_version(session, owner, game, name, filename, content)
+    ladder = session.get_one(Ladder, game)
+    return queue_upload(session, settings.limits, owner, ladder, name, filename, content)
+
+
+def queue_upload(
+    session: Session,
+    limits: Limits,
+    owner: User,
+    ladder: Ladder,
+    name: str,
+    filename: str,
+    content: bytes,
+) -> Bot:
+    """Store a new version and queue its check. The file is not opened here."""
+    filename = safe_filename(filename)
+    if len(content) > limits.upload_bytes:
+        limit = size_in_words(limits.upload_bytes)
+        raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    bot = _add_version(session, owner, ladder, name, filename, content)
     session.add(Job(bot_id=bot.id, queue=CHECKS))
     return bot
 
@@ -75,30 +89,32 @@ def _name_from(filename: str) -> str:
 def activate(session: Session, bot: Bot) -> None:
     """Put a version in the place of the one before, unless a newer one got there first."""
     lock_owner(session, bot.owner_id)
-    touch_ladder(session, bot.game)
+    touch_ladder(session, bot.ladder)
     bot.status = ACTIVE
-    others = versions(bot.owner_id, bot.game, bot.name).where(Bot.id != bot.id)
+    others = versions(bot.owner_id, bot.ladder, bot.name).where(Bot.id != bot.id)
     for other in session.scalars(others.where(Bot.status.in_([ACTIVE, RETIRED]))):
         (bot if other.version > bot.version else other).status = RETIRED
 
 
 def retire(session: Session, bot: Bot) -> None:
+    if bot.contest_id:
+        raise ConflictError(f"bot {bot.id} is a contest's entry, which only a later one replaces")
     if bot.status not in (ACTIVE, RETIRED):
         raise ConflictError(f"bot {bot.id} is {bot.status}; only an active bot can be retired")
-    touch_ladder(session, bot.game)
+    touch_ladder(session, bot.ladder)
     bot.status = RETIRED
 
 
 def resume(session: Session, bot: Bot) -> None:
     if bot.status != ACTIVE or not bot.pause_reason:
         raise ConflictError(f"bot {bot.id} is {bot.status} and not paused, so it cannot be resumed")
-    touch_ladder(session, bot.game)
+    touch_ladder(session, bot.ladder)
     bot.pause_reason, bot.fouling_streak = None, 0
 
 
-def touch_ladder(session: Session, game: str) -> None:
+def touch_ladder(session: Session, name: str) -> None:
     """Ask for a new fit. This also makes the writers of one ladder take turns."""
-    session.execute(update(Ladder).where(Ladder.game == game).values(revision=Ladder.revision + 1))
+    session.execute(update(Ladder).where(Ladder.name == name).values(revision=Ladder.revision + 1))
 
 
 def seat_house_bots(database: Database) -> None:
@@ -112,27 +128,34 @@ def seat_house_bots(database: Database) -> None:
 
 
 def _seat_house_bots(session: Session) -> None:
-    house = find_user(session, HOUSE) or User(name=HOUSE, folded_name=HOUSE)
-    session.add(house)
-    session.flush()
-    for game in map(get_game, NAMES):
-        if session.get(Ladder, game.name) is None:
-            session.add(Ladder(game=game.name))
-        for name in HOUSE_BOTS:
-            ((filename, content),) = house_program(game, name).files.items()
-            newest = session.scalar(versions(house.id, game.name, f"house:{name}").limit(1))
-            if newest is None or newest.sha256 != hashlib.sha256(content).hexdigest():
-                bot = _add_version(session, house, game.name, f"house:{name}", filename, content)
-                activate(session, bot)
+    if find_user(session, HOUSE) is None:
+        session.add(User(name=HOUSE, folded_name=HOUSE))
+    for game in NAMES:
+        open_ladder(session, session.get(Ladder, game) or Ladder(name=game, game=game))
+
+
+def open_ladder(session: Session, ladder: Ladder) -> None:
+    """Each ladder has house bots of its own, so that no result on one touches another."""
+    session.add(ladder)
+    house = session.scalars(select(User).where(User.folded_name == HOUSE)).one()
+    for name in HOUSE_BOTS:
+        ((filename, content),) = house_program(get_game(ladder.game), name).files.items()
+        newest = session.scalar(versions(house.id, ladder.name, f"house:{name}").limit(1))
+        if newest is None or newest.sha256 != hashlib.sha256(content).hexdigest():
+            bot = _add_version(session, house, ladder, f"house:{name}", filename, content)
+            activate(session, bot)
 
 
 def _add_version(
-    session: Session, owner: User, game: str, name: str, filename: str, content: bytes
+    session: Session, owner: User, ladder: Ladder, name: str, filename: str, content: bytes
 ) -> Bot:
-    newest = versions(owner.id, game, name).with_only_columns(func.max(Bot.version)).order_by(None)
+    earlier = versions(owner.id, ladder.name, name).order_by(None)
+    newest = earlier.with_only_columns(func.max(Bot.version))
     bot = Bot(
         owner_id=owner.id,
-        game=game,
+        game=ladder.game,
+        ladder=ladder.name,
+        contest_id=ladder.contest_id,
         name=name,
         version=(session.scalar(newest) or 0) + 1,
         status=CHECKING,

@@ -13,6 +13,7 @@ from ladder.settings import Settings
 from referee.errors import InputError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+SQLITE_FILE = "cardhall.db"
 _CLOCKS = {
     "sqlite": "SELECT (julianday('now') - 2440587.5) * 86400",
     "postgresql": "SELECT extract(epoch FROM clock_timestamp())",
@@ -97,7 +98,7 @@ def now(session: Session) -> float:
 
 def _url(settings: Settings) -> URL:
     if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.data_folder() / "cardhall.db"))
+        return URL.create("sqlite", database=str(settings.data_folder() / SQLITE_FILE))
     try:
         url = make_url(settings.database_url)
         if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):

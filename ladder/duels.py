@@ -66,7 +66,9 @@ def start_duel(
         raise ConflictError(
             f"the limit is {settings.running_duels} running duels a user; wait for one to end"
         )
-    filler = select(Bot.id).where(Bot.game == new.game, Bot.status == ACTIVE, Bot.name == FILLER)
+    filler = select(Bot.id).where(
+        Bot.ladder == new.ladder, Bot.status == ACTIVE, Bot.name == FILLER
+    )
     duel = Duel(
         requester_id=requester.id,
         new=new,

@@ -101,6 +101,8 @@ def require_playable(game: str, bots: Iterable[Bot]) -> None:
     for bot in bots:
         if bot.game != game:
             raise InputError(f"bot {bot.id} plays {bot.game}, not {game}")
+        if bot.contest_id:
+            raise InputError(f"bot {bot.id} plays only in contest {bot.contest_id}")
         if bot.status not in (ACTIVE, RETIRED):
             raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
 
@@ -126,8 +128,9 @@ def store_result(
         entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
         entry.log = json.dumps(usage.messages).encode() if usage.messages else None
     if stored.rated:
-        touch_ladder(session, stored.game)
-        add_to_totals(session, record, [entry.bot_id for entry in stored.entries])
+        ladder = stored.entries[0].bot.ladder
+        touch_ladder(session, ladder)
+        add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
         add_conduct(session, stored, record)
     if stored.number is not None:
         stored.outcome = Outcome.of(record).dump()

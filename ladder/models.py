@@ -23,6 +23,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 CHECKING, ACTIVE, REJECTED, RETIRED = "checking", "active", "rejected", "retired"
 QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
+OPEN, SHORT, STALLED = "open", "short", "stalled"
+"""A contest may also be running or finished. One that is short has too few entries."""
 PUBLIC, PRIVATE, SEALED = "public", "private", "sealed"
 HOUSE = "house"
 """The user who owns the house bots."""
@@ -69,6 +71,7 @@ class User(Base):
     name: Mapped[str]
     folded_name: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str | None]
+    roles: Mapped[list[str]] = mapped_column(JSON, default=list)
     created_at: Mapped[Created]
 
 
@@ -87,14 +90,17 @@ class Bot(Base):
 
     __tablename__ = "bots"
     __table_args__ = (
-        UniqueConstraint("owner_id", "game", "name", "version"),
-        Index(None, "game", "status"),
+        UniqueConstraint("owner_id", "ladder", "name", "version"),
+        Index(None, "ladder", "status"),
         _IDS_NEVER_REUSED,
     )
 
     id: Mapped[Key]
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     game: Mapped[str]
+    ladder: Mapped[str]
+    """The name of the one ladder that it plays on."""
+    contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"))
     name: Mapped[str]
     version: Mapped[int]
     status: Mapped[str]
@@ -119,6 +125,7 @@ class Bot(Base):
     owner: Mapped[User] = relationship(lazy="joined", innerjoin=True)
     rating: Mapped["BotRating | None"] = relationship(lazy="joined")
     upload: Mapped["Upload"] = relationship()
+    contest: Mapped["Contest | None"] = relationship()
 
     @property
     def is_house(self) -> bool:
@@ -146,6 +153,7 @@ class StoredMatch(Base):
     __table_args__ = (
         Index(None, "visibility", "id"),
         UniqueConstraint("duel_id", "number"),
+        UniqueConstraint("contest_id", "number"),
         _IDS_NEVER_REUSED,
     )
 
@@ -159,8 +167,10 @@ class StoredMatch(Base):
     visibility: Mapped[str] = mapped_column(default=PUBLIC)
     """See `ladder.visibility`."""
     duel_id: Mapped[int | None] = mapped_column(ForeignKey("duels.id"))
+    contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"))
+    """Set for a match of the final."""
     number: Mapped[int | None]
-    """Its place in its duel, from 0."""
+    """Its place in its duel or its final, from 0."""
     outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """A `ladder.outcome.Outcome`, once a match with a number is finished."""
     status: Mapped[str] = mapped_column(default=QUEUED)
@@ -231,6 +241,49 @@ class Duel(Base):
     old: Mapped[Bot] = relationship(foreign_keys=old_id, lazy="selectin")
 
 
+class Contest(Base):
+    __tablename__ = "contests"
+    __table_args__ = _IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    name: Mapped[str]
+    organiser_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    game: Mapped[str]
+    options: Mapped[dict[str, int]] = mapped_column(JSON)
+    limits: Mapped[dict[str, Any]] = mapped_column(JSON)
+    """Every field of `ladder.limits.Limits`."""
+    seats: Mapped[int]
+    deals: Mapped[int]
+    deadline: Mapped[float]
+    deadline_text: Mapped[str]
+    """ISO 8601, in the organiser's time zone."""
+    invite_code: Mapped[str | None]
+    seed: Mapped[str]
+    status: Mapped[str] = mapped_column(default=OPEN, index=True)
+    matches: Mapped[int] = mapped_column(default=0)
+    """In the whole final, once it has begun."""
+    queued: Mapped[int] = mapped_column(default=0)
+    standings: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list, deferred=True)
+    """The fields of each `ladder.final.scoreboard.Placed`."""
+    created_at: Mapped[Created]
+
+    organiser: Mapped[User] = relationship(lazy="selectin")
+
+    @property
+    def ladder(self) -> str:
+        return f"contest {self.id}"
+
+
+class Entrant(Base):
+    """A user who has joined a contest."""
+
+    __tablename__ = "entrants"
+
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    created_at: Mapped[Created]
+
+
 class Job(Base):
     """A check or a match that is still to be done. The row goes when the work is stored."""
 
@@ -251,12 +304,18 @@ class Job(Base):
 
 
 class Ladder(Base):
+    """A game's public ladder, which has the game's name, or the practice ladder of a contest."""
+
     __tablename__ = "ladders"
 
-    game: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    game: Mapped[str]
+    contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"))
     revision: Mapped[int] = mapped_column(default=1)
     """Goes up with each change to the totals or to who is active."""
     fitted_revision: Mapped[int] = mapped_column(default=0)
+
+    contest: Mapped[Contest | None] = relationship()
 
 
 class Total(Base):
@@ -264,7 +323,7 @@ class Total(Base):
 
     __tablename__ = "totals"
 
-    game: Mapped[str] = mapped_column(primary_key=True)
+    ladder: Mapped[str] = mapped_column(primary_key=True)
     bots: Mapped[str] = mapped_column(primary_key=True)
     pattern: Mapped[str] = mapped_column(primary_key=True)
     deals: Mapped[int]

@@ -1,4 +1,4 @@
-"""One game's ratings: fitted away from any request, and stored for the leaderboard."""
+"""One ladder's ratings: fitted away from any request, and stored for the leaderboard."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,13 +13,18 @@ from ladder.database import Database
 from ladder.models import ACTIVE, Bot, BotRating, Ladder
 from ladder.ratings import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
 from ladder.totals import read_totals
+from referee.game import Game, Options
+from referee.games import get_game
 
 _UNKNOWN = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
 
 
 @dataclass
 class Standings:
-    game: str
+    ladder: str
+    game: Game
+    seats: int
+    options: Options
     revision: int
     anchor: int
     active: list[Bot]
@@ -33,12 +38,15 @@ class Standings:
         return [bot for bot in self.active if not bot.pause_reason]
 
 
-def refit(database: Database, game: str, before: Standings | None = None) -> Standings:
+def refit(database: Database, ladder: str, before: Standings | None = None) -> Standings:
     with database.read() as session:
         # Read first, so that a result that lands meanwhile asks for another fit.
-        revision = session.get_one(Ladder, game).revision
-        active = list(session.scalars(select(Bot).where(Bot.game == game, Bot.status == ACTIVE)))
-        tallies = read_totals(session, game)
+        row = session.get_one(Ladder, ladder)
+        game, contest = get_game(row.game), row.contest
+        active = list(
+            session.scalars(select(Bot).where(Bot.ladder == ladder, Bot.status == ACTIVE))
+        )
+        tallies = read_totals(session, ladder)
     anchor = next(bot.id for bot in active if bot.is_house and bot.name == ANCHOR)
     start = {bot: rating.elo for bot, rating in before.ratings.items()} if before else None
     ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start)
@@ -46,7 +54,8 @@ def refit(database: Database, game: str, before: Standings | None = None) -> Sta
     for tally in tallies:
         for pair in combinations(dict.fromkeys(tally.bots), 2):
             met[pair] += tally.deals
-    standings = Standings(game, revision, anchor, active, ratings, met)
+    seats, options = (contest.seats, contest.options) if contest else (game.ladder_bots, {})
+    standings = Standings(ladder, game, seats, options, row.revision, anchor, active, ratings, met)
     _store(database, standings)
     return standings
 
@@ -64,19 +73,19 @@ def _store(database: Database, standings: Standings) -> None:
     ]
     with database.write() as session:
         newer = update(Ladder).where(
-            Ladder.game == standings.game, Ladder.fitted_revision < standings.revision
+            Ladder.name == standings.ladder, Ladder.fitted_revision < standings.revision
         )
-        if session.scalar(newer.values(fitted_revision=standings.revision).returning(Ladder.game)):
-            in_game = select(Bot.id).where(Bot.game == standings.game)
-            session.execute(delete(BotRating).where(BotRating.bot_id.in_(in_game)))
+        if session.scalar(newer.values(fitted_revision=standings.revision).returning(Ladder.name)):
+            on_ladder = select(Bot.id).where(Bot.ladder == standings.ladder)
+            session.execute(delete(BotRating).where(BotRating.bot_id.in_(on_ladder)))
             session.execute(insert(BotRating), rows)
 
 
-def leaderboard(game: str) -> Select[Bot]:
+def leaderboard(ladder: str) -> Select[Bot]:
     return (
         select(Bot)
         .join(Bot.rating)
         .options(contains_eager(Bot.rating))
-        .where(Bot.game == game, Bot.status == ACTIVE, BotRating.rank.is_not(None))
+        .where(Bot.ladder == ladder, Bot.status == ACTIVE, BotRating.rank.is_not(None))
         .order_by(BotRating.elo.desc(), Bot.id)
     )

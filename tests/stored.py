@@ -1,17 +1,16 @@
 """Helpers that fill a database as the service would, with no worker."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 from sqlalchemy import select, update
 
 from ladder import bots, jobs
+from ladder.database import now
 from ladder.matches import Usage, queue_match, store_result, terms_of
-from ladder.models import Bot, Job, StoredMatch, User
+from ladder.models import Bot, Contest, Job, StoredMatch, User
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
 from referee.record import Record
-from worker.jobs import JobRunner
 
 RANDOM, GREEDY, EXPERT = 1, 2, 3
 
@@ -64,16 +63,6 @@ def finish(database, match_id, fouls=()):
         session.delete(session.scalar(select(Job).where(Job.match_id == match_id)))
 
 
-def work(database, settings):
-    """Do the waiting jobs in the real sandbox, the newest first. Gives their number."""
-    with database.read() as session:
-        waiting = list(session.scalars(select(Job.id).order_by(Job.id.desc())))
-    with closing(JobRunner(settings)) as runner:
-        for job in waiting:
-            runner.run(job)
-    return len(waiting)
-
-
 def waiting_matches(database):
     with database.read() as session:
         return list(session.scalars(select(Job.match_id).where(Job.match_id.is_not(None))))
@@ -85,6 +74,11 @@ def set_aside(database, match_id):
         spent = {"attempts": 99, "held_until": 0, "error": "no template"}
         session.execute(update(Job).where(Job.match_id == match_id).values(spent))
         jobs.requeue_overdue(session, 5)
+
+
+def pass_deadline(database, contest_id=1):
+    with database.write() as session:
+        session.get(Contest, contest_id).deadline = now(session)
 
 
 def twice_at_once(function, *arguments):

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from ladder import jobs
 from ladder.bots import activate, get_bot
+from ladder.contests import limits_of
 from ladder.database import Database
 from ladder.limits import Limits
 from ladder.matches import Usage, store_result, terms_of
@@ -97,11 +98,13 @@ class JobRunner:
         assert bot_id is not None
         with self._database.read() as session:
             bot = get_bot(session, bot_id)
-            content = bot.upload.content
-        limits = self._settings.limits
+            content, limits = bot.upload.content, limits_of(bot, self._settings)
+            table = (bot.contest.options, bot.contest.seats) if bot.contest else (None, None)
         try:
             program = unpack(bot.filename, content, limits)
-            verdict = rehearse(get_game(bot.game), bot.name, program, self._templates, limits)
+            verdict = rehearse(
+                get_game(bot.game), bot.name, program, self._templates, limits, *table
+            )
         except InputError as refusal:
             verdict = Verdict(str(refusal))
         log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
@@ -111,15 +114,15 @@ class JobRunner:
         with self._database.read() as session:
             stored = session.get_one(StoredMatch, match_id)
             match = terms_of(stored)
-            bots = [(entry.bot, entry.bot.upload.content) for entry in stored.entries]
+            bots = [entry.bot for entry in stored.entries]
+            uploads = [(bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
             original = stored.rerun_of and session.get_one(StoredRecord, stored.rerun_of).content
         players = []
-        for bot, content in bots:
-            limits = Limits() if bot.is_house else self._settings.limits
+        for bot, (content, limits) in zip(bots, uploads, strict=True):
             program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
             bot_log = Log(MAX_LEVEL, limits.log_bytes)
             players.append(SandboxedPlayer(match.game, program, bot_log, self._templates, limits))
-        record = Record(match, [bot.name for bot, _ in bots], play_sandboxed(match, players))
+        record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = first_difference(parse(original)[0], record) if original else None
         return lambda session: store_result(session, match_id, record, usages, difference)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ladder import jobs
 from ladder.database import Database
 from ladder.duels import advance_duels
+from ladder.finals import advance_finals
 from ladder.planner import Planner
 from ladder.settings import Settings
 from worker.broker import Doorbell
@@ -37,6 +38,7 @@ class Scheduler:
             self._survive("sweeping", self._requeue)
         self._survive("planning", self._planner.step)
         self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
+        self._survive("running finals", lambda: advance_finals(self._database, self._settings))
         if not self._survive("ringing", lambda: self._ring(sweeping)):
             self._doorbell.hang_up()
 

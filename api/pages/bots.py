@@ -22,7 +22,7 @@ _ROWS = 25
 def bot(bot_id: int) -> str:
     stored, page = bots.get_bot(reader(), bot_id), number_in_address("page", 1, least=1)
     matches, more = page_of(newest_matches(bot_id), page, _ROWS)
-    versions, _ = page_of(bots.versions(stored.owner_id, stored.game, stored.name), 1, _ROWS)
+    versions, _ = page_of(bots.versions(stored.owner_id, stored.ladder, stored.name), 1, _ROWS)
     opponents_page = number_in_address("opponents", 1, least=1)
     meetings, more_opponents = page_of(head_to_head(bot_id), opponents_page, _ROWS)
     return render_template(

@@ -8,7 +8,7 @@ from api import present
 from api.context import database, game_at, page_of, reader, settings
 from api.errors import status_of
 from api.identity import signed_in, visitor
-from api.pages.helpers import blueprint, number_in_address
+from api.pages.helpers import blueprint, file_in_form, number_in_address
 from ladder.bots import accept_upload
 from ladder.models import Bot
 from ladder.standings import leaderboard
@@ -32,7 +32,7 @@ def game(name: str, error: InputError | None = None) -> str:
     rows, more = page_of(leaderboard(name), page, _BOARD_ROWS)
     own: list[Bot] = []
     if user := visitor():
-        uploads = select(Bot).where(Bot.owner_id == user.id, Bot.game == name)
+        uploads = select(Bot).where(Bot.owner_id == user.id, Bot.ladder == name)
         own += reader().scalars(uploads.order_by(Bot.id.desc()).limit(_OWN_ROWS))
     return render_template(
         "game.html",
@@ -48,11 +48,9 @@ def game(name: str, error: InputError | None = None) -> str:
 @routes.post("/games/<name>")
 def upload(name: str) -> ResponseReturnValue:
     game_at(name)
-    owner, file = signed_in(), request.files.get("file")
+    owner = signed_in()
     try:
-        if not (file and file.filename):
-            raise InputError("choose a file to upload")
-        sent = (request.form.get("name", ""), file.filename, file.read())
+        sent = (request.form.get("name", ""), *file_in_form())
         with database().write() as session:
             bot = accept_upload(session, settings(), owner, name, *sent)
     except InputError as error:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladder.ratings._scale import Name, Rating
+from ladder.ratings._scale import Floats, Name, Rating
 
 
 class Rank(NamedTuple):
@@ -21,10 +21,11 @@ class Rank(NamedTuple):
     worst: int
 
 
-def rank_ranges(ratings: Mapping[Name, Rating]) -> dict[Name, Rank]:
+def rank_ranges(ratings: Mapping[Name, Rating], doubts: Floats | None = None) -> dict[Name, Rank]:
     """The ranks of these bots among themselves, from the highest Elo down.
 
-    Bots share a rank until one comes that is clearly behind one of them.
+    Bots share a rank until one comes that is clearly behind one of them. `doubts` holds a
+    second estimate of each difference's variance, in the order of `ratings`; the larger counts.
 
     >>> elos = {"a": 1700, "b": 1505, "c": 1500}
     >>> ranks = rank_ranges({bot: Rating(e, e - 20, e + 20, 900, 10) for bot, e in elos.items()})
@@ -37,10 +38,15 @@ def rank_ranges(ratings: Mapping[Name, Rating]) -> dict[Name, Rank]:
     elo = np.array([ratings[name].elo for name in order])
     variance = np.array([ratings[name].error for name in order]) ** 2
     z = -NormalDist().inv_cdf(0.05 / max(2, count * (count - 1)))
+    index = {name: number for number, name in enumerate(ratings)}
+    given = [index[name] for name in order]
     ranks = {}
     leader = 0
     for place, name in enumerate(order):
-        lead, margin = elo - elo[place], z * np.sqrt(variance + variance[place])
+        doubt = variance + variance[place]
+        if doubts is not None:
+            doubt = np.maximum(doubt, doubts[given[place], given])
+        lead, margin = elo - elo[place], z * np.sqrt(doubt)
         ahead, behind = lead > margin, lead < -margin
         if ahead[leader:place].any():
             leader = place

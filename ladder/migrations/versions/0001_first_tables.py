@@ -1,4 +1,4 @@
-"""Users, bots, matches, jobs and ratings."""
+"""Users, bots, matches, jobs, ratings, duels and contests."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,20 +11,13 @@ WHOLE = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
-        "ladders",
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.Column("revision", WHOLE, nullable=False),
-        sa.Column("fitted_revision", WHOLE, nullable=False),
-        sa.PrimaryKeyConstraint("game", name=op.f("pk_ladders")),
-    )
-    op.create_table(
         "totals",
-        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("ladder", sa.Text(), nullable=False),
         sa.Column("bots", sa.Text(), nullable=False),
         sa.Column("pattern", sa.Text(), nullable=False),
         sa.Column("deals", WHOLE, nullable=False),
         sa.Column("squares", WHOLE, nullable=False),
-        sa.PrimaryKeyConstraint("game", "bots", "pattern", name=op.f("pk_totals")),
+        sa.PrimaryKeyConstraint("ladder", "bots", "pattern", name=op.f("pk_totals")),
     )
     op.create_table(
         "users",
@@ -32,16 +25,57 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("folded_name", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("roles", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("folded_name", name=op.f("uq_users_folded_name")),
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "contests",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("organiser_id", WHOLE, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("limits", sa.JSON(), nullable=False),
+        sa.Column("seats", WHOLE, nullable=False),
+        sa.Column("deals", WHOLE, nullable=False),
+        sa.Column("deadline", sa.Double(), nullable=False),
+        sa.Column("deadline_text", sa.Text(), nullable=False),
+        sa.Column("invite_code", sa.Text(), nullable=True),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("matches", WHOLE, nullable=False),
+        sa.Column("queued", WHOLE, nullable=False),
+        sa.Column("standings", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"], ["users.id"], name=op.f("fk_contests_organiser_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_contests")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_contests_status"), "contests", ["status"], unique=False)
+    op.create_table(
+        "tokens",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("user_id", WHOLE, nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tokens_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
+        sa.UniqueConstraint("sha256", name=op.f("uq_tokens_sha256")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_tokens_user_id"), "tokens", ["user_id"], unique=False)
+    op.create_table(
         "bots",
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("owner_id", WHOLE, nullable=False),
         sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("ladder", sa.Text(), nullable=False),
+        sa.Column("contest_id", WHOLE, nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("version", WHOLE, nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
@@ -56,26 +90,42 @@ def upgrade() -> None:
         sa.Column("fouling_streak", WHOLE, nullable=False),
         sa.Column("pause_reason", sa.Text(), nullable=True),
         sa.Column("rehearsal_deal", WHOLE, nullable=True),
+        sa.ForeignKeyConstraint(["contest_id"], ["contests.id"], name=op.f("fk_bots_contest_id")),
         sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_bots_owner_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bots")),
         sa.UniqueConstraint(
-            "owner_id", "game", "name", "version", name=op.f("uq_bots_owner_id_game_name_version")
+            "owner_id",
+            "ladder",
+            "name",
+            "version",
+            name=op.f("uq_bots_owner_id_ladder_name_version"),
         ),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_bots_game_status"), "bots", ["game", "status"], unique=False)
+    op.create_index(op.f("ix_bots_ladder_status"), "bots", ["ladder", "status"], unique=False)
     op.create_table(
-        "tokens",
-        sa.Column("id", WHOLE, nullable=False),
+        "entrants",
+        sa.Column("contest_id", WHOLE, nullable=False),
         sa.Column("user_id", WHOLE, nullable=False),
-        sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
-        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tokens_user_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
-        sa.UniqueConstraint("sha256", name=op.f("uq_tokens_sha256")),
-        sqlite_autoincrement=True,
+        sa.ForeignKeyConstraint(
+            ["contest_id"], ["contests.id"], name=op.f("fk_entrants_contest_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_entrants_user_id")),
+        sa.PrimaryKeyConstraint("contest_id", "user_id", name=op.f("pk_entrants")),
     )
-    op.create_index(op.f("ix_tokens_user_id"), "tokens", ["user_id"], unique=False)
+    op.create_table(
+        "ladders",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("contest_id", WHOLE, nullable=True),
+        sa.Column("revision", WHOLE, nullable=False),
+        sa.Column("fitted_revision", WHOLE, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["contest_id"], ["contests.id"], name=op.f("fk_ladders_contest_id")
+        ),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_ladders")),
+    )
     op.create_table(
         "duels",
         sa.Column("id", WHOLE, nullable=False),
@@ -145,6 +195,7 @@ def upgrade() -> None:
         sa.Column("rated", sa.Boolean(), nullable=False),
         sa.Column("visibility", sa.Text(), nullable=False),
         sa.Column("duel_id", WHOLE, nullable=True),
+        sa.Column("contest_id", WHOLE, nullable=True),
         sa.Column("number", WHOLE, nullable=True),
         sa.Column("outcome", sa.LargeBinary(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
@@ -156,12 +207,16 @@ def upgrade() -> None:
         sa.Column("difference", sa.Text(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["contest_id"], ["contests.id"], name=op.f("fk_matches_contest_id")
+        ),
         sa.ForeignKeyConstraint(["duel_id"], ["duels.id"], name=op.f("fk_matches_duel_id")),
         sa.ForeignKeyConstraint(
             ["requester_id"], ["users.id"], name=op.f("fk_matches_requester_id")
         ),
         sa.ForeignKeyConstraint(["rerun_of"], ["matches.id"], name=op.f("fk_matches_rerun_of")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+        sa.UniqueConstraint("contest_id", "number", name=op.f("uq_matches_contest_id_number")),
         sa.UniqueConstraint("duel_id", "number", name=op.f("uq_matches_duel_id_number")),
         sqlite_autoincrement=True,
     )

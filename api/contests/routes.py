@@ -1,0 +1,145 @@
+"""The JSON routes of contests."""
+
+from apiflask import APIBlueprint, FileSchema
+from flask import Response
+
+from api import present, schemas
+from api.contests import present as show
+from api.contests.schemas import (
+    ContestList,
+    ContestOut,
+    Deadline,
+    Joining,
+    NewContest,
+    NewEntry,
+    Results,
+)
+from api.context import database, page_of, reader, settings
+from api.identity import signed_in
+from api.v1 import MAYBE_TOKEN, TOKEN, board_page, paged
+from ladder import contest_files, contests, finals
+from ladder.contests import get_contest
+from ladder.final.files import results_csv
+
+routes = APIBlueprint("contests", __name__, tag="Contests")
+
+
+@routes.post("/contests")
+@routes.input(NewContest, arg_name="body")
+@routes.output(ContestOut, 201)
+@routes.doc(security=TOKEN, responses=[401, 403])
+def create_contest(body: NewContest) -> ContestOut:
+    """Create a contest, as a user with the organiser role"""
+    with database().write() as session:
+        contest = contests.create_contest(session, settings(), signed_in(), **body.model_dump())
+        return show.contest(session, contest)
+
+
+@routes.get("/contests")
+@routes.input(schemas.Paging, location="query", arg_name="paging")
+@routes.output(ContestList)
+def list_contests(paging: schemas.Paging) -> ContestList:
+    """Contests, the newest first"""
+    rows, more = page_of(contests.newest_contests(), paging.page, paging.per_page)
+    return ContestList(items=[show.summary(reader(), row) for row in rows], **paged(paging, more))
+
+
+@routes.get("/contests/<int:contest_id>")
+@routes.output(ContestOut)
+@routes.doc(security=MAYBE_TOKEN)
+def read_contest(contest_id: int) -> ContestOut:
+    """One contest, with the cost and the progress of its final"""
+    return show.contest(reader(), get_contest(reader(), contest_id))
+
+
+@routes.post("/contests/<int:contest_id>/join")
+@routes.input(Joining, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def join_contest(contest_id: int, body: Joining) -> ContestOut:
+    """Join a contest, whose organiser will be able to download the entry's source"""
+    with database().write() as session:
+        return show.contest(session, contests.join(session, contest_id, signed_in(), body.code))
+
+
+@routes.post("/contests/<int:contest_id>/entries")
+@routes.input(NewEntry, location="files", arg_name="form")
+@routes.output(schemas.BotOut, 202)
+@routes.doc(security=TOKEN, responses=[401, 403, 409, 413])
+def enter_bot(contest_id: int, form: NewEntry) -> schemas.BotOut:
+    """Upload one's entry, or a new version of it"""
+    file = (form.file.filename or "", form.file.read())
+    with database().write() as session:
+        return present.bot(contests.enter(session, contest_id, signed_in(), *file))
+
+
+@routes.post("/contests/<int:contest_id>/extend")
+@routes.input(Deadline, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def extend_contest(contest_id: int, body: Deadline) -> ContestOut:
+    """Move the deadline later, as the organiser"""
+    with database().write() as session:
+        contest = contests.extend(session, contest_id, signed_in(), body.deadline)
+        return show.contest(session, contest)
+
+
+@routes.post("/contests/<int:contest_id>/resume")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def resume_final(contest_id: int) -> ContestOut:
+    """Try again the matches of a stalled final, as the organiser"""
+    with database().write() as session:
+        return show.contest(session, finals.resume(session, contest_id, signed_in()))
+
+
+@routes.get("/contests/<int:contest_id>/leaderboard")
+@routes.input(schemas.BoardPaging, location="query", arg_name="paging")
+@routes.output(schemas.Leaderboard)
+def get_practice_board(contest_id: int, paging: schemas.BoardPaging) -> schemas.Leaderboard:
+    """The practice leaderboard, which has no bearing on the final"""
+    return board_page(get_contest(reader(), contest_id).ladder, paging)
+
+
+@routes.get("/contests/<int:contest_id>/matches")
+@routes.input(schemas.Paging, location="query", arg_name="paging")
+@routes.output(schemas.MatchList)
+@routes.doc(security=MAYBE_TOKEN)
+def list_final_matches(contest_id: int, paging: schemas.Paging) -> schemas.MatchList:
+    """The final's matches in the order of its schedule; none until it is over"""
+    played = finals.final_matches(get_contest(reader(), contest_id))
+    rows, more = page_of(played, paging.page, paging.per_page)
+    return schemas.MatchList(items=list(map(present.match, rows)), **paged(paging, more))
+
+
+@routes.get("/contests/<int:contest_id>/results")
+@routes.output(Results)
+@routes.doc(responses=[409])
+def get_results(contest_id: int) -> Results:
+    """The final's standings, whole"""
+    return Results(items=contest_files.results(get_contest(reader(), contest_id)))
+
+
+@routes.get("/contests/<int:contest_id>/results.csv")
+@routes.output(FileSchema(), content_type="text/csv")
+@routes.doc(responses=[409])
+def get_results_csv(contest_id: int) -> Response:
+    """The final's standings, for a spreadsheet"""
+    rows = contest_files.results(get_contest(reader(), contest_id))
+    return present.download(results_csv(rows), f"contest-{contest_id}.csv", "text/csv")
+
+
+@routes.get("/contests/<int:contest_id>/bundle")
+@routes.output(FileSchema(), content_type="application/zip")
+@routes.doc(responses=[409])
+def get_bundle(contest_id: int) -> Response:
+    """The file that `cardhall audit` checks"""
+    return show.bundle(get_contest(reader(), contest_id))
+
+
+@routes.get("/contests/<int:contest_id>/sources")
+@routes.output(FileSchema(), content_type="application/zip")
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def get_sources(contest_id: int) -> Response:
+    """Every entry's upload, for the organiser, after the deadline"""
+    return show.sources(get_contest(reader(), contest_id))

@@ -1,0 +1,81 @@
+"""What follows from a final's seed. Published bundles depend on it, so it may never change."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, count
+from math import comb
+
+from referee.chance import derive, shuffled
+from referee.game import Game, Options
+from referee.match import Match
+
+
+def commitment(seed: str) -> str:
+    """The hash that is published beforehand: what `printf %s SEED | sha256sum` prints.
+
+    >>> commitment("7")[:16]
+    '7902699be42c8a8e'
+    """
+    return hashlib.sha256(seed.encode(errors="replace")).hexdigest()
+
+
+def final_match(game: Game, seats: int, seed: str, deals: int, options: Options) -> Match:
+    """Every table plays these same deals."""
+    return Match(game, seats, f"{derive(seed, 'final deals'):032x}", deals, options)
+
+
+def tables(seed: str, entrants: int, seats: int) -> Iterator[tuple[int, ...]]:
+    """Who plays each match. Every pair meets, and all play equally often.
+
+    >>> list(tables("7", 3, 2))
+    [(1, 0), (1, 2), (0, 2)]
+    """
+    if entrants < seats:
+        return
+    ring = shuffled(range(entrants), seed, "final entrants")
+    if seats == 2:
+        yield from combinations(ring, 2)
+        return
+    for number, shape in enumerate(_shapes(entrants, seats)):
+        places, seen = shuffled(shape, seed, f"final seats {number}"), set()
+        for turn in range(entrants):
+            table = tuple(ring[(place + turn) % entrants] for place in places)
+            # A match plays every rotation, so a rotated table would be the same match again.
+            first = table.index(min(table))
+            if (rotated := table[first:] + table[:first]) not in seen:
+                seen.add(rotated)
+                yield table
+
+
+def table_count(seed: str, entrants: int, seats: int) -> int:
+    """
+    >>> table_count("7", 200, 2), table_count("7", 200, 4)
+    (19900, 3800)
+    """
+    return comb(entrants, 2) if seats == 2 else sum(1 for _ in tables(seed, entrants, seats))
+
+
+def _shapes(size: int, seats: int) -> Iterator[list[int]]:
+    """Sets of places on a ring that between them span every distance, about equally often.
+
+    Turning one shape round the ring seats everyone equally often, and makes two entrants meet as
+    often as the shape holds their distance. Each place is the one that repeats distances least.
+    """
+    spanned: Counter[int] = Counter()
+
+    def with_place(shape: list[int], place: int) -> Counter[int]:
+        return Counter((way * (place - other)) % size for other in shape for way in (1, -1))
+
+    def crowding(shape: list[int], place: int) -> int:
+        added = with_place(shape, place)
+        return sum(times * (2 * spanned[distance] + times) for distance, times in added.items())
+
+    while len(spanned) < size - 1:
+        shape = [0, next(distance for distance in count(1) if distance not in spanned)]
+        spanned += with_place([0], shape[1])
+        while len(shape) < seats:
+            place = min((crowding(shape, p), p) for p in range(size) if p not in shape)[1]
+            spanned += with_place(shape, place)
+            shape.append(place)
+        yield shape
