@@ -1,24 +1,22 @@
 """A real final on a new service with two workers: its time, and the projection for 200 entrants.
 
-python -m bench.final [--entrants 50] [--deals 20]
+python -m bench.final [--entrants 50] [--deals 10]
 """
 
 import argparse
-import os
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from math import comb
-from pathlib import Path
 from typing import Any
 
 import psutil
 import requests
 
-from bench.service import running_service, seconds_until
+from bench.measuring import COMMAND, cpu_seconds
+from bench.service import Service, running_service, wait_until
 from ladder import accounts, contests
 from ladder.database import Database, now
 from ladder.settings import Settings, load_settings
@@ -59,42 +57,34 @@ def enter_everyone(database: Database, settings: Settings, entrants: int, deals:
         contest.deadline = now(session)
 
 
-def cpu_of(service: psutil.Process) -> float:
-    """A bot's time joins its template's count of children when it ends."""
-    total = 0.0
-    for process in (service, *service.children(recursive=True)):
+def service_cpu(service: Service) -> float:
+    """Bots come and go while the final runs, and one that ends mid-count spoils it."""
+    while True:
         with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
+            return service.cpu_seconds()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=50)
-    parser.add_argument("--deals", type=int, default=20)
+    parser.add_argument("--deals", type=int, default=10)
     arguments = parser.parse_args()
-    with running_service() as (api, service), tempfile.NamedTemporaryFile() as bundle:
-        command = service.cmdline()
-        settings = load_settings(data=Path(command[command.index("--data") + 1]))
+    with running_service(workers=2) as service, tempfile.NamedTemporaryFile() as bundle:
+        settings = load_settings(data=service.data)
         with closing(Database(settings)) as database:
             enter_everyone(database, settings, arguments.entrants, arguments.deals)
-
-        def has_status(*statuses: str) -> bool:
-            time.sleep(0.5)
-            return requests.get(f"{api}/contests/1").json()["status"] in statuses
-
-        seconds_until(lambda: not has_status("closed"), 0)
-        before = cpu_of(service)
-        seconds = seconds_until(lambda: not has_status("running"), time.monotonic())
-        cpu, contest = cpu_of(service) - before, requests.get(f"{api}/contests/1").json()
+        wait_until(lambda: service.get("/contests/1")["status"] != "closed", 0.2)
+        started, cpu = time.monotonic(), service_cpu(service)
+        wait_until(lambda: service.get("/contests/1")["status"] != "running", 1)
+        seconds, cpu = time.monotonic() - started, service_cpu(service) - cpu
+        contest = service.get("/contests/1")
         matches, games = contest["final"]["finished"], contest["final"]["games"]
         print(f"{contest['status']}: {matches:,} matches, {games:,} games")
-        size = bundle.write(requests.get(f"{api}/contests/1/bundle").content)
+        size = bundle.write(requests.get(f"{service.api}/contests/1/bundle").content)
         bundle.flush()
-        audit = [sys.executable, "-m", "cli", "audit", bundle.name]
-        started = os.times().children_user
+        before, audit = cpu_seconds(), [*COMMAND, "audit", bundle.name]
         subprocess.run([*audit, "--commitment", contest["commitment"]], check=True)
-        audited = os.times().children_user - started
+        audited = cpu_seconds() - before
     for name, scale in (("measured", 1), ("projected for 200", comb(200, 2) / matches)):
         print(
             f"{name}: {scale * seconds:,.0f} s, {scale * cpu:,.0f} s of CPU, a bundle of "

@@ -35,7 +35,7 @@ _PATHS = (
 
 def add_bots(database: Database, count: int) -> range:
     ids, chance = range(_FIRST_BOT, _FIRST_BOT + count), random.Random(1)
-    same = {"game": "rummy", "name": "bot", "version": 1, "status": ACTIVE}
+    same = {"game": "rummy", "ladder": "rummy", "name": "bot", "version": 1, "status": ACTIVE}
     pairs = {
         (min(bot, other), max(bot, other))
         for bot in ids
@@ -43,7 +43,13 @@ def add_bots(database: Database, count: int) -> range:
         if other != bot
     }
     totals = [
-        {"game": "rummy", "bots": f"{a},{b}", "pattern": pattern, "deals": deals, "squares": deals}
+        {
+            "ladder": "rummy",
+            "bots": f"{a},{b}",
+            "pattern": pattern,
+            "deals": deals,
+            "squares": deals,
+        }
         for a, b in pairs
         for pattern in ("0,1", "0,0", "1,0")
         for deals in [chance.randrange(1, 20)]

@@ -108,7 +108,13 @@ class DuelTerms:
 
 
 def in_words(report: dict[str, Any], new: str, old: str) -> str:
-    """A report as one or two sentences."""
+    """A report as one or two sentences.
+
+    >>> from referee.games import get_game
+    >>> rout = DuelTerms(get_game("rummy"), "7", cap=20).report(Score(1, 20, 0, 0))
+    >>> in_words(rout, "a", "b").partition("). ")[2]
+    'The cap came first; the interval suggests one, so raise the cap.'
+    """
     if report["verdict"] == "forfeit":
         names = {"new": new, "old": old, "house": FILLER}
         who = " and ".join(f"{names[role]} ({role.upper()})" for role in report["forfeited_by"])
@@ -121,5 +127,8 @@ def in_words(report: dict[str, Any], new: str, old: str) -> str:
     if report["elo"] is not None:
         elo, low, high = (round(report[name]) for name in ("elo", "low", "high"))
         words += f": {elo:+} Elo (95% interval {low:+} to {high:+})"
-    capped = " The cap came first, so a difference is not ruled out." * report["capped"]
-    return f"{words}.{capped}"
+    if not report["capped"]:
+        return f"{words}."
+    if report["elo"] is not None and not report["low"] <= 0 <= report["high"]:
+        return f"{words}. The cap came first; the interval suggests one, so raise the cap."
+    return f"{words}. The cap came first, so a difference is not ruled out."
