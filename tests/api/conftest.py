@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 from api.app import create_app
+from ladder import accounts
 from ladder.standings import refit
 
 
@@ -10,3 +13,10 @@ def client(settings, database):
     app = create_app(settings)
     yield app.test_client()
     app.extensions["database"].close()
+
+
+@pytest.fixture
+def cheap_passwords(monkeypatch):
+    """For tests that sign many users up and in, and are not about that."""
+    cheap = partial(accounts.generate_password_hash, method="pbkdf2:sha256:1")
+    monkeypatch.setattr(accounts, "generate_password_hash", cheap)

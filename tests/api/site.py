@@ -3,10 +3,14 @@
 import io
 import re
 
+import pytest
+
 from tests.commands import PLAIN_BOT
 from tests.servers import PASSWORD
 
 API = "/api/v1"
+ONE_DATABASE = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+"""For a test in which the kind of database plays no part."""
 
 
 def sign_up(client, name):

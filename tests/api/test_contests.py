@@ -15,7 +15,7 @@ from ladder.models import Bot, Contest, Job, User
 from ladder.planner import Planner
 from referee.games import get_game
 from referee.match import Foul
-from tests.api.site import API, refused, sign_in, sign_up, submit, upload
+from tests.api.site import API, ONE_DATABASE, refused, sign_in, sign_up, submit, upload
 from tests.stored import (
     act,
     activate,
@@ -26,6 +26,7 @@ from tests.stored import (
     waiting_matches,
 )
 
+pytestmark = pytest.mark.usefixtures("cheap_passwords")
 CONTEST = f"{API}/contests/1"
 TERMS = {"name": "Cup", "game": "rummy", "deadline": "2099-01-01T12:00+01:00", "deals": 10}
 
@@ -79,6 +80,7 @@ def run_final(database, settings):
     return most
 
 
+@ONE_DATABASE
 def test_bad_contests_are_refused(client, database, boss):
     for change, cause in [
         ({"deadline": "2099-01-01T12:00"}, "no time zone"),
@@ -100,6 +102,7 @@ def test_bad_contests_are_refused(client, database, boss):
     refused(client.get(CONTEST), 404, "no contest 1")
 
 
+@ONE_DATABASE
 def test_joining_takes_the_code_and_tells_of_the_sources(client, boss):
     code = create(client, boss, invite_only=True, limits={"upload_bytes": 10}).json["invite_code"]
     ada = sign_up(client, "ada")
@@ -242,6 +245,7 @@ def test_a_final_is_sealed_until_its_last_match_and_goes_in_portions(
     assert 'id="results"' in client.get("/contests/1").text
 
 
+@ONE_DATABASE
 def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, boss):
     sign_in(client, "boss")
     form = {**TERMS, "game": "dice", "options": "ranks=9", "limits": "game_seconds=0.5"}

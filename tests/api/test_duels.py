@@ -4,7 +4,7 @@ import pytest
 
 from ladder.duels import advance_duels
 from referee.match import Foul
-from tests.api.site import API, refused, sign_in, sign_up, submit, upload
+from tests.api.site import API, ONE_DATABASE, refused, sign_in, sign_up, submit, upload
 from tests.stored import (
     EXPERT,
     GREEDY,
@@ -15,6 +15,8 @@ from tests.stored import (
     twice_at_once,
     waiting_matches,
 )
+
+pytestmark = pytest.mark.usefixtures("cheap_passwords")
 
 
 @pytest.fixture
@@ -99,6 +101,7 @@ def test_a_forfeit_or_our_own_failure_ends_a_duel(client, database, settings, ad
     assert (failed["status"], "no fault of any bot" in failed["error"]) == ("failed", True)
 
 
+@ONE_DATABASE
 def test_bad_duels_are_refused(client, ada):
     refused(start(client, {}), 401, "account")
     for change, status, cause in [

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from sqlalchemy import delete, select
 
 from ladder.models import Entry, Job
@@ -11,6 +12,7 @@ from referee.match import Foul
 from tests.api.site import API, refused, sign_in, sign_up, submit
 from tests.stored import EXPERT, GREEDY, RANDOM, activate, add_version, finish, queue
 
+pytestmark = pytest.mark.usefixtures("cheap_passwords")
 CRASH = Foul(0, 0, 0, "crash", "game")
 
 

@@ -8,7 +8,9 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
+from cli import main
 from ladder.database import Database
 from ladder.final.audit import Bundle, open_zip
 from ladder.final.files import record_name
@@ -34,23 +36,28 @@ LATE_HOARDER = (
 )
 
 
+def run(*arguments, **settings):
+    """The command in this process, which spares the start of another. Refusals are raised."""
+    words = list(map(str, arguments))
+    return CliRunner().invoke(main.cardhall, words, env=settings, catch_exceptions=False).stdout
+
+
 @pytest.fixture(scope="module")
 def final(service, tmp_path_factory):
     folder, (boss, ada, bob) = tmp_path_factory.mktemp("final"), (service.user() for _ in range(3))
 
-    def contest(who, *arguments, run=cardhall, **terms):
-        signed_in = {"CARDHALL_URL": service.url, "CARDHALL_TOKEN": who.token}
-        return run("contest", *arguments, cwd=folder, **signed_in, **terms)
+    def contest(who, *arguments):
+        return run("contest", *arguments, CARDHALL_URL=service.url, CARDHALL_TOKEN=who.token)
 
-    cardhall("admin", "grant", boss.name, "organiser", "--data", service.data)
+    run("admin", "grant", boss.name, "organiser", "--data", service.data)
     terms = ["--deadline", "2099-01-01T12:00 Europe/Paris", "--deals", 12, "--invite-only"]
     terms += ["--option", "ranks=3", "--limit", f"memory_bytes={8 * 2**20}"]
-    created = contest(boss, "create", "dice", "Cup", *terms, run=cardhall_json)
+    created = json.loads(contest(boss, "create", "dice", "Cup", *terms, "--json"))
     number, path = created["id"], f"/contests/{created['id']}"
-    assert "can download" in contest(ada, "join", number, "--code", created["invite_code"]).stdout
+    assert "can download" in contest(ada, "join", number, "--code", created["invite_code"])
     contest(ada, "submit", number, write_bot(folder, NEEDS_FEW_RANKS, "=mön.py"))
-    refusal = contest(ada, "submit", number, write_bot(folder, HOARDER), expect=2).stderr
-    assert "memory limit of 8 MiB" in refusal
+    with pytest.raises(InputError, match="memory limit of 8 MiB"):
+        contest(ada, "submit", number, write_bot(folder, HOARDER))
     for who, source in (
         (boss, LATE_HOARDER),
         (bob, house_program(DICE, "random").files["random.py"]),
@@ -58,21 +65,23 @@ def final(service, tmp_path_factory):
         who.post(f"{path}/join", {"code": created["invite_code"]}, 200)
         who.call("POST", f"{path}/entries", 202, files={"file": ("bot.py", source)})
     wait_for(lambda: ada.name in ada.call("GET", f"{path}/leaderboard").text)
-    assert ada.name in contest(ada, "practice", number).stdout
+    assert ada.name in contest(ada, "practice", number)
     with closing(Database(Settings(data=service.data))) as database:
         pass_deadline(database, number)
     assert boss.until(path, "finished", "short", "stalled")["status"] == "finished"
 
-    assert "matches played: 3 of 3" in contest(ada, "show", number).stdout
-    results = contest(ada, "results", number, "--csv", "results.csv", run=cardhall_json)["items"]
+    assert "matches played: 3 of 3" in contest(ada, "show", number)
+    results = json.loads(
+        contest(ada, "results", number, "--csv", folder / "results.csv", "--json")
+    )["items"]
     assert {row["entrant"]: row["fouls"] for row in results} == {
         boss.name: 2,
         ada.name: 0,
         bob.name: 0,
     }
     assert "'=mön.py" in (folder / "results.csv").read_text("utf-8-sig")
-    contest(ada, "bundle", number, "bundle.zip")
-    contest(boss, "sources", number, "sources.zip")
+    contest(ada, "bundle", number, folder / "bundle.zip")
+    contest(boss, "sources", number, folder / "sources.zip")
     with zipfile.ZipFile(folder / "bundle.zip") as archive:
         files = {name: json.loads(archive.read(name)) for name in archive.namelist()}
     return SimpleNamespace(
@@ -100,10 +109,10 @@ def test_an_audit_says_what_it_proved_and_needs_no_sandbox_or_database(final):
         "cli.main.main()"
     )
     command = [sys.executable, "-c", program, "audit", final.bundle]
-    run = subprocess.run(command, env=environment(), capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    assert "Not proved:\n  - that the bots chose those moves" in run.stdout
-    assert "only against the bundle's own copy" in run.stderr
+    audit = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    assert audit.returncode == 0, audit.stderr
+    assert "Not proved:\n  - that the bots chose those moves" in audit.stdout
+    assert "only against the bundle's own copy" in audit.stderr
 
 
 def test_with_the_sources_the_matches_are_played_again(final, tmp_path):
@@ -176,4 +185,5 @@ def test_bad_commands_name_the_cause(service, tmp_path):
         (["admin", "revoke", "ada", "organiser", "--data", tmp_path], "holds no database"),
         (["contest", "--server", service.url, "join", 1], "set CARDHALL_TOKEN"),
     ]:
-        assert cause in cardhall(*arguments, expect=2).stderr
+        with pytest.raises(InputError, match=cause):
+            run(*arguments, CARDHALL_TOKEN="")
