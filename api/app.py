@@ -16,6 +16,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
 from api import account, context, duels, errors, pages, v1
+from api.contests import routes as contests
 from api.identity import logins, visitor_id
 from api.metrics import metrics
 from ladder.database import Database
@@ -84,7 +85,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     # The JSON routes take no cookie, so a forged request to them carries no identity.
     forms = CSRFProtect(app)
-    for routes in (v1.routes, account.routes, duels.routes):
+    for routes in (v1.routes, account.routes, duels.routes, contests.routes):
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)

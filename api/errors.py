@@ -98,4 +98,6 @@ def _database_away(error: DBAPIError) -> Any:
     message = f"the database is not available, as {trouble}; try again shortly"
     # Our pages cannot be drawn without the database.
     plain = not request.path.startswith(_JSON_PATHS)
-    return _retry_after(5, Response(message, 503, mimetype="text/plain") if plain else _answer(503, message))
+    return _retry_after(
+        5, Response(message, 503, mimetype="text/plain") if plain else _answer(503, message)
+    )

@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from ladder.database import Database
-from ladder.errors import ConflictError, NotSignedInError
+from ladder.errors import ConflictError, NotFoundError, NotSignedInError
 from ladder.models import HOUSE, Token, User
 from referee.errors import InputError
 
-ADMIN = "admin"
+ADMIN, ORGANISER = ROLES = ("admin", "organiser")
 MAX_NAME_LENGTH = 40
 PASSWORD_LENGTHS = range(8, 257)
 SUSPENDED = "this account is suspended; ask whoever runs this server"
@@ -69,6 +69,14 @@ def sign_in(database: Database, name: str, password: str) -> User:
     hashed = user and not _SURROGATE.search(password) and user.password_hash
     if not (user and hashed and check_password_hash(hashed, password)):
         raise NotSignedInError("the name or the password is wrong")
+    return user
+
+
+def set_role(database: Database, name: str, role: str, held: bool) -> User:
+    with database.write() as session:
+        if (user := find_user(session, name)) is None:
+            raise NotFoundError(f"there is no user {name[:60]!r}; they must sign up first")
+        user.roles = sorted({*user.roles, role} if held else {*user.roles} - {role})
     return user
 
 

@@ -18,6 +18,7 @@ from ladder.settings import Settings
 from referee.errors import InputError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+SQLITE_FILE = "cardhall.db"
 _CLOCKS = {
     "sqlite": "SELECT (julianday('now') - 2440587.5) * 86400",
     "postgresql": "SELECT extract(epoch FROM clock_timestamp())",
@@ -105,7 +106,9 @@ def _known_schema(connection: Connection) -> str | None:
     found = MigrationContext.configure(connection).get_current_revision()
     scripts = ScriptDirectory.from_config(_migrations()).walk_revisions()
     if found is not None and found not in {script.revision for script in scripts}:
-        raise InputError(f"the database is from a newer Cardhall (schema {found}); upgrade this one")
+        raise InputError(
+            f"the database is from a newer Cardhall (schema {found}); upgrade this one"
+        )
     return found
 
 
@@ -121,7 +124,9 @@ def outage(error: DBAPIError) -> str | None:
     ]:
         if str(state).startswith(states):
             return words
-    unreachable = error.connection_invalidated or (isinstance(error, OperationalError) and not state)
+    unreachable = error.connection_invalidated or (
+        isinstance(error, OperationalError) and not state
+    )
     return "it cannot be reached" if unreachable else None
 
 
@@ -146,7 +151,7 @@ def now(session: Session) -> float:
 
 def _url(settings: Settings) -> URL:
     if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.data_folder() / "cardhall.db"))
+        return URL.create("sqlite", database=str(settings.data_folder() / SQLITE_FILE))
     try:
         url = make_url(settings.database_url)
         if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):

@@ -68,7 +68,9 @@ def start_duel(
             f"the limit is {settings.running_duels} running duels a user; wait for one to end"
         )
     spend(session, "duels", requester.id)
-    filler = select(Bot.id).where(Bot.game == new.game, Bot.status == ACTIVE, Bot.name == FILLER)
+    filler = select(Bot.id).where(
+        Bot.ladder == new.ladder, Bot.status == ACTIVE, Bot.name == FILLER
+    )
     duel = Duel(
         requester_id=requester.id,
         new=new,

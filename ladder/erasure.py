@@ -29,7 +29,9 @@ def delete_account(session: Session, user_id: int) -> None:
     withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
     session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
-    session.execute(update(Upload).where(Upload.bot_id.in_(own)).values(content=b"", rehearsal=None))
+    session.execute(
+        update(Upload).where(Upload.bot_id.in_(own)).values(content=b"", rehearsal=None)
+    )
     session.execute(update(Entry).where(Entry.bot_id.in_(own)).values(log=None))
     for match_id, position, fouls in session.execute(
         select(Entry.match_id, Entry.position, Entry.fouls).where(Entry.bot_id.in_(own))

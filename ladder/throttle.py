@@ -48,4 +48,6 @@ def forgive(session: Session, limit: Limit, who: object) -> None:
 
 def forget_full_buckets(session: Session) -> None:
     full = select(Allowance.key).where(Allowance.full_at < now(session))
-    session.execute(delete(Allowance).where(Allowance.key.in_(full.with_for_update(skip_locked=True))))
+    session.execute(
+        delete(Allowance).where(Allowance.key.in_(full.with_for_update(skip_locked=True)))
+    )

@@ -41,7 +41,9 @@ def _is_valid(url: str) -> bool:
 def make_app(settings: Settings) -> Celery:
     url = broker_url(settings)
     # Without a host, even for files, each connection logs a warning.
-    app = Celery("cardhall", broker=f"{url}localhost" if url == FILES else url, set_as_current=False)
+    app = Celery(
+        "cardhall", broker=f"{url}localhost" if url == FILES else url, set_as_current=False
+    )
     app.conf.update(
         task_default_queue=MATCHES,
         task_ignore_result=True,

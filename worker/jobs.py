@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from ladder import fleet, jobs
 from ladder.bots import activate, get_bot
+from ladder.contests import limits_of
 from ladder.database import Database, cause, outage
 from ladder.limits import Limits
 from ladder.matches import Usage, store_result, terms_of
@@ -104,11 +105,13 @@ class JobRunner:
         assert bot_id is not None
         with self.database.read() as session:
             bot = get_bot(session, bot_id)
-            content = bot.upload.content
-        limits = self._settings.limits
+            content, limits = bot.upload.content, limits_of(bot, self._settings)
+            table = (bot.contest.options, bot.contest.seats) if bot.contest else (None, None)
         try:
             program = unpack(bot.filename, content, limits)
-            verdict = rehearse(get_game(bot.game), bot.name, program, self._templates, limits)
+            verdict = rehearse(
+                get_game(bot.game), bot.name, program, self._templates, limits, *table
+            )
         except InputError as refusal:
             verdict = Verdict(str(refusal))
         log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
@@ -120,17 +123,17 @@ class JobRunner:
             if any(entry.bot.disabled for entry in stored.entries):
                 return lambda session: jobs.fail_match(session, match_id, jobs.DISABLED)
             match = terms_of(stored)
-            bots = [(entry.bot, entry.bot.upload.content) for entry in stored.entries]
+            bots = [entry.bot for entry in stored.entries]
+            uploads = [(bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
             original = session.scalar(
                 select(StoredRecord.content).where(StoredRecord.match_id == stored.rerun_of)
             )
         players = []
-        for bot, content in bots:
-            limits = Limits() if bot.is_house else self._settings.limits
+        for bot, (content, limits) in zip(bots, uploads, strict=True):
             program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
             bot_log = Log(MAX_LEVEL, limits.log_bytes)
             players.append(SandboxedPlayer(match.game, program, bot_log, self._templates, limits))
-        record = Record(match, [bot.name for bot, _ in bots], play_sandboxed(match, players))
+        record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = first_difference(parse(original)[0], record) if original else None
         log.info("match %d is played, by bots %s", match_id, [bot.id for bot, _ in bots])

@@ -7,6 +7,7 @@ what that gives under the name. The last column is a body that works: JSON, or e
 import io
 import json
 import re
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -115,13 +116,17 @@ def _route(line):
 ROUTES = list(map(_route, TABLE.strip().splitlines()))
 
 
-def furnish(database, settings, deadline):
+def furnish(database, settings):
+    deadline = (datetime.now(UTC) + timedelta(days=1)).strftime("%Y-%m-%dT%H:%MZ")
     quick = generate_password_hash(PASSWORD, "pbkdf2:sha256:1")
     roles = {"other": [], "owner": [accounts.ORGANISER], "admin": [accounts.ADMIN]}
     users = {n: User(name=n, folded_name=n, password_hash=quick, roles=roles[n]) for n in roles}
     act(database, lambda session: session.add_all(users.values()))
     tokens = {name: accounts.issue_token(database, user) for name, user in users.items()}
-    owner, bot = users["owner"], activate(database, add_version(database, settings, "owner", "rummy"))
+    owner, bot = (
+        users["owner"],
+        activate(database, add_version(database, settings, "owner", "rummy")),
+    )
     match, _ = queue(database, (bot, 2), deals=1)
     finish(database, match)
     with database.write() as session:

@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
@@ -19,8 +18,7 @@ QUERY_FIELDS = ["page", "per_page", "bot", "deal", "rotation", "move", "opponent
 
 @pytest.fixture
 def walker(client, database, settings):
-    deadline = (datetime.now(UTC) + timedelta(days=1)).strftime("%Y-%m-%dT%H:%MZ")
-    return Walker(client.application, *furnish(database, settings, deadline))
+    return Walker(client.application, *furnish(database, settings))
 
 
 @on_sqlite

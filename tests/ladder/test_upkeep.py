@@ -11,13 +11,14 @@ from api.app import create_app
 from ladder import backup, fleet, jobs, moderation
 from ladder.database import Database
 from ladder.errors import ConflictError
-from ladder.models import Base, Job, Ladder, StoredMatch, StoredRecord
+from ladder.models import Base, Bot, Job, Ladder, StoredMatch, StoredRecord
 from ladder.pruning import prune
 from ladder.settings import Settings
 from ladder.totals import read_totals
 from referee.errors import InputError
 from referee.games import NAMES
 from referee.replay import load
+from tests.api.routes import furnish
 from tests.api.site import API, refused, sign_in, upload
 from tests.faults import recount
 from tests.old_database import FOLDER
@@ -103,16 +104,25 @@ def test_a_wrong_backup_changes_nothing(database, tmp_path):
 
 
 def test_pruning_drops_only_the_records_of_old_ladder_matches(database, settings):
-    ids = old, unrated, recent = [queue(database)[0] for _ in range(3)]
-    for match in ids:
+    old, unrated, recent = (queue(database)[0] for _ in range(3))
+    furnish(database, settings)
+    with database.read() as session:
+        practising = session.scalars(select(Bot.id).where(Bot.contest_id == 1)).all()
+    practice = queue(database, practising[:2])[0]
+    for match in (old, unrated, recent, practice):
         finish(database, match)
     with database.write() as session:
-        session.execute(update(StoredMatch).where(StoredMatch.id != recent).values(finished_at=1))
+        session.execute(
+            update(StoredMatch)
+            .where(StoredMatch.id.in_([old, unrated, practice]))
+            .values(finished_at=1)
+        )
         session.get(StoredMatch, unrated).rated = False
     totals = act(database, read_totals, "rummy")
     assert (prune(database, 30), prune(database, 30)) == (1, 0)
     with database.read() as session:
-        assert set(session.scalars(select(StoredRecord.match_id))) == {unrated, recent}
+        kept = set(session.scalars(select(StoredRecord.match_id)))
+        assert kept & {old, unrated, recent, practice} == {unrated, recent, practice}
         assert read_totals(session, "rummy") == totals
     client = create_app(settings).test_client()
     refused(client.get(f"{API}/matches/{old}/record"), 404, "dropped its record")

@@ -49,7 +49,10 @@ def hall(tmp_path_factory):
         redis = Redis(server.folder)
         redis.start()
         stack.callback(redis.stop)
-        urls = {"database_url": server.new_database(), "broker_url": f"redis+socket://{redis.socket}"}
+        urls = {
+            "database_url": server.new_database(),
+            "broker_url": f"redis+socket://{redis.socket}",
+        }
         shared = {f"CARDHALL_{name.upper()}": url for name, url in urls.items()} | SHORT_LEASE
         # No folder can be made there, so a part that wanted a disk would not start.
         shared |= {"CARDHALL_SECRET_KEY": KEY, "CARDHALL_DATA": "/dev/null/data"}
@@ -66,7 +69,9 @@ def hall(tmp_path_factory):
         join("scheduler")
         settings = Settings(**urls)
         database = stack.enter_context(closing(Database(settings)))
-        hall = Hall(site, lambda: [p for p in parts if p.process.poll() is None], settings, database)
+        hall = Hall(
+            site, lambda: [p for p in parts if p.process.poll() is None], settings, database
+        )
         hall.postgres, hall.redis, hall.join = server, redis, join
         yield hall
 

@@ -8,10 +8,8 @@ import subprocess
 import sys
 from contextlib import closing
 
-import pytest
-
 from tests.commands import PLAIN_BOT, cardhall, environment
-from tests.servers import Service, gone, require, wait_for
+from tests.servers import Service, require
 
 SLOW_BOT = PLAIN_BOT + "\ndef newgame(you, hand):\n    sum(range(500_000))\n"
 

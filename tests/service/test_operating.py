@@ -52,7 +52,11 @@ def test_an_oversized_body_gets_413(service, chunked):
     for path, kind, body in [
         ("/api/v1/bots", "multipart/form-data; boundary=m", head + b"#" * 3_000_000 + b"\r\n--m--"),
         ("/games/rummy", "multipart/form-data; boundary=m", head + b"#" * 3_000_000 + b"\r\n--m--"),
-        ("/api/v1/matches", "application/json", b'{"game": "rummy", "bots": [1, 2]}' + b" " * 10**5),
+        (
+            "/api/v1/matches",
+            "application/json",
+            b'{"game": "rummy", "bots": [1, 2]}' + b" " * 10**5,
+        ),
         ("/login", "application/x-www-form-urlencoded", b"name=" + b"a" * 10**5),
     ]:
         headers = {"Content-Type": kind, "Authorization": f"Bearer {token}"}

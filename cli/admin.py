@@ -1,19 +1,21 @@
-"""The commands of `cardhall admin` that look after users, bots, matches and backups."""
+"""cardhall admin"""
 
 import secrets
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
 
-from cli.admin import opened_database
 from cli.output import say
 from cli.service import data_option
 from ladder import accounts, backup, credentials, erasure, moderation
-from ladder.bots import seat_house_bots
-from ladder.database import Database
+from ladder.accounts import ROLES, set_role
+from ladder.database import SQLITE_FILE, Database
 from ladder.settings import load_settings
+from referee.errors import InputError
 
+_role = click.argument("role", type=click.Choice(ROLES))
 _name = click.argument("name")
 _file = click.argument("file", type=Path)
 _ID = click.IntRange(1, 10**15)
@@ -26,9 +28,34 @@ def _password(ask: bool) -> str:
     return secrets.token_urlsafe(12)
 
 
-@click.command()
+@click.group()
+def admin() -> None:
+    """Look after a server. These work on its database directly, whether or not it is running."""
+
+
+@admin.command()
 @_name
-@click.option("--role", "roles", type=click.Choice(accounts.ROLES), multiple=True)
+@_role
+@data_option
+def grant(name: str, role: str, data: Path | None) -> None:
+    """Give a user a role. An organiser may create contests, and an admin may open /admin."""
+    with opened_database(data) as database:
+        say(f"{set_role(database, name, role, held=True).name} has the {role} role.")
+
+
+@admin.command()
+@_name
+@_role
+@data_option
+def revoke(name: str, role: str, data: Path | None) -> None:
+    """Take a role from a user. An organiser keeps the contests already created."""
+    with opened_database(data) as database:
+        say(f"{set_role(database, name, role, held=False).name} does not have the {role} role.")
+
+
+@admin.command()
+@_name
+@click.option("--role", "roles", type=click.Choice(ROLES), multiple=True)
 @_ask
 @data_option
 def create_user(name: str, roles: tuple[str, ...], ask: bool, data: Path | None) -> None:
@@ -38,14 +65,13 @@ def create_user(name: str, roles: tuple[str, ...], ask: bool, data: Path | None)
       cardhall admin create-user ada --role admin
     """
     with opened_database(data) as database:
-        seat_house_bots(database)
         user = accounts.sign_up(database, name, password := _password(ask))
         for role in roles:
-            accounts.set_role(database, name, role, held=True)
+            set_role(database, name, role, held=True)
     say(f"Made {user.name}." + ("" if ask else f" The password is {password}"))
 
 
-@click.command()
+@admin.command()
 @_name
 @_ask
 @data_option
@@ -58,7 +84,7 @@ def reset_password(name: str, ask: bool, data: Path | None) -> None:
     say(f"{user.name} is signed out." + ("" if ask else f" The password is {password}"))
 
 
-@click.command()
+@admin.command()
 @_name
 @click.option("--undo", is_flag=True, help="Let them in again.")
 @data_option
@@ -70,7 +96,7 @@ def suspend(name: str, undo: bool, data: Path | None) -> None:
     say(f"{user.name} is {'no longer ' * undo}suspended.")
 
 
-@click.command()
+@admin.command()
 @_name
 @click.confirmation_option(prompt="Delete this account and its sources for good?")
 @data_option
@@ -81,7 +107,7 @@ def delete_user(name: str, data: Path | None) -> None:
     say(f"{name} is deleted.")
 
 
-@click.command()
+@admin.command()
 @click.argument("bot", type=_ID)
 @click.option("--reason", default="", help="Shown to its owner.")
 @data_option
@@ -92,7 +118,7 @@ def disable_bot(bot: int, reason: str, data: Path | None) -> None:
     say(f"Bot {bot} is disabled.")
 
 
-@click.command()
+@admin.command()
 @click.argument("match", type=_ID, required=False)
 @data_option
 def retry(match: int | None, data: Path | None) -> None:
@@ -102,7 +128,7 @@ def retry(match: int | None, data: Path | None) -> None:
     say(f"Matches queued again: {count:,}.")
 
 
-@click.command("backup")
+@admin.command("backup")
 @_file
 @data_option
 def back_up(file: Path, data: Path | None) -> None:
@@ -112,7 +138,7 @@ def back_up(file: Path, data: Path | None) -> None:
     say(f"Wrote {file}: {file.stat().st_size:,} bytes.")
 
 
-@click.command()
+@admin.command()
 @_file
 @click.option("--replace", is_flag=True, help="Discard what the database holds.")
 @data_option
@@ -123,4 +149,15 @@ def restore(file: Path, replace: bool, data: Path | None) -> None:
     say(f"Restored {file}.")
 
 
-COMMANDS = [create_user, reset_password, suspend, delete_user, disable_bot, retry, back_up, restore]
+@contextmanager
+def opened_database(data: Path | None) -> Iterator[Database]:
+    settings = load_settings(data=data)
+    # A mistyped folder must not become a new, empty server.
+    if not settings.database_url and not (settings.data / SQLITE_FILE).exists():
+        raise InputError(
+            f"{settings.data} holds no database; give the server's folder with --data, "
+            "or set CARDHALL_DATABASE_URL"
+        )
+    with closing(Database(settings)) as database, database.explaining():
+        database.migrate()
+        yield database
