@@ -1,6 +1,7 @@
 """Helpers that fill a database as the service would, with no worker."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from sqlalchemy import select, update
 
@@ -11,6 +12,7 @@ from ladder.models import Bot, Contest, Job, StoredMatch, User
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
 from referee.record import Record
+from worker.jobs import JobRunner
 
 RANDOM, GREEDY, EXPERT = 1, 2, 3
 
@@ -61,6 +63,16 @@ def finish(database, match_id, fouls=()):
         record = Record(match, ["bot"] * len(ids), Results(games, list(fouls)))
         store_result(session, match_id, record, [Usage(1, 0.001, [])] * len(ids), None)
         session.delete(session.scalar(select(Job).where(Job.match_id == match_id)))
+
+
+def work(database, settings):
+    """Do the waiting jobs in the real sandbox. Gives their number."""
+    with database.read() as session:
+        waiting = list(session.scalars(select(Job.id)))
+    with closing(JobRunner(settings)) as runner:
+        for job in waiting:
+            runner.run(job)
+    return len(waiting)
 
 
 def waiting_matches(database):

@@ -136,7 +136,7 @@ class JobRunner:
         record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = first_difference(parse(original)[0], record) if original else None
-        log.info("match %d is played, by bots %s", match_id, [bot.id for bot, _ in bots])
+        log.info("match %d is played, by bots %s", match_id, [bot.id for bot in bots])
         return lambda session: store_result(session, match_id, record, usages, difference)
 
 

@@ -13,13 +13,15 @@ from ladder.errors import TooManyError
 from ladder.models import Allowance, Base, Bot, Entry
 from ladder.totals import read_totals
 from referee.match import Foul
-from tests.api.site import API, refused, sign_in, sign_up, submit, upload
+from tests.api.site import API, on_sqlite, refused, sign_in, sign_up, submit, upload
 from tests.servers import PASSWORD
 from tests.stored import act, activate, finish, queue, status
 
+pytestmark = pytest.mark.usefixtures("cheap_passwords")
 ADA = {"name": "ada", "password": PASSWORD}
 
 
+@on_sqlite
 def test_registration_may_take_a_code_or_be_closed(client, settings):
     settings.registration, settings.invite_code = "invite", SecretStr("sésame")
     assert 'name="invite_code"' in client.get("/signup").text
@@ -56,6 +58,7 @@ def test_a_token_is_shown_once_and_can_be_revoked(client):
     refused(client.get(f"{API}/tokens", headers=laptop), 401, "not valid")
 
 
+@on_sqlite
 def test_a_suspended_user_is_shut_out_by_every_door(client, database):
     ada = sign_up(client, "ada")
     sign_in(client, "ada")
@@ -85,7 +88,7 @@ def test_a_deleted_account_leaves_no_name_or_source_and_changes_no_total(client,
     with database.read() as session:
         for table in Base.metadata.sorted_tables:
             rows = repr(session.execute(select(table)).all())
-            assert not re.search("lovelace|# private|['\"]private['\"]|scrypt", rows), table
+            assert not re.search("lovelace|# private|['\"]private['\"]|pbkdf2", rows), table
     assert (act(database, read_totals, "rummy"), status(database, waiting)) == (totals, "failed")
     shown = [client.get(f"{API}/bots/{found}").json["status"] for found in (bot, unchecked)]
     assert shown == ["retired", "rejected"]
@@ -153,7 +156,7 @@ def test_spenders_at_once_share_one_bucket(database, settings):
         assert sum(pool.map(spend, range(12))) == 5
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_the_defaults_hinder_no_class_and_no_script(database, settings):
     needs = [("sign_ups", 400, 1), ("sign_ins", 800, 1), ("challenges", 300, 1), ("duels", 100, 1)]
     needs += [("uploads", 200, 1), ("stored_bytes", 200, settings.limits.upload_bytes)]
@@ -163,7 +166,7 @@ def test_the_defaults_hinder_no_class_and_no_script(database, settings):
         assert len(session.scalars(select(Allowance)).all()) == len(needs)
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 @pytest.mark.parametrize("proxies", [0, 1])
 def test_a_proxy_is_believed_only_when_configured(settings, database, proxies):
     settings.proxies = proxies

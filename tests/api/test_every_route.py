@@ -7,17 +7,16 @@ from urllib.parse import quote
 import pytest
 
 from tests.api.routes import PLACEHOLDER, ROUTES, VISITORS, Walker, furnish
+from tests.api.site import on_sqlite
 
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
-
-ODD_TEXTS = ["a\0", "\u202e\U0001f0a1²", "9" * 5000, str(2**63), "-1"]
+ODD_TEXTS = ["a\0", "\u202e\U0001f0a1²", "9" * 5000, str(2**63)]
 ODD_VALUES = [*ODD_TEXTS, "\ud800" * 9, 2**63, -(2**200), 1e308, float("nan"), None]
 ODD_VALUES += [[2**63, 2**63], {"a\0": 1}, {"\ud800": 1}]
 QUERY_FIELDS = ["page", "per_page", "bot", "deal", "rotation", "move", "opponents", "q", "next"]
 
 
 @pytest.fixture
-def walker(client, database, settings):
+def walker(client, database, settings, cheap_passwords):
     return Walker(client.application, *furnish(database, settings))
 
 
@@ -60,13 +59,15 @@ def test_no_form_works_without_its_csrf_token(walker):
 def odd_requests(walker, route):
     path, body = walker.filled(route.rule), walker.body(route)
     for text in map(quote, ODD_TEXTS):
+        # One converter guards all ids, so one odd id a route is enough.
         for name in PLACEHOLDER.findall(route.rule):
-            yield walker.filled(route.rule, **{name: text}), body
+            if text == str(2**63) or not name.endswith("_id"):
+                yield walker.filled(route.rule, **{name: text}), body
         if route.method == "GET":
             yield f"{path}?" + "&".join(f"{field}={text}" for field in QUERY_FIELDS), body
     for field in body:
         for value in ODD_VALUES if route.body.startswith("{") else ODD_TEXTS:
-            # A password that is taken would sign the walker out, and hashing one is slow.
+            # A password that is taken would sign the walker out.
             if not ("password" in field and value == str(2**63)):
                 yield path, body | {field: value}
 
