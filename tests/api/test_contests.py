@@ -223,6 +223,7 @@ def test_a_final_is_sealed_until_its_last_match_and_goes_in_portions(
     for path in (f"/matches/{match}{end}" for match in (1, 2) for end in ("", "/record")):
         refused(client.get(API + path, headers=boss), 409, "sealed")
         assert client.get(path).status_code == 409
+    assert client.get("/matches/2/game").status_code == 409
     refused(client.post(f"{API}/matches/2/rerun", headers=boss), 409, "sealed")
     assert submit(client, "/matches/2/rerun").status_code == 409
     for end in ("results", "results.csv", "bundle"):

@@ -50,7 +50,9 @@ def test_a_duel_is_for_its_participants_alone_and_unrated(client, database, sett
         for path in paths:
             assert client.get(API + path, headers=who).status_code == status, path
         # The made-up record has no moves for a match's page to show.
-        for path in paths if status == 404 else ["/duels/1", "/matches/1/record"]:
+        for path in (
+            [*paths, "/matches/1/game"] if status == 404 else ["/duels/1", "/matches/1/record"]
+        ):
             assert client.get(path).status_code == status, path
         for path in ("/matches", f"/matches?bot={bobs}"):
             assert client.get(API + path, headers=who).json["items"] == []
