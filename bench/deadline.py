@@ -19,7 +19,7 @@ from bench.service import Service, running_service
 from ladder.database import Database
 from ladder.matches import queue_match
 from ladder.models import CHECKING, FINISHED, Bot, StoredMatch
-from ladder.settings import Settings
+from ladder.settings import load_settings
 from referee.bots.program import starter
 from referee.games import get_game
 from referee.match import Match
@@ -134,7 +134,7 @@ def main() -> None:
     given = parser.parse_args()
     with (
         running_service(given.workers, CARDHALL_REST_DEALS="2") as service,
-        closing(Database(Settings(data=service.data))) as database,
+        closing(Database(load_settings(data=service.data))) as database,
     ):
         night, started = Night(service, database), time.monotonic()
         with ThreadPoolExecutor(4) as pool:

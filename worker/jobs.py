@@ -125,9 +125,11 @@ class JobRunner:
             match = terms_of(stored)
             bots = [entry.bot for entry in stored.entries]
             uploads = [(bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
-            original = session.scalar(
-                select(StoredRecord.content).where(StoredRecord.match_id == stored.rerun_of)
-            )
+            original = session.execute(
+                select(StoredMatch.digest, StoredRecord.content)
+                .outerjoin(StoredRecord)
+                .where(StoredMatch.id == stored.rerun_of)
+            ).first()
         players = []
         for bot, (content, limits) in zip(bots, uploads, strict=True):
             program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
@@ -135,9 +137,15 @@ class JobRunner:
             players.append(SandboxedPlayer(match.game, program, bot_log, self._templates, limits))
         record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
-        difference = first_difference(parse(original)[0], record) if original else None
+        difference = _difference(record, *original) if original else None
         log.info("match %d is played, by bots %s", match_id, [bot.id for bot in bots])
         return lambda session: store_result(session, match_id, record, usages, difference)
+
+
+def _difference(rerun: Record, digest: str | None, original: bytes | None) -> str | None:
+    if original is not None:
+        return first_difference(parse(original)[0], rerun)
+    return None if rerun.digest() == digest else "the moves differ, but the old record was pruned"
 
 
 def _outlasting(subject: object, step: Callable[[], T]) -> T:

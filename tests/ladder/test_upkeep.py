@@ -1,6 +1,7 @@
 """Backups, old databases, pruning and moderation, on both databases."""
 
 import gzip
+import os
 import sqlite3
 from contextlib import closing
 
@@ -8,9 +9,10 @@ import pytest
 from sqlalchemy import select, update
 
 from api.app import create_app
-from ladder import backup, fleet, jobs, moderation
+from ladder import accounts, backup, fleet, jobs, moderation
 from ladder.database import Database
 from ladder.errors import ConflictError
+from ladder.matches import rerun
 from ladder.models import Base, Bot, Job, Ladder, StoredMatch, StoredRecord
 from ladder.pruning import prune
 from ladder.settings import Settings
@@ -19,7 +21,7 @@ from referee.errors import InputError
 from referee.games import NAMES
 from referee.replay import load
 from tests.api.routes import furnish
-from tests.api.site import API, refused, sign_in, upload
+from tests.api.site import API, on_sqlite, refused, sign_in, upload
 from tests.faults import recount
 from tests.old_database import FOLDER
 from tests.servers import PASSWORD
@@ -42,11 +44,11 @@ def test_a_backup_leaves_out_only_what_belongs_to_the_running_service():
     assert left_out == {"allowances", "edition", "processes"}
 
 
-@pytest.mark.parametrize("name", ["0001"])
+@pytest.mark.parametrize("name", sorted({"0001.db.gz", *os.listdir(FOLDER)}))
 def test_an_old_database_opens_and_plays_on(settings, tmp_path, name):
     """Until the first release, `python -m tests.old_database` mends this after a schema change."""
     file = tmp_path / "old.db"
-    file.write_bytes(gzip.decompress((FOLDER / f"{name}.db.gz").read_bytes()))
+    file.write_bytes(gzip.decompress((FOLDER / name).read_bytes()))
     with closing(Database(settings)) as database:
         backup.restore(database, file)
         assert work(database, settings) == 1
@@ -128,6 +130,21 @@ def test_pruning_drops_only_the_records_of_old_ladder_matches(database, settings
     refused(client.get(f"{API}/matches/{old}/record"), 404, "dropped its record")
     page = client.get(f"/matches/{old}")
     assert (page.status_code, "no longer kept" in page.text) == (200, True)
+
+
+@on_sqlite
+def test_a_rerun_of_a_pruned_match_is_judged_by_its_digest(database, settings):
+    ada = accounts.sign_up(database, "ada", PASSWORD)
+    finish(database, made_up := queue(database, deals=1)[0])
+    played = queue(database, deals=1)[0]
+    work(database, settings)
+    assert prune(database, -1) == 2
+    with database.write() as session:
+        reruns = [rerun(session, ada, session.get(StoredMatch, m)).id for m in (made_up, played)]
+    work(database, settings)
+    with database.read() as session:
+        differences = [session.get(StoredMatch, match).difference for match in reruns]
+    assert differences == ["the moves differ, but the old record was pruned", None]
 
 
 def test_failed_matches_are_retried_unless_a_bot_is_disabled(database, settings):
