@@ -18,7 +18,7 @@ from worker.broker import Doorbell
 
 SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "1.5", "CARDHALL_REST_DEALS": "2"}
 # About half a second, which is long enough to be caught in mid-match.
-TERMS = {"game": "rummy", "bots": [1, 2], "deals": 80, "seed": "7"}
+TERMS = {"game": "rummy", "bots": [1, 2], "deals": 150, "seed": "7"}
 
 
 class Hall:
