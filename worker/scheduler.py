@@ -23,7 +23,7 @@ _TIDY_SECONDS = 60
 class Scheduler:
     def __init__(self, settings: Settings) -> None:
         self._least_workers = settings.workers if "workers" in settings.model_fields_set else 0
-        # All who plan work read `workers` from this copy, where the sweep keeps the true count.
+        # All who plan work read `workers` from this copy, which is kept at the true count.
         self._settings = settings = settings.model_copy()
         self._database = Database(settings)
         self._doorbell = Doorbell(settings)
@@ -40,7 +40,10 @@ class Scheduler:
     def tick(self) -> None:
         if sweeping := time.monotonic() >= self._next_sweep:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-            if not self._survive("sweeping", self._sweep):
+            sound = self._survive("counting workers", self._count_workers)
+            if sound and time.monotonic() >= self._grace_until:
+                sound = self._survive("sweeping", self._requeue)
+            if not sound:
                 # No lease could be renewed either, so let the workers catch up afterwards.
                 self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
         if time.monotonic() >= self._next_tidying:
@@ -51,11 +54,14 @@ class Scheduler:
         if not self._survive("ringing", lambda: self._ring(sweeping)):
             self._doorbell.hang_up()
 
-    def _sweep(self) -> None:
+    def _count_workers(self) -> None:
         with self._database.read() as session:
             workers = sum(process.role == fleet.WORKER for process in fleet.alive(session))
-            self._settings.workers = max(workers, self._least_workers)
-            if time.monotonic() < self._grace_until or not jobs.overdue(session):
+        self._settings.workers = max(workers, self._least_workers)
+
+    def _requeue(self) -> None:
+        with self._database.read() as session:
+            if not jobs.overdue(session):
                 return
         with self._database.write() as session:
             jobs.requeue_overdue(session, self._settings.attempts)
