@@ -151,17 +151,18 @@ def store_result(
         entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
         entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
         entry.log = json.dumps(usage.messages).encode() if usage.messages else None
-    if stored.rated:
-        ladder = stored.entries[0].bot.ladder
-        touch_ladder(session, ladder)
-        add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
-        add_conduct(session, stored, record)
     if stored.number is not None:
         stored.outcome = Outcome.of(record).dump()
     stored.status, stored.finished_at = FINISHED, time.time()
     stored.digest, stored.difference = record.digest(), difference
     stored.decisions = sum(usage.decisions for usage in usages)
     session.add(StoredRecord(match_id=match_id, content=record.dump()))
+    # Last, since all the workers of a ladder take turns from here to the commit.
+    if stored.rated:
+        ladder = stored.entries[0].bot.ladder
+        touch_ladder(session, ladder)
+        add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
+        add_conduct(session, stored, record)
 
 
 def _require_finished(stored: StoredMatch, consequence: str) -> None:
