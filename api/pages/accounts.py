@@ -47,4 +47,4 @@ def _credentials_form(
     login_user(Login(user))
     # Only a path of this site, or the form could be used to send people anywhere.
     onward = request.args.get("next", "")
-    return redirect(onward if re.fullmatch(r"(/\w+)+", onward, re.ASCII) else "/", 303)
+    return redirect(onward if re.fullmatch(r"(/[\w-]+)+", onward, re.ASCII) else "/", 303)

@@ -1,35 +1,55 @@
 """A bot's page."""
 
-from flask import redirect, render_template, url_for
+from typing import Any
+
+from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Select, Text, cast, select
+from sqlalchemy.orm import aliased
 
 from api import present
 from api.context import database, game_at, page_of, reader
 from api.identity import owns, require_owner
 from api.pages.helpers import blueprint, number_in_address
+from api.pages.scale import Scale
 from ladder import bots
 from ladder.accounts import find_user
 from ladder.conduct import head_to_head
 from ladder.errors import NotFoundError
+from ladder.models import Bot, Entry, StoredMatch
 from ladder.visibility import newest_matches
+from referee.errors import InputError
 
 routes = blueprint("bots")
 
 _ROWS = 25
 
 
+def about(stored: Bot) -> dict[str, Any]:
+    """What each of a bot's pages shows."""
+    versions, _ = page_of(bots.versions(stored.owner_id, stored.game, stored.name), 1, _ROWS)
+    return {
+        "bot": present.bot(stored),
+        "is_own": owns(stored),
+        "filename": stored.filename if owns(stored) else None,
+        "versions": list(map(present.bot, versions)),
+    }
+
+
 @routes.get("/bots/<int:bot_id>")
 def bot(bot_id: int) -> str:
-    stored, page = bots.get_bot(reader(), bot_id), number_in_address("page", 1, least=1)
-    matches, more = page_of(newest_matches(bot_id), page, _ROWS)
-    versions, _ = page_of(bots.versions(stored.owner_id, stored.game, stored.name), 1, _ROWS)
+    shown, page = about(bots.get_bot(reader(), bot_id)), number_in_address("page", 1, least=1)
+    only = request.args.get("only", "")
+    matches, more = page_of(_matches(bot_id, only), page, _ROWS)
     opponents_page = number_in_address("opponents", 1, least=1)
     meetings, more_opponents = page_of(head_to_head(bot_id), opponents_page, _ROWS)
+    rated = [version for version in reversed(shown["versions"]) if version.rating]
     return render_template(
         "bot.html",
-        bot=present.bot(stored),
-        is_own=owns(stored),
-        versions=list(map(present.bot, versions)),
+        **shown,
+        rated=rated,
+        scale=Scale.covering([version.rating for version in rated]),
+        only=only,
         matches=list(map(present.match, matches)),
         opponents=list(map(present.opponent, meetings)),
         opponents_page=opponents_page,
@@ -37,6 +57,20 @@ def bot(bot_id: int) -> str:
         page=page,
         more=more,
     )
+
+
+def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
+    """A match is lost when another bot took more points."""
+    own, other = aliased(Entry), aliased(Entry)
+    played = select(own.match_id).where(own.bot_id == bot_id)
+    if only == "losses":
+        ahead = (other.bot_id != bot_id) & (other.points > own.points)
+        played = played.join(other, (other.match_id == own.match_id) & ahead)
+    elif only == "fouls":
+        played = played.where(cast(own.fouls, Text) != "[]")
+    elif only:
+        raise InputError(f"only must be losses or fouls, not {only[:40]!r}")
+    return newest_matches(None).where(StoredMatch.id.in_(played))
 
 
 @routes.get("/users/<owner>/<game>/<name>")
