@@ -28,7 +28,8 @@ def check(game_name: str, bot: str, as_json: bool) -> None:
     game, limits = get_game(game_name), Limits.from_environment()
     try:
         program = read_bot(game, bot, limits)
-        with Templates([game.name]) as templates:
+        with Templates([game.name]) as templates, output.progress_line() as show:
+            show(0, f"Rehearsing {bot}")
             verdict = rehearse(game, bot_name(bot), program, templates, limits)
     except InputError as refusal:
         verdict = Verdict(str(refusal))

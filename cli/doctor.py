@@ -15,7 +15,12 @@ from sandbox.offered import OFFERED
 @output.json_option
 @click.pass_context
 def doctor(context: click.Context, modules: bool, as_json: bool) -> None:
-    """Try each wall of the sandbox on this machine. Exits 1 if a required one fails."""
+    """Try each wall of the sandbox on this machine. Exits 1 if a required one fails.
+
+    \b
+      cardhall doctor
+      cardhall doctor --modules
+    """
     if modules:
         names = sorted({*OFFERED, "numpy", "referee"})
         output.say_json({"modules": names}) if as_json else say(textwrap.fill(" ".join(names), 80))

@@ -18,6 +18,7 @@ COMMANDS = {
     "duel": "duel",
     "check": "check",
     "replay": "replay",
+    **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
     "doctor": "doctor",
     **dict.fromkeys(["serve", "api", "worker", "scheduler"], "service"),
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.output import say
+from cli.output import json_option, say, say_json
 from referee.bots.program import starter
 from referee.errors import InputError
 from referee.games import get_game
@@ -15,7 +15,8 @@ from referee.games import get_game
 @click.argument("game_name", metavar="GAME")
 @click.argument("path", metavar="[FILE]", type=Path, required=False)
 @click.option("--language", type=click.Choice(["python", "c"], False), default="python")
-def new(game_name: str, path: Path | None, language: str) -> None:
+@json_option
+def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None:
     """Write a starter bot, by default as GAME_bot.py.
 
     \b
@@ -39,5 +40,8 @@ def new(game_name: str, path: Path | None, language: str) -> None:
         ) from None
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if as_json:
+        say_json({"file": str(path)})
+        return
     opponents = " house:greedy" * (game.ladder_bots - 1)
     say(f"Wrote {path}\nTry it: cardhall play {game.name} {shlex.quote(str(path))}{opponents}")

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -55,6 +56,23 @@ def progress_line() -> Iterator[Callable[[float, str], None]]:
         yield lambda share, words: write(f"[{'#' * int(10 * share):.<10}] {words}")
     finally:
         write("")
+
+
+@contextmanager
+def counting_games(total: int) -> Iterator[Callable[[int], None]]:
+    """A progress line that is told of games as they end, and redrawn ten times a second at most."""
+    played, due = 0, 0.0
+
+    def add(games: int) -> None:
+        nonlocal played, due
+        played += games
+        if time.monotonic() >= due:
+            due = time.monotonic() + 0.1
+            show(played / total, f"{played:,} of {count(total, 'game')}")
+
+    with progress_line() as show:
+        add(0)
+        yield add
 
 
 def games_as_json(record: Record) -> list[dict[str, Any]]:

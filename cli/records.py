@@ -1,16 +1,12 @@
 """Record files: reading one from a path or an address, and saving one."""
 
-import json
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from referee.errors import InputError
 from referee.record import Record
 from referee.replay import load
-
-_MAX_DOWNLOAD_BYTES = 512 * 1024 * 1024
 
 
 def read_record(source: str) -> Record:
@@ -23,23 +19,19 @@ def read_record(source: str) -> Record:
 
 
 def _download(url: str) -> bytes:
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import urlopen
+    from urllib.request import Request
+
+    from cli.server import fetch, stored_login
 
     # The address of a match, or of its page, will do for that of its record.
-    url = re.sub(r"(/api/v1)?/matches/(\d+)/?([?#].*)?$", r"/api/v1/matches/\2/record", url)
+    url = re.sub(
+        r"(/api/v1)?/matches/(\d+)(/record)?/?([?#].*)?$", r"/api/v1/matches/\2/record", url
+    )
     try:
-        with urlopen(url, timeout=60) as response:
-            data: bytes = response.read(_MAX_DOWNLOAD_BYTES)
-            return data
-    except HTTPError as error:
-        cause = error.reason
-        with suppress(ValueError, TypeError, KeyError, OSError):
-            cause = json.loads(error.read(4096))["message"]
-        raise InputError(f"{url} answers {error.code}: {cause}") from None
-    except (OSError, ValueError, HTTPException) as error:
-        raise InputError(f"cannot reach {url}: {getattr(error, 'reason', error)}") from None
+        request = Request(url)
+    except ValueError as error:
+        raise InputError(f"cannot reach {url}: {error}") from None
+    return fetch(request, stored_login())  # The token opens one's private matches.
 
 
 def check_writable(path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from cli.output import counting_games
 from ladder.limits import Limits
 from ladder.unpack import read_program
 from referee.bots.log import Log
@@ -93,13 +94,17 @@ class Seating:
         if self.templates is None:
             return play_match(match, players)
         bots = [player for player in players if isinstance(player, BotPlayer)]
-        if match.deals > match.block_size and len(bots) == len(players):
-            from worker.blocks import play_on_all_cores
-
-            return play_on_all_cores(match, list(map(self.contender, bots)), bots, self.templates)
         from worker.matches import play_sandboxed
 
-        return play_sandboxed(match, players)
+        if len(bots) < len(players):
+            return play_sandboxed(match, players)
+        with counting_games(match.deals * match.bot_count) as on_games:
+            if match.deals <= match.block_size:
+                return play_sandboxed(match, players, on_games)
+            from worker.blocks import play_on_all_cores
+
+            contenders = list(map(self.contender, bots))
+            return play_on_all_cores(match, contenders, bots, self.templates, on_games)
 
     def __enter__(self) -> Self:
         return self

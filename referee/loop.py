@@ -1,13 +1,16 @@
 """The one loop that drives every game: ranked play, local play, replay and verification."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from referee.chance import deal_seed
 from referee.errors import FoulError, IllegalMoveError
 from referee.game import Move, State
 from referee.match import FOULS_TO_FORFEIT, Foul, Match, PlayedGame, Results, Stage
 from referee.player import Player, Sitting
+
+OnGames = Callable[[int], None]
+"""Told how many more games are over, so that it can show progress."""
 
 
 def play_match(match: Match, players: Sequence[Player]) -> Results:
@@ -17,11 +20,20 @@ def play_match(match: Match, players: Sequence[Player]) -> Results:
     return results
 
 
-def play_block(match: Match, block: range, players: Sequence[Player]) -> Results:
+def play_block(
+    match: Match, block: range, players: Sequence[Player], on_games: OnGames | None = None
+) -> Results:
     """Play each rotation over the block's deals, in order."""
+
+    def deals() -> Iterator[int]:
+        for deal in block:
+            yield deal
+            if on_games:
+                on_games(1)
+
     results = Results()
     for rotation in range(match.bot_count):
-        Leg(match, rotation, players, results).play(block)
+        Leg(match, rotation, players, results).play(deals())
     return results
 
 

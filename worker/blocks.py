@@ -8,7 +8,7 @@ from ladder.limits import Limits
 from referee.bots.log import Log, Message
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program
-from referee.loop import play_block
+from referee.loop import OnGames, play_block
 from referee.match import Match, Results
 from referee.player import Sitting
 from sandbox.cores import one_core
@@ -55,6 +55,7 @@ def play_on_all_cores(
     contenders: Sequence[Contender],
     players: Sequence[BotPlayer],
     templates: Templates,
+    on_games: OnGames | None = None,
 ) -> Results:
     """The players do not play. They collect the decisions, CPU time and logs of the blocks."""
     blocks, results = match.blocks(), Results()
@@ -67,6 +68,8 @@ def play_on_all_cores(
     with closing(spread(play, len(blocks), cores, match.game.name, templates)) as played:
         for block in played:
             results.extend(block.results)
+            if on_games:
+                on_games(len(block.results.games))
             for player, (decisions, seconds, messages) in zip(players, block.usage, strict=True):
                 player.decisions += decisions
                 player.cpu_seconds += seconds

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from referee.loop import play_block
+from referee.loop import OnGames, play_block
 from referee.match import Match, Results
 from referee.player import Player
 from sandbox.cores import one_core
 
 
-def play_sandboxed(match: Match, players: Sequence[Player]) -> Results:
+def play_sandboxed(
+    match: Match, players: Sequence[Player], on_games: OnGames | None = None
+) -> Results:
     results = Results()
     for block in match.blocks():
         with one_core():
-            results.extend(play_block(match, block, players))
+            results.extend(play_block(match, block, players, on_games))
     return results

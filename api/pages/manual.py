@@ -59,7 +59,9 @@ def _text(name: str) -> Text:
     for token, following in zip(body, body[1:], strict=False):
         token.attrs.pop("style", None)  # A column's alignment, which the security policy forbids.
         if token.type == "heading_open":
-            token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", _words(following).lower()).replace(" ", "-")
+            token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", _words(following).lower()).replace(
+                " ", "-"
+            )
             if token.tag == "h2":
                 sections.append((anchor, _words(following)))
         if token.children:

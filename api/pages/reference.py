@@ -20,7 +20,9 @@ def api() -> str:
     groups = defaultdict(list)
     for path, methods in spec["paths"].items():
         for method, operation in methods.items():
-            groups[operation["tags"][0]].append(_operation(method.upper(), path, operation, schemas))
+            groups[operation["tags"][0]].append(
+                _operation(method.upper(), path, operation, schemas)
+            )
     shapes = {name: _fields(schema) for name, schema in sorted(schemas.items())}
     return render_template("api.html", groups=groups, shapes=shapes)
 
