@@ -3,6 +3,7 @@
 import posixpath
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ def _text(name: str) -> Text:
     tokens = markdown.parse(_files()[name].read_text(encoding="utf-8"))
     title, body = _words(tokens[1]), tokens[3:]
     sections = []
-    for token, following in zip(body, body[1:], strict=False):
+    for token, following in pairwise(body):
         token.attrs.pop("style", None)  # A column's alignment, which the security policy forbids.
         if token.type == "heading_open":
             token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", _words(following).lower()).replace(

@@ -18,7 +18,7 @@ def api() -> str:
     spec: Json = current_app.spec  # type: ignore[attr-defined]
     schemas = spec["components"]["schemas"]
     groups = defaultdict(list)
-    for path, methods in spec["paths"].items():
+    for path, methods in sorted(spec["paths"].items()):
         for method, operation in methods.items():
             groups[operation["tags"][0]].append(
                 _operation(method.upper(), path, operation, schemas)
@@ -34,9 +34,7 @@ def _operation(method: str, path: str, operation: Json, schemas: Json) -> Json:
     ]
     security = operation.get("security") or [{}]
     needs_token = {} not in security
-    command = ["curl", *["-X POST"] * (method == "POST"), f"{request.host_url[:-1]}{path}"]
-    if method not in ("GET", "POST"):
-        command.insert(1, f"-X {method}")
+    command = ["curl", *[f"-X {method}"] * (method != "GET"), f"{request.host_url[:-1]}{path}"]
     command += ['-H "Authorization: Bearer $TOKEN"'] * needs_token
     for kind, content in operation.get("requestBody", {}).get("content", {}).items():
         body = schemas.get(_named(content["schema"]), content["schema"])

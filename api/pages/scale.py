@@ -6,26 +6,27 @@ from typing import NamedTuple
 
 from api.schemas import Rated
 
-_STEPS = (10, 20, 50, 100, 200, 500, 1000, 2000)
+_STEPS = (10, 20, 50, 100, 200, 250, 500, 1000, 2000)
 _MOST_STEPS = 6
-_WIDEST_MARGIN = 150
+_WIDEST_MARGIN = 100
 """An interval may stretch the axis by this much. A newcomer's would squeeze all the others."""
 
 
 class Scale(NamedTuple):
-    ticks: range
+    low: float
+    high: float
 
     @classmethod
     def covering(cls, ratings: Sequence[Rated]) -> "Scale":
-        low = min((max(r.low, r.elo - _WIDEST_MARGIN) for r in ratings), default=0) - 1
-        high = max((min(r.high, r.elo + _WIDEST_MARGIN) for r in ratings), default=0) + 1
-        for step in _STEPS:
-            first, last = math.floor(low / step), math.ceil(high / step)
-            if last - first <= _MOST_STEPS:
-                break
-        return cls(range(first * step, last * step + 1, step))
+        low = min((max(r.low, r.elo - _WIDEST_MARGIN) for r in ratings), default=0)
+        high = max((min(r.high, r.elo + _WIDEST_MARGIN) for r in ratings), default=0)
+        return cls(low - _STEPS[0], high + _STEPS[0])
+
+    @property
+    def ticks(self) -> range:
+        step = next((s for s in _STEPS if self.high - self.low <= s * _MOST_STEPS), _STEPS[-1])
+        return range(math.ceil(self.low / step) * step, math.floor(self.high) + 1, step)
 
     def at(self, elo: float) -> float:
         """In percent of the axis, and never off it."""
-        share = (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return round(100 * min(max(share, 0), 1), 1)
+        return round(100 * min(max((elo - self.low) / (self.high - self.low), 0), 1), 1)
