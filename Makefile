@@ -18,6 +18,7 @@ lint: .venv/dev-installed
 
 bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed
+	$(BIN)/python -m bench.leaderboard
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.growth
 

@@ -1,0 +1,53 @@
+"""What a leaderboard costs to serve as it grows: python -m bench.leaderboard"""
+
+import random
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from api.app import create_app
+from bench.serving import cost
+from ladder.bots import seat_house_bots
+from ladder.database import Database
+from ladder.models import ACTIVE, Bot, BotRating, User
+from ladder.settings import Settings
+
+SIZES = (20, 200, 2000)
+ADDRESSES = (
+    "/games/rummy",
+    "/games/rummy?q=bot+1",
+    "/games/rummy/head-to-head",
+    "/api/v1/games/rummy/leaderboard?per_page=2000",
+)
+
+
+def add_entries(database: Database, places: range) -> None:
+    """Made-up ratings, each bot with an owner of its own."""
+    chance = random.Random(places.start)
+    with database.write() as session:
+        for place in places:
+            elo, error = 2000 - place / 2, chance.uniform(10, 90)
+            owner = User(name=f"owner {place}", folded_name=f"owner {place}")
+            bot = Bot(owner=owner, game="rummy", name=f"bot {place}", version=1, status=ACTIVE)
+            bot.filename, bot.sha256, bot.deals, bot.cpu_seconds = "bot.py", "", 1000, 2.5
+            bot.rating = rating = BotRating(elo=elo, low=elo - error, high=elo + error, deals=1000)
+            rating.rank, rating.best_rank, rating.worst_rank = place + 1, 1, place + 50
+            rating.tied = False
+            session.add(bot)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        app = create_app(Settings(data=Path(folder)))
+        with closing(app.extensions["database"]) as database:
+            database.migrate()
+            seat_house_bots(database)
+            for before, size in zip((0, *SIZES), SIZES, strict=False):
+                add_entries(database, range(before, size))
+                print(f"{size:,} entries")
+                for address in ADDRESSES:
+                    print(f"  {address}: {cost(app.test_client(), address)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""What one request costs the web process."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask.testing import FlaskClient
+from sqlalchemy import Engine, event
+
+
+@contextmanager
+def noting_queries() -> Iterator[list[object]]:
+    queries = list[object]()
+
+    def note(*details: object) -> None:
+        queries.append(details)
+
+    event.listen(Engine, "before_cursor_execute", note)
+    try:
+        yield queries
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
+
+
+def cost(client: FlaskClient, address: str) -> str:
+    """The median of five."""
+    times = []
+    for _ in range(5):
+        with noting_queries() as queries:
+            started = time.process_time()
+            response = client.get(address, headers={"Accept-Encoding": "gzip"})
+            times.append(time.process_time() - started)
+        assert response.status_code == 200, response.text
+    milliseconds, size = 1000 * statistics.median(times), len(response.data) / 1000
+    return f"{milliseconds:,.0f} ms of CPU, {len(queries)} queries, {size:,.0f} kB"
