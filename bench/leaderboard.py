@@ -7,6 +7,7 @@ from pathlib import Path
 
 from api.app import create_app
 from bench.serving import cost
+from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.models import ACTIVE, Bot, BotRating, User
@@ -42,6 +43,7 @@ def main() -> None:
         with closing(app.extensions["database"]) as database:
             database.migrate()
             seat_house_bots(database)
+            warm_up()  # As `cardhall serve` does.
             for before, size in zip((0, *SIZES), SIZES, strict=False):
                 add_entries(database, range(before, size))
                 print(f"{size:,} entries")

@@ -7,20 +7,17 @@ played; between them stand copies of the first few, which span more than deflate
 """
 
 import json
-import statistics
 import sys
 import tempfile
-import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
 
-from flask.testing import FlaskClient
-from sqlalchemy import LargeBinary, event, insert, select, type_coerce
-from sqlalchemy.engine import Engine
+from sqlalchemy import LargeBinary, insert, select, type_coerce
 
 from api.app import create_app
+from bench.serving import cost
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.matches import queue_match
@@ -79,24 +76,6 @@ def _store(database: Database, match: Match) -> tuple[int, int]:
         return stored.id, size
 
 
-def _cost(client: FlaskClient, address: str) -> str:
-    queries, times = list[object](), []
-
-    def note(*details: object) -> None:
-        queries.append(details)
-
-    event.listen(Engine, "before_cursor_execute", note)
-    for _ in range(5):
-        queries.clear()
-        started = time.process_time()
-        response = client.get(address, headers={"Accept-Encoding": "gzip"})
-        times.append(time.process_time() - started)
-        assert response.status_code == 200, response.text
-    event.remove(Engine, "before_cursor_execute", note)
-    milliseconds, size = 1000 * statistics.median(times), len(response.data) / 1000
-    return f"{milliseconds:,.0f} ms of CPU, {len(queries)} queries, {size:,.0f} kB"
-
-
 def main() -> None:
     for game in map(get_game, sys.argv[1:] or NAMES):
         with tempfile.TemporaryDirectory() as folder:
@@ -108,8 +87,8 @@ def main() -> None:
                     match_id, size = _store(database, Match(game, bots, "bench", DEALS))
                     client, page = app.test_client(), f"/matches/{match_id}"
                     print(f"{game.name}, {bots} bots, a record of {size / 1e6:,.0f} MB")
-                    print(f"  the page, at the first deal: {_cost(client, page)}")
-                    print(f"  the last deal: {_cost(client, f'{page}/game?deal={DEALS - 1}')}")
+                    print(f"  the page, at the first deal: {cost(client, page)}")
+                    print(f"  the last deal: {cost(client, f'{page}/game?deal={DEALS - 1}')}")
 
 
 if __name__ == "__main__":

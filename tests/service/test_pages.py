@@ -1,52 +1,157 @@
 """The pages, in a real browser."""
 
+import re
+from contextlib import ExitStack, closing
+
+import pytest
 from playwright.sync_api import expect
 
+from tests.archives import zipped
+from tests.browsing import assert_accessible
 from tests.commands import PLAIN_BOT
 from tests.servers import PASSWORD
 
 MARKUP = "<img src=x onerror=alert(1)>"
+PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+DROP = """(element, [name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    element.dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
+}"""
 
 
-def test_sign_up_upload_mend_and_read_a_match(service, browser):
+@pytest.fixture
+def visitor(browser):
+    """Opens an address as a new visitor. Nothing may reach the console."""
     expect.set_options(timeout=60_000)
-    page = browser.new_page()
     complaints = []
-    page.on("console", lambda message: complaints.append(message.text))
+    with ExitStack() as pages:
 
-    def upload(source):
-        page.goto(f"{service.url}/games/rummy")
-        file = {"name": "page bot.py", "mimeType": "text/plain", "buffer": source.encode()}
-        page.get_by_label("File").set_input_files(file)
-        page.get_by_role("button", name="Upload").click()
+        def arrive(address, **terms):
+            page = pages.enter_context(closing(browser.new_page(**terms)))
+            for event in ("console", "pageerror"):
+                page.on(event, lambda complaint: complaints.append(str(complaint)))
+            page.goto(address)
+            return page
 
-    page.goto(f"{service.url}/games/rummy")
-    page.get_by_role("main").get_by_role("link", name="Sign up").click()
-    page.get_by_label("Name").fill("Zoë")
+        yield arrive
+    assert complaints == []
+
+
+def press(page, name):
+    page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
+
+
+def enter(page, name, button="Sign in"):
+    page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign up").click()
-    expect(page.get_by_role("button", name="Upload")).to_be_visible()
+    press(page, button)
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
-    upload(PLAIN_BOT.replace("hand[0]", repr(MARKUP)))
+
+def test_sign_up_upload_mend_and_read_a_match(service, visitor):
+    board = visitor(f"{service.url}/games/rummy", **PHONE)
+    board.get_by_role("searchbox").fill("page b")
+    expect(board.locator("#standings")).to_contain_text("No ranked bot or owner matches")
+
+    page = visitor(f"{service.url}/games/rummy")
+    follow(page, "Sign up")
+    enter(page, "Zoë", "Sign up")
+    broken = PLAIN_BOT.replace("hand[0]", repr(MARKUP))
+    page.locator("file-drop").evaluate(DROP, ["page bot.py", broken])
+    press(page, "Upload")
     expect(page.locator("pre.problem")).to_contain_text(f"line 6: returned '{MARKUP}'")
+    expect(page.locator(".marked")).to_have_text(f"return '{MARKUP}'")
+    expect(page.get_by_label("Source")).to_have_value(broken)
+    assert_accessible(page)
 
-    upload(PLAIN_BOT.replace("return 1", f"print({MARKUP!r}); return 1"))
+    page.get_by_label("Source").fill(PLAIN_BOT.replace("return 1", f"print({MARKUP!r}); return 1"))
+    expect(page.locator(".marked")).to_have_count(0)
+    press(page, "Check and upload")
+    expect(page.get_by_text("Version 2 of")).to_be_visible()
+    page.evaluate("window.notReloaded = true")
     expect(page.locator("#rating")).to_contain_text("Elo")
-    page.goto(f"{service.url}/games/rummy")
-    page.locator("#leaderboard").get_by_role("link", name="page bot").click()
+    assert page.evaluate("window.notReloaded")
+    assert_accessible(page)
+    expect(board.locator("#leaderboard a")).to_have_text(["page bot"])
+    expect(board.get_by_role("searchbox")).to_be_focused()
+    assert_accessible(board)
+
+    follow(page, "Changes")
+    expect(page.locator("del")).to_have_text(["return 1", f"return '{MARKUP}'"])
+    expect(page.locator("ins")).to_have_text([f"print('{MARKUP}'); return 1", "return hand[0]"])
+    assert_accessible(page)
+    follow(page, "Logs")
+    expect(page.locator("samp").first).to_have_text(MARKUP)
+    follow(page, "Results")
     page.locator("#matches").get_by_role("link", name="Match").last.click()
     expect(page.locator(".moves")).to_contain_text(MARKUP)
     expect(page.locator(".near .piece")).to_have_count(7)
-    page.get_by_role("button", name="Next move").click()
+    press(page, "Next move")
     expect(page.locator(".told")).to_contain_text("page bot draws")
     expect(page.locator(".near .piece")).to_have_count(8)
 
     address = page.url
-    page.get_by_role("button", name="Play it again").click()
+    press(page, "Play it again")
     expect(page.locator("#repeat")).to_contain_text("exactly repeated")
     page.get_by_role("button", name="Sign out").click()
     page.goto(address)
     expect(page.locator(".moves ol")).not_to_contain_text(MARKUP)
     page.goto(f"{service.url}/users/zoë/rummy/page bot")
     expect(page.get_by_text("Version 2 of")).to_be_visible()
-    assert complaints == []
+
+
+def test_with_no_javascript_one_signs_up_uploads_and_searches(service, visitor):
+    page = visitor(f"{service.url}/games/dice/editor", java_script_enabled=False)
+    follow(page, "Sign up")
+    enter(page, "no script", "Sign up")
+    press(page, "Check and upload")
+    expect(page.locator("#rating")).to_contain_text("Elo")
+    follow(page, "dice")
+    page.get_by_role("searchbox").fill("no script")
+    press(page, "Search")
+    expect(page.locator("#leaderboard a")).to_have_text(["my bot"])
+
+
+def test_the_browser_opens_zips_and_odd_files_and_keeps_a_draft(service, visitor):
+    user = service.user()
+    page = visitor(f"{service.url}/login", **PHONE)
+    enter(page, user.name)
+
+    def show(source, filename, tab="/code"):
+        page.goto(f"{service.url}/bots/{user.upload(source, filename=filename)['id']}{tab}")
+
+    files = {"p/bot.py": f"import helper\n{PLAIN_BOT}", "p/helper.py": f"# {MARKUP}\n1 / 0\n"}
+    show(zipped(files), "p.zip", "")
+    expect(page.locator("details", has_text="p/helper.py").locator(".marked")).to_have_text("1 / 0")
+    show("int fine;\nint broken(;\n", "player.c", "")
+    expect(page.locator(".marked")).to_have_text("int broken(;")
+    show(zipped({"bot.py": "#" * 9_000_000}), "huge.zip")
+    expect(page.locator("code-editor")).to_contain_text("no source that can be shown")
+    show("é = (\r\n".encode("utf-16"), "wide.py")
+    expect(page.get_by_label("Source")).to_have_value("é = (\n")
+    show("(\n" * 5000, "long.py")
+    expect(page.locator(".listing.plain textarea")).to_be_visible()
+    expect(page.locator(".line")).to_have_count(0)
+
+    page.goto(f"{service.url}/games/rummy/editor")
+    expect(page.locator(".listing")).to_be_visible()
+    page.get_by_label("Source").fill("if x:")
+    page.keyboard.type("\npass")
+    page.reload()
+    expect(page.get_by_label("Source")).to_have_value("if x:\n    pass")
+    press(page, "Discard it")
+    expect(page.get_by_label("Source")).to_have_value(re.compile("def phase0"))
+
+
+def test_the_public_pages_are_accessible_on_a_phone(service, visitor):
+    page = visitor(service.url, **PHONE)
+    expect(page.locator(".games .sample:has(svg)")).to_have_count(5)
+    assert_accessible(page)
+    for address in ("/signup", "/games/rummy/head-to-head", "/games/dice/rules", "/api/docs"):
+        page.goto(service.url + address)
+        assert_accessible(page)

@@ -6,7 +6,6 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
@@ -17,6 +16,7 @@ from ladder.settings import Settings
 from referee.games import NAMES, get_game
 from referee.replay import narrate, positions
 from referee.storyboard import storyboard
+from tests.browsing import assert_accessible
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD, Client
 from tests.tables import play
@@ -92,14 +92,6 @@ def press(page, name):
 
 def at_move(page, move):
     expect(page.locator(".progress")).to_have_text(re.compile(f"^{move} /"))
-
-
-def assert_accessible(page):
-    # The later moves in the list are more of the same, and a card's art is one picture.
-    scope = {"exclude": [".moves li:nth-child(n + 12)", ".piece"]}
-    violations = Axe().run(page, scope).response["violations"]
-    assert [v for v in violations if v["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @pytest.mark.parametrize("name", NAMES)
