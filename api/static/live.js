@@ -33,6 +33,7 @@ export async function refresh(always = false) {
     const response = await fetch(address, { cache: "no-store" });
     const text = await response.text();
     if (turn !== asked) return;
+    if ([401, 403, 404].includes(response.status)) return location.reload(); // That page says why.
     if (!response.ok) throw new Error(response.statusText);
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(old.id);
     if (fresh && withoutTokens(fresh) !== shown) {
