@@ -19,8 +19,11 @@ COMMANDS = {
     "check": "check",
     "replay": "replay",
     **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
+    "contest": "contest",
+    "audit": "audit",
     "doctor": "doctor",
     **dict.fromkeys(["serve", "api", "worker", "scheduler"], "service"),
+    "admin": "admin",
 }
 """Each command, and the module of this package that holds it."""
 

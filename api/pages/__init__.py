@@ -3,12 +3,14 @@
 from apiflask import APIBlueprint
 
 from api.identity import visitor
-from api.pages import accounts, bots, duels, games, manual, matches, reference, workshop
+from api.pages import accounts, bots, contests, duels, games, manual, matches, reference, workshop
+from api.pages.scale import Scale
 from referee.games import NAMES, get_game
 
 routes = APIBlueprint("pages", __name__, enable_openapi=False)
-for _module in (accounts, bots, duels, games, manual, matches, reference, workshop):
+for _module in (accounts, bots, contests, duels, games, manual, matches, reference, workshop):
     routes.register_blueprint(_module.routes)
+routes.add_app_template_global(Scale.covering, "scale_covering")
 
 
 @routes.app_context_processor

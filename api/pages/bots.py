@@ -27,8 +27,15 @@ _ROWS = 25
 
 def about(stored: Bot) -> dict[str, Any]:
     """What each of a bot's pages shows."""
-    versions, _ = page_of(bots.versions(stored.owner_id, stored.game, stored.name), 1, _ROWS)
+    versions, _ = page_of(bots.versions(stored.owner_id, stored.ladder, stored.name), 1, _ROWS)
+    upload_to = (
+        url_for("pages.contests.enter", contest_id=stored.contest_id)
+        if stored.contest_id
+        else url_for("pages.games.upload", name=stored.game)
+    )
     return {
+        "upload_to": upload_to,
+        "upload_as": None if stored.contest_id else stored.name,
         "bot": present.bot(stored),
         "is_own": owns(stored),
         "filename": stored.filename if owns(stored) else None,
@@ -62,15 +69,15 @@ def bot(bot_id: int) -> str:
 def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
     """A match is lost when another bot took more points."""
     own, other = aliased(Entry), aliased(Entry)
-    played = select(own.match_id).where(own.bot_id == bot_id)
-    if only == "losses":
-        ahead = (other.bot_id != bot_id) & (other.points > own.points)
-        played = played.join(other, (other.match_id == own.match_id) & ahead)
-    elif only == "fouls":
-        played = played.where(cast(own.fouls, Text) != "[]")
-    elif only:
+    entry = select(own.position).where(own.match_id == StoredMatch.id, own.bot_id == bot_id)
+    ahead = (other.bot_id != bot_id) & (other.points > own.points)
+    filters = {
+        "losses": entry.join(other, (other.match_id == own.match_id) & ahead),
+        "fouls": entry.where(cast(own.fouls, Text) != "[]"),
+    }
+    if only and only not in filters:
         raise InputError(f"only must be losses or fouls, not {only[:40]!r}")
-    return newest_matches(None).where(StoredMatch.id.in_(played))
+    return newest_matches(bot_id).where(filters[only].exists()) if only else newest_matches(bot_id)
 
 
 @routes.get("/users/<owner>/<game>/<name>")

@@ -10,8 +10,7 @@ from api import present, schemas
 from api.context import database, game_at, page_of, reader, settings
 from api.errors import status_of
 from api.identity import signed_in, visitor
-from api.pages.helpers import blueprint, number_in_address
-from api.pages.scale import Scale
+from api.pages.helpers import blueprint, file_in_form, number_in_address
 from ladder.bots import accept_upload
 from ladder.models import ACTIVE, Bot, Ladder, Meeting, User
 from ladder.standings import leaderboard
@@ -29,7 +28,9 @@ _OWN_ROWS = 15
 @routes.get("/")
 def home() -> str:
     hands = {name: _sample_hand(name) for name in NAMES}
-    return render_template("home.html", hands=hands, own=_own_bots(Bot.status == ACTIVE))
+    return render_template(
+        "home.html", hands=hands, own=_own_bots((Bot.status == ACTIVE) & Bot.contest_id.is_(None))
+    )
 
 
 @cache
@@ -56,7 +57,7 @@ def game(name: str) -> ResponseReturnValue:
 
 
 def _revision(name: str) -> int | None:
-    return reader().scalar(select(Ladder.fitted_revision).where(Ladder.game == game_at(name).name))
+    return reader().scalar(select(Ladder.fitted_revision).where(Ladder.name == game_at(name).name))
 
 
 def _board(name: str, error: InputError | None = None) -> str:
@@ -72,8 +73,7 @@ def _board(name: str, error: InputError | None = None) -> str:
         "game.html",
         game=game_at(name),
         entries=entries,
-        scale=Scale.covering(entries),
-        own=_own_bots(Bot.game == name),
+        own=_own_bots(Bot.ladder == name),
         revision=revision,
         search=search,
         page=page,
@@ -112,15 +112,13 @@ def editor(name: str, error: InputError | None = None) -> str:
 @routes.post("/games/<name>")
 def upload(name: str) -> ResponseReturnValue:
     game_at(name)
-    owner, file, typed = signed_in(), request.files.get("file"), request.form.get("source")
+    owner, typed = signed_in(), request.form.get("source")
     try:
-        if file and file.filename:
-            sent = file.filename, file.read()
-        elif typed:
+        if typed:
             # A browser sends every line of a text area with CR LF.
             sent = request.form.get("filename", ""), typed.replace("\r\n", "\n").encode()
         else:
-            raise InputError("choose a file to upload, or paste its code")
+            sent = file_in_form()
         with database().write() as session:
             bot_name = request.form.get("name", "")
             bot = accept_upload(session, settings(), owner, name, bot_name, *sent)

@@ -2,7 +2,6 @@
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
 from api import present
 from api.context import database, game_at, page_of, reader, settings
@@ -37,8 +36,8 @@ def code(bot_id: int) -> str:
 def logs(bot_id: int) -> str:
     stored = require_owner(bots.get_bot(reader(), bot_id))
     page = number_in_address("page", 1, least=1)
-    wrote = select(Entry.match_id).where(Entry.bot_id == bot_id, Entry.log.is_not(None))
-    query = newest_matches(bot_id).where(StoredMatch.status == FINISHED, StoredMatch.id.in_(wrote))
+    wrote = StoredMatch.entries.any((Entry.bot_id == bot_id) & Entry.log.is_not(None))
+    query = newest_matches(bot_id).where(StoredMatch.status == FINISHED, wrote)
     found, more = page_of(query, page, _LOGS_A_PAGE)
     written = [
         (match.id, present.own_messages(entry))
@@ -56,6 +55,8 @@ def restore(bot_id: int) -> ResponseReturnValue:
     """The newest version is the one that plays, so going back is uploading the old file again."""
     with database().write() as session:
         old = require_owner(bots.get_bot(session, bot_id))
+        if old.contest_id:
+            raise ConflictError(f"bot {old.id} was a contest's entry; upload its file there again")
         if old.status != RETIRED:
             raise ConflictError(f"bot {old.id} is {old.status}; only a retired one can come back")
         file = old.filename, old.upload.content

@@ -17,12 +17,12 @@ from ladder.models import Entry
 from ladder.standings import refit
 from referee.games import NAMES
 from referee.match import Foul
-from tests.api.site import API, sign_in, sign_up, submit
+from tests.api.site import API, ONE_DATABASE, sign_in, sign_up, submit
 from tests.commands import ROOT
 from tests.stored import EXPERT, GREEDY, RANDOM, activate, add_version, finish, queue
 
 MARKUP = "</textarea><img src=x onerror=alert(1)>"
-on_one_database = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = pytest.mark.usefixtures("cheap_passwords")
 
 
 def listed(client, address):
@@ -55,7 +55,7 @@ def test_search_and_paging_take_as_many_queries_whatever_the_rows(client, databa
         assert ("No ranked bot" in page, "<img" in page) == (True, False)
 
 
-@on_one_database
+@ONE_DATABASE
 def test_an_open_board_hears_only_of_a_new_fit_and_the_grid_shows_shares(client, database):
     since = re.search(r'data-since="(\d+)"', client.get("/games/rummy").text)[1]
     assert client.get(f"/games/rummy?since={since}").status_code == 204
@@ -85,7 +85,7 @@ def test_matches_are_filtered_to_losses_and_fouls(client, database):
     assert client.get(f"/bots/{GREEDY}?only=wins").status_code == 422
 
 
-@on_one_database
+@ONE_DATABASE
 def test_pasted_code_is_stored_and_a_refusal_keeps_it(client):
     sign_up(client, "ada")
     sign_in(client, "ada")
@@ -124,7 +124,7 @@ def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, se
     assert (third["name"], third["version"], third["status"]) == ("mine", 3, "checking")
 
 
-@on_one_database
+@ONE_DATABASE
 def test_a_challenge_from_a_bots_page(client):
     address = f"/bots/{EXPERT}/challenge"
     assert client.get(address).status_code == 401
@@ -136,7 +136,7 @@ def test_a_challenge_from_a_bots_page(client):
     assert ([b["bot_id"] for b in match["bots"]], match["deals"]) == ([EXPERT, RANDOM], 3)
 
 
-@on_one_database
+@ONE_DATABASE
 def test_the_manual_and_the_api_page_are_whole_and_their_links_lead_somewhere(client):
     for game in NAMES:
         headings = re.findall(r"(?m)^## ([\w ]+)$", (ROOT / f"docs/games/{game}.md").read_text())
