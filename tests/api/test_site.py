@@ -13,6 +13,7 @@ from api.pages.scale import Scale
 from api.schemas import Rated
 from bench.leaderboard import add_entries
 from bench.serving import noting_queries
+from ladder.accounts import set_role
 from ladder.models import Entry
 from ladder.standings import refit
 from referee.games import NAMES
@@ -122,6 +123,22 @@ def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, se
     assert submit(client, f"/bots/{second}/restore").status_code == 409
     third = client.get(API + submit(client, f"/bots/{first}/restore").location).json
     assert (third["name"], third["version"], third["status"]) == ("mine", 3, "checking")
+
+
+@ONE_DATABASE
+def test_a_contests_entry_is_not_sent_to_the_public_ladder(client, database):
+    ada = sign_up(client, "ada")
+    set_role(database, "ada", "organiser", held=True)
+    terms = {"name": "Cup", "game": "rummy", "deadline": "2099-01-01T12:00Z", "deals": 10}
+    client.post(f"{API}/contests", headers=ada, json=terms)
+    sign_in(client, "ada")
+    submit(client, "/contests/1/join")
+    for _ in range(2):
+        submit(client, "/contests/1/entries", file=(io.BytesIO(b"#"), "a.py"))
+    first = min(map(int, re.findall(r'/bots/(\d+)">ada<', client.get("/contests/1").text)))
+    activate(database, first), activate(database, first + 1)
+    assert 'action="/contests/1/entries"' in client.get(f"/bots/{first}/code").text
+    assert "upload its file there" in submit(client, f"/bots/{first}/restore").text
 
 
 @ONE_DATABASE
