@@ -26,8 +26,9 @@ _PASSING_REFUSALS = (429, 502, 503, 504)
 @click.argument("url")
 @click.option("--name", help="Your account's name.  [default: ask]")
 @click.option("--new", "is_new", is_flag=True, help="Make the account first.")
+@click.option("--invite", metavar="CODE", default="", help="For a server where --new needs one.")
 @output.json_option
-def login(url: str, name: str | None, is_new: bool, as_json: bool) -> None:
+def login(url: str, name: str | None, is_new: bool, invite: str, as_json: bool) -> None:
     """Sign in to a server, and keep its token for later commands.
 
     It asks for the password, or reads it from a pipe.
@@ -40,7 +41,8 @@ def login(url: str, name: str | None, is_new: bool, as_json: bool) -> None:
     server = Server(server_address(url))
     name = name or _ask("Name")
     password = _ask("Password", hide_input=True, confirmation_prompt=is_new)
-    answer = server.post("/users" if is_new else "/tokens", {"name": name, "password": password})
+    body = {"name": name, "password": password} | ({"invite_code": invite} if invite else {})
+    answer = server.post("/users" if is_new else "/tokens", body)
     path = store_login(server._replace(token=_field(answer, "token")))
     if as_json:
         output.say_json({"url": server.url, "name": name, "file": str(path)})
