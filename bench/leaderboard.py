@@ -3,7 +3,6 @@
 import random
 import tempfile
 from contextlib import closing
-from pathlib import Path
 
 from api.app import create_app
 from bench.serving import cost
@@ -11,7 +10,7 @@ from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.models import ACTIVE, Bot, BotRating, User
-from ladder.settings import Settings
+from ladder.settings import load_settings
 
 SIZES = (20, 200, 2000)
 ADDRESSES = (
@@ -40,7 +39,7 @@ def add_entries(database: Database, places: range) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        app = create_app(Settings(data=Path(folder)))
+        app = create_app(load_settings(data=folder, database_url=""))
         with closing(app.extensions["database"]) as database:
             database.migrate()
             seat_house_bots(database)
