@@ -201,10 +201,9 @@ def test_an_owner_sees_messages_fouls_and_the_command_as_text(site, visit):
 def test_a_server_that_is_away_gets_one_line(site, visit):
     page = visit(stored(site, "dice", ["greedy"], deals=2)[0])
     at_move(page, 0)
-    page.context.set_offline(True)
+    page.route(re.compile(r"/game\?"), lambda route: route.abort(), times=1)
     press(page, "Next deal")
     expect(page.get_by_role("status")).to_contain_text("the server cannot be reached")
-    page.context.set_offline(False)
     press(page, "Next deal")
     expect(page.locator(".board-title")).to_contain_text("Deal 1")
     expect(page.get_by_role("status")).to_be_empty()
