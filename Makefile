@@ -22,6 +22,7 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.replay_page
 	$(BIN)/python -m bench.growth
+	$(BIN)/python -m bench.deadline
 
 install: .venv/installed
 

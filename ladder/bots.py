@@ -15,6 +15,7 @@ from ladder.jobs import CHECKS
 from ladder.limits import Limits, size_in_words
 from ladder.models import ACTIVE, CHECKING, HOUSE, RETIRED, Bot, Job, Ladder, Upload, User
 from ladder.settings import Settings
+from ladder.throttle import spend
 from ladder.unpack import safe_filename
 from referee.bots.program import HOUSE_BOTS, house_program
 from referee.games import NAMES, get_game
@@ -72,6 +73,8 @@ def queue_upload(
     if len(content) > limits.upload_bytes:
         limit = size_in_words(limits.upload_bytes)
         raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    spend(session, "uploads", owner.id)
+    spend(session, "stored_bytes", owner.id, len(content))
     bot = _add_version(session, owner, ladder, name, filename, content)
     session.add(Job(bot_id=bot.id, queue=CHECKS))
     return bot
