@@ -76,11 +76,21 @@ POST /admin/retry                               401 403 403 303
 GET  /games/<name>                              200 200 200 200
 POST /games/<name>                              401 303 303 303 name=mine&file=bot.py
 GET  /games/<name>/starter                      200 200 200 200
+GET  /games/<name>/rules                        200 200 200 200
+GET  /games/<name>/head-to-head                 200 200 200 200
+GET  /games/<name>/editor                       200 200 200 200
+GET  /manual/<name>                             302 302 302 302
+GET  /api/docs                                  200 200 200 200
 GET  /users/<owner>/<game>/<name>               200 200 200 200
 GET  /bots/<bot_id>                             200 200 200 200
 GET  /bots/<bot_id>/source                      401 403 200 403
 POST /bots/<bot_id>/retire                      401 403 303 403
 POST /bots/<bot_id>/resume                      401 403 409 403
+GET  /bots/<bot_id>/code                        401 403 200 403
+GET  /bots/<bot_id>/logs                        401 403 200 403
+POST /bots/<bot_id>/restore                     401 403 409 403
+GET  /bots/<bot_id>/challenge                   401 200 200 200
+POST /bots/<bot_id>/challenge                   401 303 303 303 opponent1=2&deals=1&seed=7
 GET  /matches/<match_id>                        200 200 200 200
 GET  /matches/<match_id>/game                   200 200 200 200
 GET  /matches/<match_id>/record                 200 200 200 200
