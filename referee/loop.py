@@ -20,7 +20,7 @@ def play_match(match: Match, players: Sequence[Player]) -> Results:
 def play_block(match: Match, block: range, players: Sequence[Player]) -> Results:
     """Play each rotation over the block's deals, in order."""
     results = Results()
-    for rotation in range(match.bot_count):
+    for rotation in match.rotations():
         Leg(match, rotation, players, results).play(block)
     return results
 

@@ -29,6 +29,8 @@ class Match:
     deals: int
     options: Options = field(default_factory=dict)
     block_size: int = BLOCK_SIZE
+    rotated: bool = True
+    """False at a table, where everyone keeps one seat."""
 
     def __post_init__(self) -> None:
         self.game.check_bot_count(self.bot_count)
@@ -47,8 +49,12 @@ class Match:
     def blocks(self) -> list[range]:
         return [self.block_of(first) for first in range(0, self.deals, self.block_size)]
 
+    def rotations(self) -> range:
+        """One for each bot, unless the seats stay put. In a solitaire each is one bot's game."""
+        return range(self.bot_count if self.rotated or self.game.solitaire else 1)
+
     def seating(self, rotation: int) -> list[int]:
-        """The bot in each seat. There are as many rotations as bots."""
+        """The bot in each seat."""
         if self.game.solitaire:
             return [rotation]
         return [(seat + rotation) % self.bot_count for seat in range(self.bot_count)]

@@ -78,7 +78,7 @@ def _forfeiters(match: Match, games: Sequence[PlayedGame], block_fouls: Sequence
     if not block_fouls:
         return set()
     bots = {foul.bot for foul in block_fouls if foul.stage != "game"}
-    unplayed = set(range(match.bot_count)) - {game.rotation for game in games}
+    unplayed = set(match.rotations()) - {game.rotation for game in games}
     for bot, count in Counter(foul.bot for foul in block_fouls).items():
         if count >= FOULS_TO_FORFEIT and any(bot in match.seating(r) for r in unplayed):
             bots.add(bot)

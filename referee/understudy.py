@@ -33,7 +33,7 @@ class Understudy(Player):
             for bot in range(match.bot_count)
         ]
         for block in match.blocks() if deal is None else [match.block_of(deal)]:
-            for rotation in range(match.bot_count):
+            for rotation in match.rotations():
                 deals = [d for d in block if (d, rotation) in self._script.reached]
                 if deal is not None:
                     deals = deals[: deals.index(deal) + 1] if deal in deals else []
