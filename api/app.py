@@ -12,7 +12,7 @@ from sqlalchemy import text
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
-from api import context, duels, errors, pages, v1
+from api import context, duels, errors, pages, tables, v1
 from api.identity import logins, visitor_id
 from ladder.database import Database
 from ladder.settings import Settings
@@ -68,7 +68,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     # The JSON routes take no cookie, so a forged request to them carries no identity.
     forms = CSRFProtect(app)
-    for routes in (v1.routes, duels.routes):
+    for routes in (v1.routes, duels.routes, tables.routes):
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)

@@ -15,7 +15,7 @@ from cli.supervisor import Supervisor
 from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
-from ladder.jobs import CHECKS
+from ladder.jobs import CHECKS, TABLES
 from ladder.settings import Settings
 from ladder.standings import refit
 from referee.errors import InputError
@@ -60,6 +60,8 @@ def launch(settings: Settings, parts: set[str]) -> None:
         if "worker" in parts and settings.workers:
             # One more only checks uploads, so that an author never waits behind a long match.
             supervisor.start("checks", partial(run_worker, settings, [CHECKS]))
+            # And one only moves bots at tables, where people are waiting.
+            supervisor.start("tables", partial(run_worker, settings, [TABLES]))
             for _ in range(settings.workers):
                 supervisor.start("worker", partial(run_worker, settings))
         say(f"Cardhall is {_whereabouts(listener, parts)}. Ctrl-C stops it.")

@@ -9,9 +9,9 @@ from sqlalchemy import ColumnElement, and_, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from ladder.database import now
-from ladder.models import FAILED, QUEUED, REJECTED, RUNNING, Bot, Job, StoredMatch
+from ladder.models import FAILED, QUEUED, REJECTED, RUNNING, Bot, Job, StoredMatch, StoredTable
 
-CHECKS, URGENT, MATCHES = QUEUES = ("checks", "urgent", "matches")
+TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
 """In the order that workers serve them."""
 
 _RETRY_SECONDS = 1
@@ -26,8 +26,11 @@ class Lease(NamedTuple):
     token: str
     bot_id: int | None
     match_id: int | None
+    table_id: int | None = None
 
     def __str__(self) -> str:
+        if self.table_id:
+            return f"table {self.table_id}"
         return f"match {self.match_id}" if self.match_id else f"check of bot {self.bot_id}"
 
 
@@ -38,7 +41,7 @@ def claim(session: Session, job_id: int, seconds: float) -> Lease | None:
         update(Job)
         .where(Job.id == job_id, Job.held_until.is_(None))
         .values(lease=token, held_until=now(session) + seconds, attempts=Job.attempts + 1)
-        .returning(Job.bot_id, Job.match_id)
+        .returning(Job.bot_id, Job.match_id, Job.table_id)
     ).first()
     if claimed is None:
         return None
@@ -79,7 +82,7 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
             _set_aside(session, job)
             continue
         job.lease = job.held_until = job.rung_at = None
-        job.queue = CHECKS if job.bot_id else URGENT
+        job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
         _set_match_status(session, job.match_id, QUEUED)
 
 
@@ -92,7 +95,7 @@ def to_ring(session: Session, empty_queues: Collection[str]) -> list[Job]:
         and_(Job.rung_at < present - _LOST_SECONDS, Job.queue.in_(empty_queues)),
     )
     waiting = select(Job).where(Job.held_until.is_(None), silent)
-    order = (Job.queue != CHECKS, Job.queue != URGENT, Job.id)
+    order = (Job.queue != TABLES, Job.queue != CHECKS, Job.queue != URGENT, Job.id)
     return list(session.scalars(waiting.order_by(*order).limit(_RINGS_AT_ONCE)))
 
 
@@ -115,6 +118,10 @@ def _set_aside(session: Session, job: Job) -> None:
     if job.bot_id is not None:
         bot = session.get_one(Bot, job.bot_id)
         bot.status, bot.error = REJECTED, f"not checked, so please upload it again; {reason}"
+    elif job.table_id is not None:
+        table = session.get_one(StoredTable, job.table_id)
+        table.error = reason
+        table.touch()
     else:
         match = session.get_one(StoredMatch, job.match_id)
         match.status, match.error, match.finished_at = FAILED, reason, time.time()

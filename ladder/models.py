@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration. Times are seconds since 1970, in UTC."""
 
 import json
+import secrets
 import time
 import zlib
 from typing import Annotated, Any
@@ -232,7 +233,7 @@ class Duel(Base):
 
 
 class Job(Base):
-    """A check or a match that is still to be done. The row goes when the work is stored."""
+    """A check, a match or bots' moves at a table. The row goes when the work is stored."""
 
     __tablename__ = "jobs"
     __table_args__ = _IDS_NEVER_REUSED
@@ -240,6 +241,9 @@ class Job(Base):
     id: Mapped[Key]
     bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"), unique=True)
     match_id: Mapped[int | None] = mapped_column(ForeignKey("matches.id"), unique=True)
+    table_id: Mapped[int | None] = mapped_column(
+        ForeignKey("tables.id", ondelete="CASCADE"), unique=True
+    )
     queue: Mapped[str]
     attempts: Mapped[int] = mapped_column(default=0)
     error: Mapped[str | None]
@@ -248,6 +252,61 @@ class Job(Base):
     lease: Mapped[str | None]
     held_until: Mapped[float | None] = mapped_column(index=True)
     """Set while a worker holds the job, and while a failed one waits to be tried again."""
+
+
+class StoredTable(Base):
+    """A game for people: its seed and its moves."""
+
+    __tablename__ = "tables"
+    __table_args__ = (Index(None, "finished", "changed_at"), _IDS_NEVER_REUSED)
+
+    id: Mapped[Key]
+    host_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    game: Mapped[str]
+    options: Mapped[dict[str, int]] = mapped_column(JSON)
+    seed: Mapped[str]
+    moves: Mapped[list[list[Any]]] = mapped_column(JSON)
+    """For each rotation: only a solitaire has more than one."""
+    invitation: Mapped[str]
+    listed: Mapped[bool]
+    finished: Mapped[bool] = mapped_column(default=False)
+    notices: Mapped[list[str]] = mapped_column(JSON, default=list)
+    error: Mapped[str | None]
+    """Why the server failed to run its bots."""
+    rematch_id: Mapped[int | None]
+    revision: Mapped[str]
+    """Random, so only someone who was shown the table can ask whether it has changed."""
+    changed_at: Mapped[float]
+
+    seats: Mapped[list["Seat"]] = relationship(
+        order_by="Seat.position", lazy="selectin", cascade="all, delete-orphan"
+    )
+
+    def touch(self) -> None:
+        self.revision, self.changed_at = secrets.token_hex(12), time.time()
+
+
+class Seat(Base):
+    """Held by a bot, by a user or a guest, or by nobody."""
+
+    __tablename__ = "seats"
+
+    table_id: Mapped[int] = mapped_column(
+        ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True
+    )
+    position: Mapped[Key]
+    name: Mapped[str | None]
+    """None while the seat is open."""
+    user_id: Mapped[int | None] = mapped_column(
+        ForeignKey("users.id", ondelete="SET NULL"), index=True
+    )
+    guest: Mapped[str | None] = mapped_column(index=True)
+    """A hash of the secret in a guest's browser. An open seat remembers who left it."""
+    bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"))
+    since: Mapped[int] = mapped_column(default=0)
+    """How many moves had been made when the bot sat down."""
+    reports: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
+    """JSON: by the id of each bot that sat here, its messages and its foul's, for its owner."""
 
 
 class Ladder(Base):

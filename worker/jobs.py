@@ -1,4 +1,4 @@
-"""Does one job, a check or a match, under a lease."""
+"""Does one job, a check, a match or bots' moves at a table, under a lease."""
 
 import logging
 import threading
@@ -14,12 +14,13 @@ from ladder.bots import activate, get_bot
 from ladder.database import Database
 from ladder.limits import Limits
 from ladder.matches import Usage, store_result, terms_of
-from ladder.models import REJECTED, StoredMatch, StoredRecord
+from ladder.models import REJECTED, Bot, StoredMatch, StoredRecord
 from ladder.settings import Settings
 from ladder.unpack import unpack
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
 from referee.errors import InputError
+from referee.game import Game
 from referee.games import get_game
 from referee.record import Record, parse
 from referee.reports import with_traceback
@@ -28,6 +29,7 @@ from sandbox.errors import SandboxError
 from worker.matches import play_sandboxed
 from worker.rehearsal import Verdict, rehearse
 from worker.seat import SandboxedPlayer
+from worker.tables import move_bots
 from worker.templates import Templates
 
 log = logging.getLogger(__name__)
@@ -53,7 +55,7 @@ class JobRunner:
             return
         try:
             with self._renewing(lease):
-                store = self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
+                store = self._do(lease)
                 with self._database.write() as session:
                     if held := jobs.complete(session, lease):
                         store(session)
@@ -93,6 +95,17 @@ class JobRunner:
         finally:
             done.set()
 
+    def _do(self, lease: jobs.Lease) -> Store:
+        if lease.table_id:
+            return move_bots(self._database, lease.table_id, self._seated)
+        return self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
+
+    def _seated(self, game: Game, bot: Bot, content: bytes) -> SandboxedPlayer:
+        limits = Limits() if bot.is_house else self._settings.limits
+        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        bot_log = Log(MAX_LEVEL, limits.log_bytes)
+        return SandboxedPlayer(game, program, bot_log, self._templates, limits)
+
     def _check(self, bot_id: int | None) -> Store:
         assert bot_id is not None
         with self._database.read() as session:
@@ -113,12 +126,7 @@ class JobRunner:
             match = terms_of(stored)
             bots = [(entry.bot, entry.bot.upload.content) for entry in stored.entries]
             original = stored.rerun_of and session.get_one(StoredRecord, stored.rerun_of).content
-        players = []
-        for bot, content in bots:
-            limits = Limits() if bot.is_house else self._settings.limits
-            program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
-            bot_log = Log(MAX_LEVEL, limits.log_bytes)
-            players.append(SandboxedPlayer(match.game, program, bot_log, self._templates, limits))
+        players = [self._seated(match.game, bot, content) for bot, content in bots]
         record = Record(match, [bot.name for bot, _ in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = first_difference(parse(original)[0], record) if original else None

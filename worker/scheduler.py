@@ -9,6 +9,7 @@ from ladder.database import Database
 from ladder.duels import advance_duels
 from ladder.planner import Planner
 from ladder.settings import Settings
+from ladder.tables.lobby import expire
 from worker.broker import Doorbell
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ class Scheduler:
         if sweeping := time.monotonic() >= self._next_sweep:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
             self._survive("sweeping", self._requeue)
+            self._survive("expiring tables", lambda: expire(self._database, self._settings))
         self._survive("planning", self._planner.step)
         self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
         if not self._survive("ringing", lambda: self._ring(sweeping)):

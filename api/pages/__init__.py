@@ -3,11 +3,11 @@
 from apiflask import APIBlueprint
 
 from api.identity import visitor
-from api.pages import accounts, bots, duels, games, matches
+from api.pages import accounts, bots, duels, games, matches, tables
 from referee.games import NAMES, get_game
 
 routes = APIBlueprint("pages", __name__, enable_openapi=False)
-for _module in (accounts, bots, duels, games, matches):
+for _module in (accounts, bots, duels, games, matches, tables):
     routes.register_blueprint(_module.routes)
 
 

@@ -183,10 +183,56 @@ def upgrade() -> None:
         op.f("ix_entries_bot_id_match_id"), "entries", ["bot_id", "match_id"], unique=False
     )
     op.create_table(
+        "tables",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("host_id", WHOLE, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("moves", sa.JSON(), nullable=False),
+        sa.Column("invitation", sa.Text(), nullable=False),
+        sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("notices", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("rematch_id", WHOLE, nullable=True),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("changed_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["host_id"], ["users.id"], name=op.f("fk_tables_host_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_tables_host_id"), "tables", ["host_id"])
+    op.create_index(op.f("ix_tables_finished_changed_at"), "tables", ["finished", "changed_at"])
+    op.create_table(
+        "seats",
+        sa.Column("table_id", WHOLE, nullable=False),
+        sa.Column("position", WHOLE, nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("user_id", WHOLE, nullable=True),
+        sa.Column("guest", sa.Text(), nullable=True),
+        sa.Column("bot_id", WHOLE, nullable=True),
+        sa.Column("since", WHOLE, nullable=False),
+        sa.Column("reports", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_seats_bot_id")),
+        sa.ForeignKeyConstraint(
+            ["table_id"], ["tables.id"], name=op.f("fk_seats_table_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_seats_user_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("table_id", "position", name=op.f("pk_seats")),
+    )
+    op.create_index(op.f("ix_seats_user_id"), "seats", ["user_id"])
+    op.create_index(op.f("ix_seats_guest"), "seats", ["guest"])
+    op.create_table(
         "jobs",
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("bot_id", WHOLE, nullable=True),
         sa.Column("match_id", WHOLE, nullable=True),
+        sa.Column("table_id", WHOLE, nullable=True),
         sa.Column("queue", sa.Text(), nullable=False),
         sa.Column("attempts", WHOLE, nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
@@ -195,7 +241,11 @@ def upgrade() -> None:
         sa.Column("held_until", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["bot_id"], ["bots.id"], name=op.f("fk_jobs_bot_id")),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_jobs_match_id")),
+        sa.ForeignKeyConstraint(
+            ["table_id"], ["tables.id"], name=op.f("fk_jobs_table_id"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sa.UniqueConstraint("table_id", name=op.f("uq_jobs_table_id")),
         sa.UniqueConstraint("bot_id", name=op.f("uq_jobs_bot_id")),
         sa.UniqueConstraint("match_id", name=op.f("uq_jobs_match_id")),
         sqlite_autoincrement=True,

@@ -42,7 +42,7 @@ class Draft(NamedTuple):
                 rows[self._holder(tile, source, rows, target) - 1].remove(tile)
             tiles.append(tile)
         rows[target - 1] += tiles
-        parts = [_tidied(row) for row in rows]
+        parts = [tidied(row) for row in rows]
         settled = [first for first, *_ in parts] + [row for _, *rest in parts for row in rest]
         return Draft(tuple(rack), tuple(map(tuple, settled)))
 
@@ -65,7 +65,7 @@ class Draft(NamedTuple):
         return holders[0]
 
 
-def _tidied(row: list[str]) -> list[list[str]]:
+def tidied(row: list[str]) -> list[list[str]]:
     """The row in a valid order, or split into sets. A valid order is kept, for it places jokers."""
     if not row or worth(tuple(row)):
         return [row]

@@ -1,0 +1,45 @@
+"""Who is at a table: a token's holder, or a browser with an account or a guest's secret."""
+
+import hashlib
+import secrets
+
+from flask import Response, request
+from flask_login import current_user
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError
+
+from api.context import API
+from api.identity import visitor_id
+from ladder.errors import NotSignedInError
+from ladder.tables.access import Person
+
+_COOKIE = "cardhall-guest"
+_YEAR = 365 * 86_400
+
+
+def person() -> Person:
+    if not request.path.startswith(f"{API}/"):
+        return Person(visitor_id(), _hashed(request.cookies.get(_COOKIE)))
+    if "Authorization" in request.headers or "X-CSRFToken" not in request.headers:
+        return Person(visitor_id())
+    # Cookies count only beside the page's own token, which a forged request cannot have.
+    try:
+        validate_csrf(request.headers["X-CSRFToken"])
+    except ValidationError:
+        raise NotSignedInError("this page is out of date; reload it") from None
+    return Person(getattr(current_user, "id", None), _hashed(request.cookies.get(_COOKIE)))
+
+
+def as_guest(response: Response) -> Person:
+    """The page's visitor, who is given a guest's secret through `response` if need be."""
+    if visitor_id():
+        return person()
+    secret = request.cookies.get(_COOKIE) or secrets.token_urlsafe(24)
+    response.set_cookie(
+        _COOKIE, secret, _YEAR, httponly=True, samesite="Lax", secure=request.is_secure
+    )
+    return Person(None, _hashed(secret))
+
+
+def _hashed(secret: str | None) -> str | None:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest() if secret else None

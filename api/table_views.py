@@ -1,0 +1,100 @@
+"""A table as one person may see it."""
+
+from typing import Any, Literal
+
+from flask import url_for
+from pydantic import BaseModel, Field, StrictBool
+
+from api.context import settings
+from ladder.models import Seat, StoredTable
+from ladder.tables.access import Person, is_in_charge, seat_of, takes_part
+from ladder.tables.lobby import is_free_to_give
+from ladder.tables.play import PROTOCOL, Board, boards_of, name_of
+from referee.tabletop import as_json, position
+
+_MOVES_TOLD = 16
+_MOST_FRAMES = 14
+
+
+class SeatOut(BaseModel):
+    name: str
+    kind: Literal["person", "bot", "open"]
+    to_move: bool
+    can_be_given: bool = Field(description="Whether you may give it to a bot, or open it.")
+    payoff: int | None = Field(description="Null until the table is finished.")
+
+
+class TableOut(BaseModel):
+    id: int
+    protocol: int
+    game: str
+    options: dict[str, StrictBool | int]
+    listed: bool
+    finished: bool
+    revision: str = Field(description="Send it as `after` to ask whether anything has changed.")
+    seats: list[SeatOut]
+    notices: list[str]
+    error: str | None = Field(description="Why the server failed to run the bots.")
+    is_host: bool
+    invitation: str | None = Field(description="The page from which friends join.")
+    rematch: int | None
+    seed: str | None = Field(description="Null until the table is finished.")
+    you: int | None = Field(None, description="Your seat. Without one, the rest is null.")
+    step: int | None = Field(None, description="How many moves you know of.")
+    ask: str | None = Field(None, description="On your move, the callback's name.")
+    view: dict[str, Any] | None = Field(None, description="The game's view for your seat.")
+    scene: dict[str, Any] | None = Field(None, description="For the site's page; it may change.")
+
+
+def shown(table: StoredTable, person: Person, since: int | None = None) -> TableOut:
+    boards, seat = boards_of(table), seat_of(table, person)
+    board_of = {each: board for board in boards for each in board.seats}
+    in_charge, inside = is_in_charge(table, person), takes_part(table, person)
+
+    def seat_out(each: Seat) -> SeatOut:
+        board = board_of[each]
+        free = each is not seat and is_free_to_give(settings(), table, board, each)
+        return SeatOut(
+            name=name_of(each),
+            kind="bot" if each.bot_id else "person" if each.name else "open",
+            to_move=board.mover is each,
+            can_be_given=in_charge and free,
+            payoff=board.state.payoffs()[board.seats.index(each)] if table.finished else None,
+        )
+
+    link = url_for("pages.tables.invited", table_id=table.id, invitation=table.invitation)
+    public = ("id", "game", "options", "listed", "finished", "revision", "notices", "error")
+    return TableOut(
+        **{name: getattr(table, name) for name in public},
+        protocol=PROTOCOL,
+        seats=list(map(seat_out, table.seats)),
+        is_host=person.user_id == table.host_id,
+        invitation=link if inside else None,
+        rematch=table.rematch_id if inside else None,
+        seed=table.seed if table.finished else None,
+        **(_from_seat(board_of[seat], seat, since, table.finished) if seat else {}),
+    )
+
+
+def _from_seat(board: Board, seat: Seat, since: int | None, finished: bool) -> dict[str, Any]:
+    you, step = board.seats.index(seat), board.step(seat)
+    told, frames = [], []
+    for at, state, move in board.moments(seat):
+        if since is not None and at > max(since, step - _MOST_FRAMES):
+            frames.append({"step": at, "position": position(state, you)})
+        if at >= step - _MOVES_TOLD:
+            words = state.describe(move) if state.seat == you else state.describe_to_others(move)
+            told.append({"step": at + 1, "seat": state.seat, "words": words})
+    return {
+        "you": seat.position,
+        "step": step,
+        "ask": board.state.asked if board.mover is seat else None,
+        "view": as_json(board.tabletop.view(board.state, you)),
+        "scene": {
+            "you": you,
+            "names": list(map(name_of, board.seats)),
+            "position": position(board.state, you, reveal=finished),
+            "frames": frames,
+            "told": told,
+        },
+    }

@@ -1,0 +1,78 @@
+"""Who may see a table, and who sits where."""
+
+import secrets
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Select, false, or_, select
+from sqlalchemy.orm import Session
+
+from ladder.errors import NotFoundError, NotYoursError
+from ladder.models import Seat, StoredTable
+
+
+class Person(NamedTuple):
+    """A guest who signs in is both, and keeps their seats. A stranger is neither."""
+
+    user_id: int | None = None
+    guest: str | None = None
+
+    def sat_in(self, seat: Seat) -> bool:
+        by_account = self.user_id is not None and seat.user_id == self.user_id
+        return by_account or (self.guest is not None and seat.guest == self.guest)
+
+
+def get_table(
+    session: Session, person: Person, table_id: int, invitation: str = "", lock: bool = False
+) -> StoredTable:
+    """Take the lock before any change, so that the changes to one table take turns."""
+    table = session.get(StoredTable, table_id, with_for_update={"key_share": True} if lock else None)
+    if table is None or not (
+        table.listed
+        or takes_part(table, person)
+        or secrets.compare_digest(invitation.encode(errors="replace"), table.invitation.encode())
+    ):
+        raise NotFoundError(
+            f"there is no table {table_id} for you: it has closed or expired, "
+            "or you need the link from its host"
+        )
+    return table
+
+
+def is_unchanged(session: Session, table_id: int, revision: str) -> bool:
+    return session.scalar(select(StoredTable.revision).where(StoredTable.id == table_id)) == revision
+
+
+def seat_of(table: StoredTable, person: Person) -> Seat | None:
+    return next((seat for seat in table.seats if seat.name and person.sat_in(seat)), None)
+
+
+def own_seat(table: StoredTable, person: Person) -> Seat:
+    if (seat := seat_of(table, person)) is None:
+        raise NotYoursError(f"you have no seat at table {table.id}")
+    return seat
+
+
+def takes_part(table: StoredTable, person: Person) -> bool:
+    return person.user_id == table.host_id or seat_of(table, person) is not None
+
+
+def is_in_charge(table: StoredTable, person: Person) -> bool:
+    """The host, and everyone seated once the host has left."""
+    host_left = seat_of(table, Person(table.host_id)) is None
+    return takes_part(table, person) if host_left else person.user_id == table.host_id
+
+
+def own_tables(person: Person) -> Select[StoredTable]:
+    """Those in play first, and then the latest."""
+    user_id, guest = person
+    hers: list[ColumnElement[bool]] = [Seat.user_id == user_id] if user_id else []
+    hers += [Seat.guest == guest] if guest else []
+    seated = select(Seat.table_id).where(Seat.name.is_not(None), or_(false(), *hers))
+    mine = or_(StoredTable.id.in_(seated), StoredTable.host_id == (user_id or 0))
+    return select(StoredTable).where(mine).order_by(StoredTable.finished, StoredTable.id.desc())
+
+
+def listed_tables() -> Select[StoredTable]:
+    """Those with a seat free."""
+    wanted = (StoredTable.listed, ~StoredTable.finished, StoredTable.seats.any(Seat.name.is_(None)))
+    return select(StoredTable).where(*wanted).order_by(StoredTable.id.desc())

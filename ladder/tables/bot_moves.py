@@ -1,0 +1,86 @@
+"""Keeps what came of running a table's bots."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sqlalchemy.orm import Session
+
+from ladder.models import Bot, Seat, StoredTable
+from ladder.tables.lobby import announce, find_bot, seat_bot
+from ladder.tables.play import Board, boards_of, settle
+from referee.bots.log import Message
+from referee.game import Move
+
+STAND_IN = "house:greedy"
+"""It remembers nothing, so it can sit down at any point of a game."""
+
+
+class Failure(NamedTuple):
+    position: int
+    kind: str | None
+    """The foul's, or None if the bot did not repeat its earlier moves."""
+    detail: str
+    """For the bot's owner, once the game is over."""
+
+
+@dataclass
+class Run:
+    """One game played on from where it stood."""
+
+    rotation: int
+    start: int
+    bots: dict[int, tuple[int, int]]
+    """By position: the bot's id and the move at which it sat down."""
+    moves: list[Move] = field(default_factory=list)
+    messages: dict[int, Sequence[Message]] = field(default_factory=dict)
+    failure: Failure | None = None
+
+
+def bots_at(board: Board) -> dict[int, tuple[int, int]]:
+    return {seat.position: (seat.bot_id, seat.since) for seat in board.seats if seat.bot_id}
+
+
+def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
+    table = session.get_one(StoredTable, table_id, with_for_update={"key_share": True})
+    boards = boards_of(table)
+    for run in runs:
+        board = boards[run.rotation]
+        # If a seat changed hands meanwhile, the run is dropped and `settle` calls for another.
+        if (run.start, run.bots) != (len(board.moves), bots_at(board)):
+            continue
+        for move in run.moves:
+            board.apply(move)
+        for position, messages in run.messages.items():
+            _report(table.seats[position], messages=messages)
+        if run.failure and board.mover:
+            _replace(session, table, run.failure, len(board.moves))
+        table.touch()
+    settle(session, table, boards)
+
+
+def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:
+    seat = table.seats[failure.position]
+    _report(seat, failure=[made, failure.detail])
+    deed = f"fouled ({failure.kind})" if failure.kind else "did not repeat its earlier moves"
+    announce(table, f"{seat.name} {deed}, so {STAND_IN} took its seat.")
+    seat_bot(seat, find_bot(session, table.game, STAND_IN), made)
+
+
+def _report(seat: Seat, **parts: object) -> None:
+    reports = json.loads(seat.reports or b"{}")
+    reports.setdefault(str(seat.bot_id), {}).update(parts)
+    seat.reports = json.dumps(reports).encode()
+
+
+def own_messages(session: Session, table: StoredTable, user_id: int | None) -> list[dict[str, Any]]:
+    """What the user's bots wrote and why they lost their seats. Nothing until the game is over."""
+    found = []
+    for seat in table.seats if table.finished else ():
+        for bot_id, report in json.loads(seat.reports or b"{}").items():
+            if session.get_one(Bot, int(bot_id)).owner_id == user_id:
+                lines = [(m.move, m.text) for m in map(Message._make, report.get("messages", ()))]
+                lines += [report["failure"]] if "failure" in report else []
+                found += [{"seat": seat.position, "move": at, "text": text} for at, text in lines]
+    return found

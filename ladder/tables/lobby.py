@@ -1,0 +1,218 @@
+"""A table's life: opened, joined, left, handed to bots, played again, closed."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import and_, delete, func, or_, select
+from sqlalchemy.orm import Session
+
+from ladder.accounts import MAX_NAME_LENGTH
+from ladder.bots import get_bot, lock_owner
+from ladder.database import Database
+from ladder.errors import ConflictError, NotFoundError, NotYoursError
+from ladder.matches import require_playable
+from ladder.models import ACTIVE, HOUSE, Bot, Seat, StoredTable, User
+from ladder.settings import Settings
+from ladder.tables.access import Person, is_in_charge, own_seat, own_tables, seat_of
+from ladder.tables.play import Board, boards_of, settle, terms_of
+from referee.errors import InputError
+from referee.games import get_game
+from referee.match import new_seed
+from referee.wording import brief
+
+ME, OPEN = "me", "open"
+_DAY = 86_400
+_NOTICES_KEPT = 10
+
+
+def open_table(
+    session: Session,
+    settings: Settings,
+    host: User,
+    game: str,
+    players: Sequence[str | int],
+    options: Mapping[str, object],
+    listed: bool = False,
+) -> StoredTable:
+    rules = get_game(game)
+    if len(players) not in (counts := rules.bot_counts):
+        raise InputError(f"{game} has {counts[0]} to {counts[-1]} seats, not {len(players)}")
+    if players.count(ME) != 1:
+        raise InputError(f'exactly one seat is your own, "{ME}"')
+    seats = [Seat(name=host.name, user_id=host.id) if p == ME else Seat() for p in players]
+    for seat, player in zip(seats, players, strict=True):
+        if player not in (ME, OPEN):
+            seat_bot(seat, find_bot(session, game, player), since=0)
+    table = StoredTable(game=game, options=rules.read_options(options), listed=listed)
+    return _deal(session, settings, table, host.id, seats)
+
+
+def rematch(session: Session, settings: Settings, table: StoredTable, person: Person) -> int:
+    """The same players, with the next one to start. Whoever asks gets the same new table."""
+    own_seat(table, person)
+    if not table.finished:
+        raise ConflictError("the game is not over yet")
+    if table.rematch_id is None or session.get(StoredTable, table.rematch_id) is None:
+        seats = [
+            Seat(name=old.name, user_id=old.user_id, guest=old.guest, bot_id=old.bot_id)
+            for old in (*table.seats[1:], table.seats[0])
+        ]
+        again = StoredTable(game=table.game, options=table.options, listed=table.listed)
+        table.rematch_id = _deal(session, settings, again, table.host_id, seats).id
+        table.touch()
+    return table.rematch_id
+
+
+def _deal(
+    session: Session, settings: Settings, table: StoredTable, host_id: int, seats: list[Seat]
+) -> StoredTable:
+    lock_owner(session, host_id)
+    _require_room(session, settings, Person(host_id), "the host is")
+    for position, seat in enumerate(seats):
+        seat.position = position
+    table.host_id, table.seats = host_id, seats
+    table.seed, table.invitation = new_seed(), secrets.token_hex(12)
+    table.moves = [[] for _ in terms_of(table).rotations()]
+    table.touch()
+    session.add(table)
+    session.flush()
+    settle(session, table, boards_of(table))
+    return table
+
+
+def _require_room(session: Session, settings: Settings, person: Person, subject: str) -> None:
+    playing = own_tables(person).where(~StoredTable.finished).order_by(None).subquery()
+    if (session.scalar(select(func.count()).select_from(playing)) or 0) >= settings.open_tables:
+        raise ConflictError(
+            f"the limit is {settings.open_tables} tables in play for each person, and {subject} "
+            "at that many; finish, leave or close one first"
+        )
+
+
+def free_seat(table: StoredTable, person: Person) -> Seat:
+    """Someone who left has seen that hand, and so may have no other."""
+    if table.finished:
+        raise ConflictError("the game at this table is over")
+    former = [seat for seat in table.seats if person.sat_in(seat)]
+    for seat in former or table.seats:
+        if seat.name is None:
+            return seat
+    raise ConflictError("this table is full")
+
+
+def join(
+    session: Session, settings: Settings, table: StoredTable, person: Person, name: str
+) -> None:
+    if seat_of(table, person):
+        return
+    seat, name = free_seat(table, person), " ".join(name.split())
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise InputError(f"a name is 1 to {MAX_NAME_LENGTH} printable characters")
+    if name.casefold() in (other.name.casefold() for other in table.seats if other.name):
+        raise ConflictError(f"someone at this table is already called {name}; choose another name")
+    if person.user_id != table.host_id:
+        _require_room(session, settings, person, "you are")
+    seat.name, seat.user_id = name, person.user_id
+    seat.guest = None if person.user_id else person.guest
+    announce(table, f"{name} sat down.")
+
+
+def leave(session: Session, table: StoredTable, person: Person) -> None:
+    """The last person to leave closes the table."""
+    seat = own_seat(table, person)
+    if table.finished:
+        raise ConflictError("the game is over")
+    announce(table, f"{seat.name} left.")
+    seat.name = None
+    if not any(other.name and other.bot_id is None for other in table.seats):
+        session.delete(table)
+
+
+def close(session: Session, table: StoredTable, person: Person) -> None:
+    if person.user_id != table.host_id:
+        raise NotYoursError("only the host may close a table")
+    session.delete(table)
+
+
+def is_free_to_give(settings: Settings, table: StoredTable, board: Board, seat: Seat) -> bool:
+    """Open, or keeping the others waiting: a person who is away, or a bot that cannot be run."""
+    if board.mover is None or seat.name is None:
+        return board.mover is not None
+    away = time.time() - table.changed_at >= settings.table_absence_seconds
+    return board.mover is seat and (table.error is not None if seat.bot_id else away)
+
+
+def give_seat(
+    session: Session,
+    settings: Settings,
+    table: StoredTable,
+    person: Person,
+    position: int,
+    player: str | int,
+) -> None:
+    if not is_in_charge(table, person):
+        raise NotYoursError("only the host may give a seat away")
+    if position >= len(table.seats):
+        raise NotFoundError(f"the seats are 0 to {len(table.seats) - 1}")
+    seat = table.seats[position]
+    board = Board.at(table, seat)
+    if person.sat_in(seat) and seat.name:
+        raise ConflictError("that is your own seat; leave the table to give it up")
+    if not is_free_to_give(settings, table, board, seat):
+        raise ConflictError(
+            "a seat can be given away when it is empty, or when its player has kept the game "
+            f"waiting for {settings.table_absence_seconds:g} seconds"
+        )
+    whose = f"{seat.name}'s seat" if seat.name else "the empty seat"
+    if player == OPEN:
+        seat.name = seat.bot_id = table.error = None
+        announce(table, f"The host opened {whose}.")
+    else:
+        seat_bot(seat, find_bot(session, table.game, player), len(board.moves))
+        announce(table, f"{seat.name} took {whose}.")
+    settle(session, table, boards_of(table))
+
+
+def seat_bot(seat: Seat, bot: Bot, since: int) -> None:
+    seat.name, seat.bot_id, seat.since = bot.name, bot.id, since
+    seat.user_id = seat.guest = None
+
+
+def find_bot(session: Session, game: str, player: str | int) -> Bot:
+    """An active bot, by its id or by a house bot's name."""
+    text = str(player)
+    if text.isascii() and text.isdecimal() and len(text) < 16:
+        bot = get_bot(session, int(text))
+        require_playable(game, [bot])
+        if bot.status != ACTIVE:
+            raise ConflictError(f"bot {bot.id} is {bot.status}; choose an active one")
+        return bot
+    own = (User.folded_name == HOUSE, Bot.game == game, Bot.status == ACTIVE)
+    house = {bot.name: bot for bot in session.scalars(select(Bot).join(Bot.owner).where(*own))}
+    if text not in house:
+        raise InputError(
+            f'a seat is "{ME}", "{OPEN}", an active bot\'s id or one of {", ".join(sorted(house))}, '
+            f"not {brief(player)}"
+        )
+    return house[text]
+
+
+def announce(table: StoredTable, notice: str) -> None:
+    table.notices = [*table.notices, notice][-_NOTICES_KEPT:]
+    table.touch()
+
+
+def expire(database: Database, settings: Settings) -> None:
+    days = {False: settings.table_idle_days, True: settings.table_kept_days}
+    stale = or_(
+        *(
+            and_(StoredTable.finished == over, StoredTable.changed_at < time.time() - kept * _DAY)
+            for over, kept in days.items()
+        )
+    )
+    with database.read() as session:
+        if session.scalar(select(StoredTable.id).where(stale).limit(1)) is None:
+            return
+    with database.write() as session:
+        session.execute(delete(StoredTable).where(stale))

@@ -1,0 +1,69 @@
+"""What a person at a table is shown and spared. A game adds to it in `_table.py`, if it must."""
+
+from dataclasses import fields, is_dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from referee.errors import InputError
+from referee.game import Move, State, View
+
+
+class Tabletop:
+    def only_answers(self, state: State) -> list[Move]:
+        """The one move that there is, if the question is not worth putting to a person."""
+        return []
+
+    def is_silent(self, state: State, move: Move) -> bool:
+        """Whether the others must not learn that this move was made. Its seat moves next too."""
+        return False
+
+    def view(self, state: State, seat: int) -> View:
+        """The seat's view, with no trace of another's silent move."""
+        return state.view(seat)
+
+    def review(self, state: State, seat: int, draft: Any) -> dict[str, Any]:
+        """What the rules say of a move that is still being put together. May change `state`."""
+        raise InputError("this game's moves have no drafts")
+
+
+@cache
+def tabletop(package: str) -> Tabletop:
+    name = f"{package}._table"
+    found: Tabletop = import_module(name).TABLETOP if find_spec(name) else Tabletop()
+    return found
+
+
+def position(state: State, seat: int, reveal: bool = False) -> dict[str, Any]:
+    """The table as the seat sees it, for a game's drawing. A hidden card or fact is None."""
+    return {
+        "turn": state.seat if state.asked else None,
+        "round": state.rounds,
+        "zones": {
+            name: cards[:] if seat in seen_by or (reveal and seen_by) else [None] * len(cards)
+            for name, cards, seen_by in state.zones()
+        },
+        "facts": {
+            name: value if seat in seen_by or reveal else None
+            for name, value, seen_by in state.facts()
+        },
+    }
+
+
+def as_json(value: Any) -> Any:
+    """A view as JSON data. Events of two types can have one shape, so each names its type.
+
+    >>> from referee.games.tarot import Call, Play
+    >>> as_json((Call(0, "S14"), Play(0, "S14")))
+    [{'type': 'Call', 'seat': 0, 'card': 'S14'}, {'type': 'Play', 'seat': 0, 'card': 'S14'}]
+    """
+    if isinstance(value, tuple):
+        parts = list(map(as_json, value))
+        names = getattr(value, "_fields", None)
+        if names is None:
+            return parts
+        return {"type": type(value).__name__, **dict(zip(names, parts, strict=True))}
+    if isinstance(value, int | str) or not is_dataclass(value):
+        return value
+    return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
