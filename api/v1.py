@@ -25,7 +25,9 @@ _OPEN_POSTS = ("v1.sign_up", "v1.new_token")
 def _check_identity() -> None:
     """Before the body is looked at, so that a stranger hears 401 and not what is wrong with it."""
     if request.endpoint and request.path.startswith(API) and request.endpoint not in _OPEN_POSTS:
-        signed_in() if request.method == "POST" else visitor()
+        # A table's page may be a guest's, so those routes find out for themselves.
+        by_page = request.blueprint == "tables" and "X-CSRFToken" in request.headers
+        signed_in() if request.method == "POST" and not by_page else visitor()
 
 
 def paged(paging: schemas.Paging, more: bool) -> dict[str, Any]:

@@ -115,6 +115,8 @@ class Option(NamedTuple):
     allowed: range = range(2)
     question: str = ""
     """Put to a person at the table when the option was not given."""
+    label: str = ""
+    """Its words on a form."""
 
     def read(self, value: object) -> int:
         text = str(value).strip().lower()

@@ -157,5 +157,5 @@ GAME = Game(
     ladder_bots=2,
     callbacks=(Callback("turn", ("view",)),),
     start=TilesState,
-    options=(Option("play_on", False),),
+    options=(Option("play_on", False, label="Play on for second and third place"),),
 )
