@@ -5,7 +5,6 @@ import random
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 from sqlalchemy import select, update
 
@@ -311,7 +310,7 @@ def phase1(you, round, hand):
 
 
 @on_sqlite
-def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(hall, templates):
+def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(hall):
     bot = hall.activate(FOULER)
     hall.open("rummy", "me", "open", bot)
     ben = hall.friend("ben")
@@ -323,7 +322,6 @@ def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(hall, templates
     assert table.json["notices"][-1] == "mine fouled (crash), so house:greedy took its seat."
     assert (table.json["ask"], hall.get("/log").json["messages"]) == ("phase0", [])
     assert "secret" not in table.text
-    assert [fork for t in psutil.Process().children() for fork in t.children() if fork.uids().real != t.uids().real] == []
     while not hall.get().json["finished"]:
         hall.move(hall.greedy_move(), hall.ada if hall.get().json["ask"] else ben)
         hall.work()

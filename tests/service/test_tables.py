@@ -1,0 +1,235 @@
+"""People at tables, in real browsers."""
+
+import sqlite3
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.chance import deal_seed
+from referee.games import get_game
+from referee.games.dice import best_melds
+from referee.games.joker import legal_steps
+from referee.replay import load
+from tests.servers import PASSWORD, Service, wait_for
+
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each page is a browser profile of its own."""
+    errors = []
+    with ExitStack() as profiles:
+
+        def opened(**terms):
+            profile = browser.new_context(reduced_motion="reduce", **terms)
+            page = profiles.enter_context(profile).new_page()
+            page.on("pageerror", lambda error: errors.append(error))
+            return page
+
+        yield opened
+    assert errors == []
+
+
+def host(service, page, game, seats, seed, **options):
+    """Opens a table from the lobby, and then puts a known seed in the place of the secret one."""
+    user = service.user()
+    page.goto(f"{service.url}/login?next=/tables")
+    page.fill("[name=name]", user.name)
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    page.click(f".table-games a[href$={game}]")
+    for number, choice in enumerate(page.locator("[name=seat]").all()):
+        choice.select_option([*seats, *[""] * 7][number])
+    for name, value in options.items():
+        field = page.locator(f"[name={name}]")
+        field.check() if value is True else field.fill(str(value))
+    page.get_by_role("button", name="Deal").click()
+    page.wait_for_selector(".felt")
+    table = int(page.url.rpartition("/")[2])
+    with closing(sqlite3.connect(service.data / "cardhall.db", timeout=30)) as database, database:
+        database.execute("UPDATE tables SET seed = ? WHERE id = ?", (seed, table))
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    return user, f"/tables/{table}"
+
+
+def piece(page, card, area=".near"):
+    return page.locator(f'{area} button[data-card="{card}"]').first
+
+
+def choose(page, *cards):
+    for card in cards:
+        free = page.locator(f'.near button[data-card="{card}"][aria-pressed=false]')
+        free.first.click(position={"x": 8, "y": 14})
+
+
+def press(page, key):
+    page.click(f'[data-key^="{key}"]')
+
+
+def drag(page, source, target):
+    source.hover()
+    page.mouse.down()
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=3)
+    page.mouse.up()
+
+
+def rows(page, area=".spread"):
+    read = "rows => rows.map(row => [...row.children].map(tile => tile.dataset.card).join(' '))"
+    return page.locator(f"{area} .fan").evaluate_all(read)
+
+
+def turn(page, after=-1):
+    """Waits for the page's next question, or the end, and gives the step."""
+    ready = f'#table:not([data-step="{after}"]):is([data-over=true], :not([data-ask=""]))'
+    return page.wait_for_selector(ready).get_attribute("data-step")
+
+
+def test_two_people_and_a_bot_play_tile_rummy(service, new_page):
+    def racks(seed):
+        return get_game("tiles").start(deal_seed(seed, 0), 3, {"play_on": True}).racks
+
+    run = ["R9", "R10", "R11", "R12"]
+    seed = next(s for s in map(str, range(10**5)) if {*run, "K9", "B9"} <= set(racks(s)[0]))
+    ada, gran = new_page(viewport={"width": 1100, "height": 1000}), new_page(**PHONE)
+    user, path = host(service, ada, "tiles", ["open", "house:expert"], seed, play_on=True)
+    gran.goto(ada.get_by_label("Invitation link").input_value())
+    gran.get_by_label("Your name").fill("<i>Gran")
+    gran.get_by_role("button", name="Sit down").tap()
+    expect(gran.locator("#prompt")).to_contain_text(f"Waiting for {user.name}")
+    expect(ada.locator(".far .name").first).to_have_text("<i>Gran")
+
+    # A set is built on the rack, out of order, and laid by its grip.
+    choose(ada, "R11", "R10")
+    press(ada, "new rack")
+    drag(ada, ada.locator(".rack .grip").last, ada.locator(".spread"))
+    expect(ada.locator(".set.broken")).to_have_count(1)
+    press(ada, "done")
+    expect(ada.locator("#problem")).to_contain_text("at least three tiles")
+    ada.reload()
+    expect(ada.locator(".set.broken")).to_have_count(1)
+    assert rows(ada) == ["R10 R11"]
+    drag(ada, piece(ada, "R9"), piece(ada, "R11", ".spread"))
+    expect(ada.locator(".opening")).to_contain_text("30 of 30")
+    press(ada, "reset")
+    wait_for(lambda: rows(ada) == [])
+    press(ada, "undo")
+    choose(ada, "R12")
+    press(ada, "table 0")
+    expect(ada.locator(".opening")).to_contain_text("42 of 30")
+    press(ada, "done")
+
+    turn(gran)
+    assert rows(gran) == [" ".join(run)]
+    gran.get_by_role("button", name="Sort by number").tap()
+    order = rows(gran, ".rack")
+    gran.reload()
+    turn(gran)
+    assert rows(gran, ".rack") == order
+    gran.get_by_role("button", name="Draw a tile").tap()
+
+    # The rearrangement: the run is split, and its nine joins two from the rack.
+    turn(ada, after=0)
+    expect(ada.locator("#latest")).to_contain_text("house:expert")
+    piece(ada, "R10", ".spread").click()
+    press(ada, "split")
+    expect(ada.locator(".set.broken")).to_have_count(1)
+    choose(ada, "K9", "B9")
+    drag(ada, piece(ada, "K9"), piece(ada, "R9", ".spread"))
+    expect(ada.locator("#prompt")).to_contain_text("All sets are good")
+    press(ada, "done")
+    turn(gran, after=1)
+    made = {frozenset(row.split()) for row in rows(gran)}
+    assert {frozenset(run[1:]), frozenset(["R9", "K9", "B9"])} <= made
+    assert user.get(path)["step"] == 4
+
+
+def play_rummy(page, ask, view):
+    """By keyboard."""
+    if ask == "phase0":
+        return page.press("[data-key=stock]", "Enter")
+    page.focus(".near button.piece[tabindex='0']")
+    for key in ("ArrowRight", "Space", "Space"):
+        page.keyboard.press(key)
+    return None
+
+
+def play_dice(page, ask, view):
+    cards = view["hand"][:1] if ask == "discard" else next(iter(best_melds(view["hand"])), ())
+    choose(page, *cards)
+    press(page, "send" if ask == "discard" else "meld" if cards else "stop")
+
+
+def play_joker(page, ask, view):
+    if ask == "draw":
+        return page.click(".heap[data-place=Stock]")
+    hand = view["hand"]
+    if ask == "turn" and (steps := legal_steps(joker_view(view))):
+        cards = steps[0][1] if steps[0][0] == "meld" else steps[0][2:]
+        choose(page, *(card.partition("=")[0] for card in cards))
+        press(page, "step")
+        expect(page.locator("[data-key=undo]")).to_be_enabled()
+        hand = [page.locator(".near button.piece").first.get_attribute("data-card")]
+    choose(page, *hand[: 2 if ask == "start" else 1])
+    return press(page, "send")
+
+
+def joker_view(view):
+    from referee.games.joker import View
+
+    return View(**view | {"table": tuple(map(tuple, view["table"]))})
+
+
+def play_tarot(page, ask, view):
+    if ask in ("play", "discard"):
+        choose(page, *view["legal"][: 1 if ask == "play" else len(view["dog"])])
+        return press(page, "send")
+    return press(page, "offer garde" if "garde" in view["legal"] else "offer")
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "play", "options"),
+    [
+        ("rummy", 1, play_rummy, {}),
+        ("dice", 1, play_dice, {"ranks": 5}),
+        ("joker", 1, play_joker, {}),
+        ("tarot", 4, play_tarot, {}),
+    ],
+)
+def test_a_person_finishes_a_game(service, new_page, game, bots, play, options):
+    page, step = new_page(**PHONE), -1
+    user, path = host(service, page, game, ["house:greedy"] * bots, "3", **options)
+    while True:
+        step = turn(page, step)
+        if (table := user.get(path))["finished"]:
+            break
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        play(page, table["ask"], table["view"])
+    expect(page.locator("#scores tr")).to_have_count(bots + 1)
+    record = load(user.call("GET", f"{path}/record").content)
+    assert len(record.results.games[0].moves) > 3
+    page.get_by_role("link", name="Watch the replay").click()
+    expect(page.locator(".viewer .felt")).to_be_visible()
+    page.go_back()
+    press(page, "rematch")
+    page.wait_for_selector("#table[data-over=false]")
+    assert page.url.endswith(f"/tables/{user.get(path)['rematch']}")
+
+
+def test_a_table_outlives_the_service(tmp_path):
+    service = Service(tmp_path, "--workers", "0", CARDHALL_WEB_PROCESSES="2")
+    with service:
+        user = service.user()
+        table = user.post("/tables", {"game": "rummy", "seats": ["me", "house:expert"]}, 201)
+        path = f"/tables/{table['id']}"
+        for step, move in enumerate([1, table["view"]["hand"][0]]):
+            table = user.post(f"{path}/moves", {"protocol": 1, "step": step, "move": move}, 200)
+    service.arguments = ("--workers", "1")
+    with service:
+        later = wait_for(lambda: (found := user.get(path))["step"] == 4 and found)
+        assert later["view"]["hand"] == table["view"]["hand"]
+        (worker,) = service.processes("tables")
+        assert not any(template.children() for template in worker.children())
