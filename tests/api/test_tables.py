@@ -128,7 +128,7 @@ def test_a_bot_that_is_stopped_at_every_turn_plays_as_one_that_never_is(hall, na
 @pytest.mark.parametrize("name", NAMES)
 def test_every_number_of_seats_reaches_a_first_move(hall, name):
     for seats in get_game(name).bot_counts:
-        hall.open(name, *["house:greedy"] * (seats - 1), "me")
+        hall.open(name, *["house:random"] * (seats - 1), "me")
         hall.work()
         assert hall.move(hall.greedy_move()).status_code == 200
         assert hall.post("/close").status_code == 200
