@@ -45,7 +45,7 @@ def viewer_file(record: Record, deals: Sequence[int]) -> bytes:
     about["fouls"] = [place for place in about["fouls"] if place[0] in deals]
     packed = {
         deal: _packed(
-            [storyboard(record, deal, r, played.get((deal, r))) for r in range(match.bot_count)]
+            [storyboard(record, deal, r, played.get((deal, r))) for r in match.rotations()]
         )
         for deal in deals
     }

@@ -9,7 +9,7 @@ from api.context import settings
 from ladder.models import Seat, StoredTable
 from ladder.tables.access import Person, is_in_charge, seat_of, takes_part
 from ladder.tables.lobby import is_free_to_give
-from ladder.tables.play import PROTOCOL, Board, boards_of, name_of
+from ladder.tables.play import PROTOCOL, Board, boards_of, names_at
 from referee.tabletop import as_json, position
 
 _MOVES_TOLD = 16
@@ -48,6 +48,7 @@ class TableOut(BaseModel):
 
 def shown(table: StoredTable, person: Person, since: int | None = None) -> TableOut:
     boards, seat = boards_of(table), seat_of(table, person)
+    names = names_at(table)
     board_of = {each: board for board in boards for each in board.seats}
     in_charge, inside = is_in_charge(table, person), takes_part(table, person)
 
@@ -55,7 +56,7 @@ def shown(table: StoredTable, person: Person, since: int | None = None) -> Table
         board = board_of[each]
         free = each is not seat and is_free_to_give(settings(), table, board, each)
         return SeatOut(
-            name=name_of(each),
+            name=names[each.position],
             kind="bot" if each.bot_id else "person" if each.name else "open",
             to_move=board.mover is each,
             can_be_given=in_charge and free,
@@ -72,11 +73,11 @@ def shown(table: StoredTable, person: Person, since: int | None = None) -> Table
         invitation=link if inside else None,
         rematch=table.rematch_id if inside else None,
         seed=table.seed if table.finished else None,
-        **(_from_seat(board_of[seat], seat, since, table.finished) if seat else {}),
+        **(_from_seat(table, board_of[seat], seat, since) if seat else {}),
     )
 
 
-def _from_seat(board: Board, seat: Seat, since: int | None, finished: bool) -> dict[str, Any]:
+def _from_seat(table: StoredTable, board: Board, seat: Seat, since: int | None) -> dict[str, Any]:
     you, step = board.seats.index(seat), board.step(seat)
     told, frames = [], []
     for at, state, move in board.moments(seat):
@@ -92,8 +93,8 @@ def _from_seat(board: Board, seat: Seat, since: int | None, finished: bool) -> d
         "view": as_json(board.tabletop.view(board.state, you)),
         "scene": {
             "you": you,
-            "names": list(map(name_of, board.seats)),
-            "position": position(board.state, you, reveal=finished),
+            "names": [names_at(table)[each.position] for each in board.seats],
+            "position": position(board.state, you, reveal=table.finished),
             "frames": frames,
             "told": told,
         },

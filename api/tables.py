@@ -51,7 +51,7 @@ class Joining(schemas.Request):
 
 
 class NewPlayer(schemas.Request):
-    player: StrictStr | StrictInt = Field(description='"open", a house bot\'s name or a bot\'s id.')
+    player: StrictStr | StrictInt = Field(description="\"open\", a house bot's name or a bot's id.")
 
 
 class TableId(BaseModel):

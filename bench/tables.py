@@ -70,7 +70,9 @@ def sit(api: str, token: str, table: Table, until: float) -> None:
 
 def _report(name: str, seconds: list[float]) -> None:
     cuts = statistics.quantiles(seconds, n=20)
-    print(f"{name}: median {cuts[9] * 1000:.0f} ms, 95% {cuts[18] * 1000:.0f} ms, of {len(seconds)}")
+    print(
+        f"{name}: median {cuts[9] * 1000:.0f} ms, 95% {cuts[18] * 1000:.0f} ms, of {len(seconds)}"
+    )
 
 
 def main() -> None:
@@ -97,7 +99,9 @@ def main() -> None:
             tables.append(Table(opened["id"]))
         before, until = newest_match(), time.monotonic() + given.seconds
         with ThreadPoolExecutor(2 * len(tables)) as pool:
-            seats = [pool.submit(sit, service.api, t, each, until) for each in tables for t in tokens]
+            seats = [
+                pool.submit(sit, service.api, t, each, until) for each in tables for t in tokens
+            ]
             for seat in seats:
                 seat.result()
         _report("a move reaches the other person", [s for t in tables for s in t.relayed])
@@ -105,7 +109,7 @@ def main() -> None:
         print(f"rated matches begun meanwhile: {newest_match() - before}")
         print(f"load average: {os.getloadavg()[0]:.1f}")
         time.sleep(2)
-        (worker,) = (process for process in service.family() if process.name() == "tables")
+        (worker,) = (process for process in service.family() if process.name() == "cardhall-tables")
         held = sum(len(template.children()) for template in worker.children())
         print(f"bot processes held for {len(tables)} idle tables: {held}")
 

@@ -111,7 +111,9 @@ def _read_match(content: dict[str, Any], bot_count: int) -> Match:
     terms = _take_all(content, {"seed": str, "deals": int, "options": dict, "block_size": int})
     name, rules = _take(content, "game", str), _take(content, "rules", int)
     try:
-        match = Match(get_game(name), bot_count, **terms, rotated=content.get("rotated") is not False)
+        match = Match(
+            get_game(name), bot_count, **terms, rotated=content.get("rotated") is not False
+        )
     except InputError as error:
         raise RecordError(f"the record cannot be played: {error}") from None
     if rules != match.game.rules_version:

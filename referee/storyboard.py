@@ -35,7 +35,7 @@ def outline(record: Record) -> Data:
         "game": match.game.name,
         "deals": match.deals,
         "bots": record.bots,
-        "seatings": [match.seating(rotation) for rotation in range(match.bot_count)],
+        "seatings": [match.seating(rotation) for rotation in match.rotations()],
         "fouls": sorted({(foul.deal, foul.rotation) for foul in record.results.fouls}),
     }
 

@@ -25,7 +25,9 @@ def get_table(
     session: Session, person: Person, table_id: int, invitation: str = "", lock: bool = False
 ) -> StoredTable:
     """Take the lock before any change, so that the changes to one table take turns."""
-    table = session.get(StoredTable, table_id, with_for_update={"key_share": True} if lock else None)
+    table = session.get(
+        StoredTable, table_id, with_for_update={"key_share": True} if lock else None
+    )
     if table is None or not (
         table.listed
         or takes_part(table, person)
@@ -39,7 +41,9 @@ def get_table(
 
 
 def is_unchanged(session: Session, table_id: int, revision: str) -> bool:
-    return session.scalar(select(StoredTable.revision).where(StoredTable.id == table_id)) == revision
+    return (
+        session.scalar(select(StoredTable.revision).where(StoredTable.id == table_id)) == revision
+    )
 
 
 def seat_of(table: StoredTable, person: Person) -> Seat | None:

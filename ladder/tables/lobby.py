@@ -91,7 +91,7 @@ def _require_room(session: Session, settings: Settings, person: Person, subject:
 
 
 def free_seat(table: StoredTable, person: Person) -> Seat:
-    """Someone who left has seen that hand, and so may have no other."""
+    """Someone who left has seen that hand, and so gets the same seat back."""
     if table.finished:
         raise ConflictError("the game at this table is over")
     former = [seat for seat in table.seats if person.sat_in(seat)]

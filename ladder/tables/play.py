@@ -23,7 +23,9 @@ PROTOCOL = 1
 
 
 def terms_of(table: StoredTable) -> Match:
-    return Match(get_game(table.game), len(table.seats), table.seed, 1, table.options, rotated=False)
+    return Match(
+        get_game(table.game), len(table.seats), table.seed, 1, table.options, rotated=False
+    )
 
 
 class Moment(NamedTuple):
@@ -135,8 +137,13 @@ def record_of(table: StoredTable) -> Record:
     if not table.finished:
         raise ConflictError(f"table {table.id} is still in play, so it has no record yet")
     games = [board.played() for board in boards_of(table)]
-    return Record(terms_of(table), [name_of(seat) for seat in table.seats], Results(games))
+    return Record(terms_of(table), names_at(table), Results(games))
 
 
-def name_of(seat: Seat) -> str:
-    return seat.name or "Empty seat"
+def names_at(table: StoredTable) -> list[str]:
+    """By seat. Namesakes are numbered."""
+    names = [seat.name or "Empty seat" for seat in table.seats]
+    return [
+        f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    ]

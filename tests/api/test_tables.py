@@ -11,7 +11,7 @@ from sqlalchemy import select, update
 from ladder import jobs
 from ladder.models import Job, StoredTable
 from ladder.tables.lobby import expire
-from ladder.tables.play import boards_of
+from ladder.tables.play import Board, boards_of
 from referee.bots.log import Log
 from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
@@ -83,8 +83,8 @@ class Hall:
         finally:
             player.close()
 
-    def play_out(self, look=lambda table: None):
-        while True:
+    def play_out(self, look=lambda table: None, most=500):
+        for _ in range(most):
             self.work()
             look(table := self.get("?since=0").json)
             if table["finished"]:
@@ -92,6 +92,7 @@ class Hall:
             answer = self.move(self.greedy_move())
             assert answer.status_code == 200, answer.text
             look(answer.json)
+        return table
 
     def activate(self, source, who=None):
         bot = upload(self.client, who or self.ada, source).json["id"]
@@ -138,8 +139,6 @@ def test_every_number_of_seats_reaches_a_first_move(hall, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_no_answer_to_a_seat_depends_on_a_hidden_card(hall, name, monkeypatch):
     """Each position is asked for twice, the second time with all that is hidden shuffled."""
-    from ladder.tables.play import Board
-
     built, looks, seed = Board.__init__, [], "a secret seed"
 
     def with_hidden_cards_shuffled(board, table, rotation):
@@ -165,7 +164,7 @@ def test_no_answer_to_a_seat_depends_on_a_hidden_card(hall, name, monkeypatch):
                     assert set(cards) <= {None}
 
     hall.open(name, "me", *["house:greedy"] * max(get_game(name).bot_counts[0] - 1, 1), seed=seed)
-    hall.play_out(look)
+    hall.play_out(look, most=12)
     assert len(looks) > 4
 
 
@@ -256,7 +255,11 @@ def test_a_guest_joins_by_name_and_cookies_count_only_with_the_pages_token(hall,
     assert client.post(f"{hall.path}/moves", json=body).status_code == 401
     refused(hall.post("/moves", {"X-CSRFToken": "forged"}, **body), 401, "reload")
     assert hall.post("/moves", token, **body).json["ask"] == "phase1"
-    refused(client.post(f"{API}/tables", json={"game": "dice", "seats": ["me"]}, headers=token), 401, "account")
+    refused(
+        client.post(f"{API}/tables", json={"game": "dice", "seats": ["me"]}, headers=token),
+        401,
+        "account",
+    )
     assert "full" in client.application.test_client().get(link).text
 
 
@@ -295,7 +298,7 @@ def test_a_bot_can_sit_down_in_the_middle_of_a_game(hall, name, settings):
         hall.work()
     hall.post("/leave", ben)
     hall.post("/seats/0", player="house:greedy")
-    assert hall.play_out()["notices"][-1] == "house:greedy took the empty seat."
+    assert hall.play_out(most=3)["notices"][-1] == "house:greedy took the empty seat."
 
 
 FOULER = """

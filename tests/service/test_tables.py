@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from referee.chance import deal_seed
 from referee.games import get_game
 from referee.games.dice import best_melds
-from referee.games.joker import legal_steps
+from referee.games.joker import View, legal_steps
 from referee.replay import load
 from tests.servers import PASSWORD, Service, wait_for
 
@@ -48,8 +48,11 @@ def host(service, page, game, seats, seed, **options):
     page.get_by_role("button", name="Deal").click()
     page.wait_for_selector(".felt")
     table = int(page.url.rpartition("/")[2])
+    wait_for(lambda: not any(seat["to_move"] for seat in user.get(f"/tables/{table}")["seats"][1:]))
     with closing(sqlite3.connect(service.data / "cardhall.db", timeout=30)) as database, database:
         database.execute("UPDATE tables SET seed = ? WHERE id = ?", (seed, table))
+        if game == "dice":  # Its bots have already played the secret deal.
+            database.execute("UPDATE tables SET moves = '[[], []]' WHERE id = ?", (table,))
     page.evaluate("localStorage.clear()")
     page.reload()
     return user, f"/tables/{table}"
@@ -166,8 +169,8 @@ def play_dice(page, ask, view):
 def play_joker(page, ask, view):
     if ask == "draw":
         return page.click(".heap[data-place=Stock]")
-    hand = view["hand"]
-    if ask == "turn" and (steps := legal_steps(joker_view(view))):
+    hand, table = view["hand"], {"table": tuple(map(tuple, view["table"]))}
+    if ask == "turn" and (steps := legal_steps(View(**view | table))):
         cards = steps[0][1] if steps[0][0] == "meld" else steps[0][2:]
         choose(page, *(card.partition("=")[0] for card in cards))
         press(page, "step")
@@ -175,12 +178,6 @@ def play_joker(page, ask, view):
         hand = [page.locator(".near button.piece").first.get_attribute("data-card")]
     choose(page, *hand[: 2 if ask == "start" else 1])
     return press(page, "send")
-
-
-def joker_view(view):
-    from referee.games.joker import View
-
-    return View(**view | {"table": tuple(map(tuple, view["table"]))})
 
 
 def play_tarot(page, ask, view):
@@ -231,5 +228,5 @@ def test_a_table_outlives_the_service(tmp_path):
     with service:
         later = wait_for(lambda: (found := user.get(path))["step"] == 4 and found)
         assert later["view"]["hand"] == table["view"]["hand"]
-        (worker,) = service.processes("tables")
+        (worker,) = service.processes("cardhall-tables")
         assert not any(template.children() for template in worker.children())

@@ -110,6 +110,13 @@ function show(step, position) {
   say(null);
   input.begin();
   redraw(MOTION_MS);
+  if (desk.ask && !pressed && !part("invite").firstChild) uncoverHand();
+}
+
+/** On a small screen the dock may lie over the hand. */
+function uncoverHand() {
+  const covered = desk.holder.getBoundingClientRect().bottom - part("dock").getBoundingClientRect().top;
+  if (covered > 0) scrollBy(0, covered);
 }
 
 function redraw(duration = 0) {

@@ -139,6 +139,14 @@ GAME = Game(
     ladder_bots=2,
     callbacks=(Callback("discard", ("view",)), Callback("meld", ("view",))),
     start=DiceState,
-    options=(Option("ranks", 13, RANK_COUNTS, "How many ranks should the deck have (3 to 99)?", label="Ranks in the deck"),),
+    options=(
+        Option(
+            "ranks",
+            13,
+            RANK_COUNTS,
+            "How many ranks should the deck have (3 to 99)?",
+            label="Ranks in the deck",
+        ),
+    ),
     solitaire=True,
 )

@@ -35,7 +35,7 @@ export function start(desk) {
       held.furnish(felt);
       for (const caption of felt.querySelectorAll(".trick .caption")) {
         const label = caption.firstElementChild ?? caption;
-        label.textContent = label.textContent.replace(/Seat (\d)/, (_, seat) => (Number(seat) === desk.position.you ? "You" : desk.position.names[seat]));
+        label.textContent = label.textContent.replace(/Seat (\d)/, (_, seat) => (Number(seat) === desk.position.you ? "You" : desk.position.names[seat].replace("house:", "")));
       }
       const [prompt, actions] = questions[desk.ask]?.(desk.view) ?? [];
       return { prompt, actions };

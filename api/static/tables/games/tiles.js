@@ -120,7 +120,8 @@ export function start(desk) {
       const [loose = [], ...built] = kept.length && isSet(kept[0]) ? [[], ...kept] : kept;
       const rack = [[...loose, ...added.sort(SORTS.suit(desk.look))], ...built].filter((row) => row.length);
       const table = numbered(desk.position.zones, "set").map(({ cards }) => cards.map((card) => ({ ...newPiece(card), old: true })));
-      [past, chosen, home] = [[], [], { table, rack }];
+      [past, verdict, home] = [[], null, { table, rack }];
+      chosen = chosen.filter((id) => find(home, id));
       const revived = (rows) => rows.map((row) => row.map((piece) => ({ ...piece, ...newPiece(piece.card) })));
       adopt(saved?.step === desk.step ? { table: revived(saved.layout.table), rack: revived(saved.layout.rack) } : home);
       if (desk.ask || !marks.size) review();
@@ -142,7 +143,7 @@ export function start(desk) {
         prompt: prompt(),
         actions: [
           button("undo", "Undo", () => change(past.pop(), false), { enabled: past.length > 0 }),
-          button("reset", "Reset turn", () => change(home), { enabled: !untouched() }),
+          button("reset", "Reset", () => change(home), { enabled: !untouched() }),
           button("draw", desk.view.pool_size ? "Draw a tile" : "Pass", drawInstead, { main: untouched() }),
           button("done", "Done", () => desk.send(cardsOf(layout.table)), { main: true, enabled: !untouched() }),
         ],
