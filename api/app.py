@@ -14,6 +14,7 @@ from werkzeug.routing import IntegerConverter
 
 from api import context, duels, errors, pages, tables, v1
 from api.identity import logins, visitor_id
+from api.table_polls import TablePolls
 from ladder.database import Database
 from ladder.settings import Settings
 
@@ -72,6 +73,7 @@ def create_app(settings: Settings) -> APIFlask:
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)
+    app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[method-assign]
     app.get("/healthz")(app.doc(hide=True)(_healthz))
     return app
 

@@ -125,7 +125,7 @@ def list_tables(paging: TableFilter) -> TableList:
 @routes.doc(security=MAYBE_TOKEN)
 def get_table(table_id: int, look: Look) -> TableOut | Response:
     """A table, with your own seat's view"""
-    if look.after and access.is_unchanged(reader(), table_id, look.after):
+    if look.after and access.is_unchanged(reader().connection(), table_id, look.after):
         return Response(status=204)
     return shown(access.get_table(reader(), person(), table_id), person(), look.since)
 

@@ -17,6 +17,7 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
+import psutil
 import requests
 
 from bench.service import running_service
@@ -69,10 +70,16 @@ def sit(api: str, token: str, table: Table, until: float) -> None:
 
 
 def _report(name: str, seconds: list[float]) -> None:
+    if len(seconds) < 2:
+        raise SystemExit(f"{name}: too few to measure; give more --seconds")
     cuts = statistics.quantiles(seconds, n=20)
     print(
         f"{name}: median {cuts[9] * 1000:.0f} ms, 95% {cuts[18] * 1000:.0f} ms, of {len(seconds)}"
     )
+
+
+def _cpu_seconds(processes: list[psutil.Process]) -> float:
+    return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 
 
 def main() -> None:
@@ -98,12 +105,15 @@ def main() -> None:
             post(f"/tables/{opened['id']}/join", {"invitation": opened["invitation"]}, tokens[1])
             tables.append(Table(opened["id"]))
         before, until = newest_match(), time.monotonic() + given.seconds
+        site = [process for process in service.family() if process.name() == "cardhall-site"]
+        cpu_before = _cpu_seconds(site)
         with ThreadPoolExecutor(2 * len(tables)) as pool:
             seats = [
                 pool.submit(sit, service.api, t, each, until) for each in tables for t in tokens
             ]
             for seat in seats:
                 seat.result()
+        print(f"the site used {(_cpu_seconds(site) - cpu_before) / given.seconds:.0%} of one core")
         _report("a move reaches the other person", [s for t in tables for s in t.relayed])
         _report("the bot's answer reaches a person", [s for t in tables for s in t.answered])
         print(f"rated matches begun meanwhile: {newest_match() - before}")

@@ -3,11 +3,13 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, false, or_, select, text
 from sqlalchemy.orm import Session
 
 from ladder.errors import NotFoundError, NotYoursError
 from ladder.models import Seat, StoredTable
+
+_REVISION = text("SELECT revision FROM tables WHERE id = :id")
 
 
 class Person(NamedTuple):
@@ -40,10 +42,8 @@ def get_table(
     return table
 
 
-def is_unchanged(session: Session, table_id: int, revision: str) -> bool:
-    return (
-        session.scalar(select(StoredTable.revision).where(StoredTable.id == table_id)) == revision
-    )
+def is_unchanged(connection: Connection, table_id: int, revision: str) -> bool:
+    return bool(connection.scalar(_REVISION, {"id": table_id}) == revision)
 
 
 def seat_of(table: StoredTable, person: Person) -> Seat | None:

@@ -192,8 +192,8 @@ def find_bot(session: Session, game: str, player: str | int) -> Bot:
     house = {bot.name: bot for bot in session.scalars(select(Bot).join(Bot.owner).where(*own))}
     if text not in house:
         raise InputError(
-            f'a seat is "{ME}", "{OPEN}", an active bot\'s id or one of {", ".join(sorted(house))}, '
-            f"not {brief(player)}"
+            f'a seat is "{ME}", "{OPEN}", an active bot\'s id or one of '
+            f"{', '.join(sorted(house))}, not {brief(player)}"
         )
     return house[text]
 
