@@ -73,7 +73,7 @@ def create_app(settings: Settings) -> APIFlask:
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)
-    app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[method-assign]
+    app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[assignment]
     app.get("/healthz")(app.doc(hide=True)(_healthz))
     return app
 

@@ -6,7 +6,7 @@ import secrets
 from flask import Response, request
 from flask_login import current_user
 from flask_wtf.csrf import validate_csrf
-from wtforms import ValidationError
+from wtforms import ValidationError  # type: ignore[import-untyped]
 
 from api.context import API
 from api.identity import visitor_id

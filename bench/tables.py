@@ -89,7 +89,7 @@ def main() -> None:
     given = parser.parse_args()
     with running_service(2, CARDHALL_OPEN_TABLES=str(given.tables), **_NEVER_RESTING) as service:
 
-        def post(path: str, body: object, token: str = "") -> Any:
+        def post(path: str, body: Any, token: str = "") -> Any:
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             answer = requests.post(service.api + path, json=body, headers=headers)
             answer.raise_for_status()
