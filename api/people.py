@@ -27,7 +27,8 @@ def person() -> Person:
         validate_csrf(request.headers["X-CSRFToken"])
     except ValidationError:
         raise NotSignedInError("this page is out of date; reload it") from None
-    return Person(getattr(current_user, "id", None), _hashed(request.cookies.get(_COOKIE)))
+    user = getattr(current_user, "user", None)
+    return Person(user and user.id, _hashed(request.cookies.get(_COOKIE)))
 
 
 def as_guest(response: Response) -> Person:

@@ -10,8 +10,11 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy.orm import Session
 
+from ladder.contests import limits_of
 from ladder.database import Database
+from ladder.limits import Limits
 from ladder.models import Bot, StoredTable
+from ladder.settings import Settings
 from ladder.tables.bot_moves import STAND_IN, Failure, Run, bots_at, store_runs
 from ladder.tables.play import Board, boards_of
 from referee.bots.player import BotPlayer
@@ -103,19 +106,24 @@ def _is_same(state: State, move: Move, stored: Move) -> bool:
 
 
 def move_bots(
-    database: Database, table_id: int, seated: Callable[[Game, Bot, bytes], BotPlayer]
+    database: Database,
+    settings: Settings,
+    table_id: int,
+    seated: Callable[[Game, Bot, bytes, Limits], BotPlayer],
 ) -> Callable[[Session], None]:
     with database.read() as session:
         table = session.get(StoredTable, table_id)
         due = [b for b in (boards_of(table) if table else ()) if b.mover and b.mover.bot_id]
         ids = {bot_id for board in due for bot_id, _ in bots_at(board).values()}
         bots = {bot_id: session.get_one(Bot, bot_id) for bot_id in ids}
-        sources = {bot_id: bot.upload.content for bot_id, bot in bots.items()}
+        sources = {
+            bot_id: (bot.upload.content, limits_of(bot, settings)) for bot_id, bot in bots.items()
+        }
     runs = []
     for board in due:
         run = Run(board.rotation, len(board.moves), bots_at(board))
         players = {
-            position: seated(board.match.game, bots[bot_id], sources[bot_id])
+            position: seated(board.match.game, bots[bot_id], *sources[bot_id])
             for position, (bot_id, _) in run.bots.items()
         }
         _play_on(board, run, players)
