@@ -27,7 +27,7 @@ _ROWS = 25
 
 def _bots(game: str) -> list[dict[str, object]]:
     """The house's first, then the visitor's own."""
-    bots = reader().scalars(select(Bot).where(Bot.game == game, Bot.status == ACTIVE))
+    bots = reader().scalars(select(Bot).where(Bot.ladder == game, Bot.status == ACTIVE))
     ordered = sorted(bots, key=lambda b: (not b.is_house, b.owner_id != visitor_id(), b.id))
     return [
         {"player": b.name, "label": b.name}

@@ -188,7 +188,7 @@ def find_bot(session: Session, game: str, player: str | int) -> Bot:
         if bot.status != ACTIVE:
             raise ConflictError(f"bot {bot.id} is {bot.status}; choose an active one")
         return bot
-    own = (User.folded_name == HOUSE, Bot.game == game, Bot.status == ACTIVE)
+    own = (User.folded_name == HOUSE, Bot.ladder == game, Bot.status == ACTIVE)
     house = {bot.name: bot for bot in session.scalars(select(Bot).join(Bot.owner).where(*own))}
     if text not in house:
         raise InputError(
