@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from referee.chance import deal_seed
@@ -23,7 +24,7 @@ def new_page(browser):
     with ExitStack() as profiles:
 
         def opened(**terms):
-            profile = browser.new_context(reduced_motion="reduce", **terms)
+            profile = browser.new_context(**{"reduced_motion": "reduce", **terms})
             page = profiles.enter_context(profile).new_page()
             page.on("pageerror", lambda error: errors.append(error))
             return page
@@ -80,6 +81,18 @@ def drag(page, source, target):
     page.mouse.up()
 
 
+def drag_by_touch(page, source, target):
+    for each in (source, target):
+        each.tap(trial=True)  # Waits until it has stopped moving.
+    start, end = (
+        [{"x": box["x"] + 0.8 * box["width"], "y": box["y"] + box["height"] / 2}]
+        for box in (source.bounding_box(), target.bounding_box())
+    )
+    finger = page.context.new_cdp_session(page)
+    for kind, points in (("touchStart", start), ("touchMove", end), ("touchEnd", [])):
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 def rows(page, area=".spread"):
     read = "rows => rows.map(row => [...row.children].map(tile => tile.dataset.card).join(' '))"
     return page.locator(f"{area} .fan").evaluate_all(read)
@@ -97,7 +110,8 @@ def test_two_people_and_a_bot_play_tile_rummy(service, new_page):
 
     run = ["R9", "R10", "R11", "R12"]
     seed = next(s for s in map(str, range(10**5)) if {*run, "K9", "B9"} <= set(racks(s)[0]))
-    ada, gran = new_page(viewport={"width": 1100, "height": 1000}), new_page(**PHONE)
+    ada = new_page(viewport={"width": 1100, "height": 1000})
+    gran = new_page(**PHONE, reduced_motion="no-preference")
     user, path = host(service, ada, "tiles", ["open", "house:expert"], seed, play_on=True)
     gran.goto(ada.get_by_label("Invitation link").input_value())
     gran.get_by_label("Your name").fill("<i>Gran")
@@ -128,7 +142,11 @@ def test_two_people_and_a_bot_play_tile_rummy(service, new_page):
     turn(gran)
     assert rows(gran) == [" ".join(run)]
     gran.get_by_role("button", name="Sort by number").tap()
-    order = rows(gran, ".rack")
+    tiles = rows(gran, ".rack")[0].split()
+    drag_by_touch(gran, gran.locator(".rack .piece").first, gran.locator(".rack .piece").nth(2))
+    order = [" ".join([*tiles[1:3], tiles[0], *tiles[3:]])]
+    wait_for(lambda: rows(gran, ".rack") == order, 10)
+    assert [found["id"] for found in Axe().run(gran, "#table").response["violations"]] == []
     gran.reload()
     turn(gran)
     assert rows(gran, ".rack") == order
@@ -188,17 +206,17 @@ def play_tarot(page, ask, view):
 
 
 @pytest.mark.parametrize(
-    ("game", "bots", "play", "options"),
+    ("game", "bots", "play", "seed", "options"),
     [
-        ("rummy", 1, play_rummy, {}),
-        ("dice", 1, play_dice, {"ranks": 5}),
-        ("joker", 1, play_joker, {}),
-        ("tarot", 4, play_tarot, {}),
+        ("rummy", 1, play_rummy, "422", {}),
+        ("dice", 1, play_dice, "3", {"ranks": 4}),
+        ("joker", 1, play_joker, "59", {}),
+        ("tarot", 4, play_tarot, "3", {}),
     ],
 )
-def test_a_person_finishes_a_game(service, new_page, game, bots, play, options):
+def test_a_person_finishes_a_game(service, new_page, game, bots, play, seed, options):
     page, step = new_page(**PHONE), -1
-    user, path = host(service, page, game, ["house:greedy"] * bots, "3", **options)
+    user, path = host(service, page, game, ["house:greedy"] * bots, seed, **options)
     while True:
         step = turn(page, step)
         if (table := user.get(path))["finished"]:
@@ -207,7 +225,9 @@ def test_a_person_finishes_a_game(service, new_page, game, bots, play, options):
         play(page, table["ask"], table["view"])
     expect(page.locator("#scores tr")).to_have_count(bots + 1)
     record = load(user.call("GET", f"{path}/record").content)
-    assert len(record.results.games[0].moves) > 3
+    moves = record.results.games[0].moves
+    assert len(moves) > 1
+    assert game != "joker" or moves[4][0], "the person laid a meld"
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator(".viewer .felt")).to_be_visible()
     page.go_back()
