@@ -9,7 +9,9 @@ import pytest
 from sqlalchemy import select, update
 
 from ladder import jobs
-from ladder.models import Job, StoredTable
+from ladder.accounts import find_user
+from ladder.models import Job, Seat, StoredTable
+from ladder.tables.erasure import forget_at_tables
 from ladder.tables.lobby import expire
 from ladder.tables.play import Board, boards_of
 from referee.bots.log import Log
@@ -389,3 +391,22 @@ def test_a_malformed_draft_is_refused(hall, name):
     hall.open(name, "me", *["open"] * (get_game(name).bot_counts[0] - 1))
     for draft in (None, [1, 2], [[[]], []], [[["J"] * 3], []], [[], [[1]]], [[], ["J"] * 9]):
         assert hall.post("/drafts", protocol=1, step=0, draft=draft).status_code == 422
+
+
+def test_a_deleted_account_leaves_nothing_at_tables(hall, database):
+    def forget(name):
+        with database.write() as session:
+            forget_at_tables(session, find_user(session, name).id)
+
+    ben = sign_up(hall.client, "ben")
+    invitation = hall.open("rummy", hall.activate(FOULER, ben), "me", "open")["invitation"]
+    hall.post("/join", ben, invitation=invitation)
+    hall.work()
+    with database.read() as session:
+        assert b"secret" in session.get_one(Seat, (hall.id, 0)).reports
+    forget("ben")
+    assert "ben" not in hall.get().text
+    with database.read() as session:
+        assert session.get_one(Seat, (hall.id, 0)).reports == b"{}"
+    forget("ada")
+    refused(hall.get(), 404, "no table")

@@ -1,0 +1,25 @@
+"""Takes a deleted account away from the tables."""
+
+import json
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ladder.models import Bot, Seat, StoredTable
+
+
+def forget_at_tables(session: Session, user_id: int) -> None:
+    """Its tables close, its seats are left open, and what its bots wrote is dropped."""
+    session.execute(delete(StoredTable).where(StoredTable.host_id == user_id))
+    sat_at = select(StoredTable).where(StoredTable.seats.any(Seat.user_id == user_id))
+    for table in session.scalars(sat_at.with_for_update(key_share=True)).all():
+        for seat in table.seats:
+            if seat.user_id == user_id:
+                seat.name = seat.user_id = None
+        table.notices = []  # They hold names.
+        table.touch()
+    own = set(map(str, session.scalars(select(Bot.id).where(Bot.owner_id == user_id))))
+    for seat in session.scalars(select(Seat).where(Seat.reports.is_not(None))).all() if own else ():
+        reports = json.loads(seat.reports or b"{}")
+        if own & reports.keys():
+            seat.reports = json.dumps({b: r for b, r in reports.items() if b not in own}).encode()
