@@ -52,7 +52,7 @@ export function panels(part, server, bots, attempt) {
       drawn = outline;
       const others = table.seats.filter((_, number) => number !== table.you);
       fill(part("invite"),
-        !over && table.seats.some((seat) => seat.kind === "open") && invitation(table),
+        table.seats.some((seat) => seat.kind === "open" && seat.can_be_given) && invitation(table),
         table.error && el("p.problem", {}, sentence(table.error)),
         table.seats.map((seat, number) => seat.can_be_given && giving(seat, number)));
       fill(part("scores"), over && scores(table));

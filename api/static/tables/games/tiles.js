@@ -131,7 +131,7 @@ export function start(desk) {
       drawArea("table", felt.querySelector(".spread"), "New set");
       felt.querySelector(".near .fan").replaceWith(drawArea("rack", el("div.rack", { role: "group", "aria-label": "Your rack" }), "New group"));
       for (const seat of felt.querySelectorAll(".far .seat")) {
-        seat.querySelector(".plate").append(el("span.detail", {}, count(seat.querySelectorAll(".piece").length, "tile")));
+        seat.querySelector(".plate").append(el("span.detail", {}, "· ", count(seat.querySelectorAll(".piece").length, "tile")));
       }
       const splittable = chosen.length === 1 && find(layout, chosen[0]).index > 0 && (desk.ask || find(layout, chosen[0]).area === "rack");
       felt.querySelector(".near .seat").append(el("div.tools", {},
