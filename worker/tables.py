@@ -76,7 +76,7 @@ class _BotSeat(_StoredSeat):
             move = self._bot.move(state)
         if stored and not _is_same(state, move, stored[0]):
             detail = f"move {len(self.sitting.moves) + 1} came out differently when run again"
-            raise _PauseError(Failure(self._position, None, detail))
+            raise _PauseError(Failure(self._position, "did not repeat its earlier moves", detail))
         return move
 
     def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
@@ -95,7 +95,7 @@ class _BotSeat(_StoredSeat):
             yield
         except FoulError as foul:
             detail = with_traceback(foul.message, foul.traceback)
-            raise _PauseError(Failure(self._position, foul.kind, detail)) from None
+            raise _PauseError(Failure(self._position, f"fouled ({foul.kind})", detail)) from None
 
 
 def _is_same(state: State, move: Move, stored: Move) -> bool:
@@ -122,6 +122,10 @@ def move_bots(
     runs = []
     for board in due:
         run = Run(board.rotation, len(board.moves), bots_at(board))
+        runs.append(run)
+        if gone := [position for position, (bot, _) in run.bots.items() if bots[bot].disabled]:
+            run.failure = Failure(gone[0], "was withdrawn", "it was disabled or deleted")
+            continue
         players = {
             position: seated(board.match.game, bots[bot_id], *sources[bot_id])
             for position, (bot_id, _) in run.bots.items()
@@ -129,7 +133,6 @@ def move_bots(
         _play_on(board, run, players)
         if run.failure and bots[run.bots[run.failure.position][0]].name == STAND_IN:
             raise SandboxError(f"{STAND_IN} could not play")
-        runs.append(run)
     return lambda session: store_runs(session, table_id, runs)
 
 
