@@ -18,6 +18,7 @@ from ladder.duels import advance_duels, start_duel
 from ladder.matches import queue_match
 from ladder.settings import Settings
 from ladder.standings import refit
+from ladder.tables.lobby import open_table
 from referee.bots.program import starter
 from referee.games import NAMES, get_game
 from referee.match import Match
@@ -42,6 +43,7 @@ def fill(database, settings):
         refit(database, game.name)
     with database.write() as session:
         start_duel(session, settings, ada, 1, 2, "old", 2, {})
+        open_table(session, settings, ada, "rummy", ["house:greedy", "me", "open"], {})
     work(database, settings)
     advance_duels(database, settings)
     queue(database, deals=2)  # Left waiting.
