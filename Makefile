@@ -21,6 +21,7 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.replay_page
 	$(BIN)/python -m bench.growth
+	$(BIN)/python -m bench.deadline
 	$(BIN)/python -m bench.tables
 
 install: .venv/installed

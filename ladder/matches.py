@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, touch_ladder
 from ladder.conduct import add_conduct
-from ladder.errors import ConflictError
+from ladder.errors import ConflictError, NotFoundError
 from ladder.jobs import MATCHES
 from ladder.models import (
     ACTIVE,
@@ -25,6 +26,7 @@ from ladder.models import (
 )
 from ladder.outcome import Outcome
 from ladder.settings import Settings
+from ladder.throttle import spend
 from ladder.totals import add_to_totals
 from ladder.visibility import get_match as get_match
 from referee.bots.log import Message
@@ -49,8 +51,20 @@ def terms_of(stored: StoredMatch) -> Match:
 
 
 def record_of(session: Session, stored: StoredMatch) -> bytes:
-    _require_finished(stored, "has no record")
+    require_record(session, stored)
     return session.get_one(StoredRecord, stored.id).content
+
+
+def has_record(session: Session, stored: StoredMatch) -> bool:
+    """A finished match has one, until it is pruned."""
+    kept = select(StoredRecord.match_id).where(StoredRecord.match_id == stored.id)
+    return stored.status == FINISHED and session.scalar(kept) is not None
+
+
+def require_record(session: Session, stored: StoredMatch) -> None:
+    _require_finished(stored, "has no record")
+    if not has_record(session, stored):
+        raise NotFoundError(f"match {stored.id} is old, and this server has dropped its record")
 
 
 def queue_match(
@@ -94,6 +108,7 @@ def challenge(
         get_game(game), len(bot_ids), new_seed() if seed is None else seed, deals, options
     )
     require_playable(game, (get_bot(session, bot_id) for bot_id in bot_ids))
+    spend(session, "challenges", requester.id)
     return queue_match(session, match, bot_ids, rated=False, requester_id=requester.id)
 
 
@@ -105,11 +120,20 @@ def require_playable(game: str, bots: Iterable[Bot]) -> None:
             raise InputError(f"bot {bot.id} plays only in contest {bot.contest_id}")
         if bot.status not in (ACTIVE, RETIRED):
             raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
+        _require_enabled(bot)
+
+
+def _require_enabled(bot: Bot) -> None:
+    if bot.disabled:
+        raise ConflictError(f"bot {bot.id} was disabled or deleted, and so cannot play")
 
 
 def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMatch:
     # An early rerun would show the deals of a match that is still to be played.
     _require_finished(original, "cannot be played again")
+    for entry in original.entries:
+        _require_enabled(entry.bot)
+    spend(session, "challenges", requester.id)
     bot_ids = [entry.bot_id for entry in original.entries]
     stored = queue_match(session, terms_of(original), bot_ids, rated=False)
     stored.requester_id, stored.rerun_of = requester.id, original.id

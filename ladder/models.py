@@ -73,6 +73,7 @@ class User(Base):
     folded_name: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str | None]
     roles: Mapped[list[str]] = mapped_column(JSON, default=list)
+    suspended: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Created]
 
 
@@ -83,6 +84,7 @@ class Token(Base):
     id: Mapped[Key]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     sha256: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str] = mapped_column(default="")
     created_at: Mapped[Created]
 
 
@@ -120,6 +122,8 @@ class Bot(Base):
     """How many of its latest rated matches each had a foul of its own."""
     pause_reason: Mapped[str | None]
     """While this is set, an active bot keeps its place but gets no rated matches."""
+    disabled: Mapped[bool] = mapped_column(default=False)
+    """It never runs again: an admin said so, or its source was deleted."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 
@@ -174,7 +178,7 @@ class StoredMatch(Base):
     """Its place in its duel or its final, from 0."""
     outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """A `ladder.outcome.Outcome`, once a match with a number is finished."""
-    status: Mapped[str] = mapped_column(default=QUEUED)
+    status: Mapped[str] = mapped_column(default=QUEUED, index=True)
     error: Mapped[str | None]
     digest: Mapped[str | None]
     decisions: Mapped[int | None]
@@ -289,7 +293,7 @@ class Job(Base):
     """A check, a match or bots' moves at a table. The row goes when the work is stored."""
 
     __tablename__ = "jobs"
-    __table_args__ = _IDS_NEVER_REUSED
+    __table_args__ = (Index(None, "queue", "id"), _IDS_NEVER_REUSED)
 
     id: Mapped[Key]
     bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"), unique=True)
@@ -301,7 +305,10 @@ class Job(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     error: Mapped[str | None]
     """Why the last attempt failed."""
+    created_at: Mapped[Created]
     rung_at: Mapped[float | None]
+    worker: Mapped[str | None]
+    """The name of the process that last claimed it."""
     lease: Mapped[str | None]
     held_until: Mapped[float | None] = mapped_column(index=True)
     """Set while a worker holds the job, and while a failed one waits to be tried again."""
@@ -360,6 +367,35 @@ class Seat(Base):
     """How many moves had been made when the bot sat down."""
     reports: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """JSON: by the id of each bot that sat here, its messages and its foul's, for its owner."""
+
+
+class Process(Base):
+    """A worker or a scheduler that has lately reported."""
+
+    __tablename__ = "processes"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    role: Mapped[str]
+    alive_until: Mapped[float]
+
+
+class Edition(Base):
+    """One row. See `ladder.fleet`."""
+
+    __tablename__ = "edition"
+
+    id: Mapped[Key]
+    text: Mapped[str]
+
+
+class Allowance(Base):
+    """A bucket of `ladder.throttle`."""
+
+    __tablename__ = "allowances"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    full_at: Mapped[float]
 
 
 class Ladder(Base):

@@ -19,8 +19,8 @@ STAND_IN = "house:greedy"
 
 class Failure(NamedTuple):
     position: int
-    kind: str | None
-    """The foul's, or None if the bot did not repeat its earlier moves."""
+    deed: str
+    """What the table is told."""
     detail: str
     """For the bot's owner, once the game is over."""
 
@@ -63,8 +63,7 @@ def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
 def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:
     seat = table.seats[failure.position]
     _report(seat, failure=[made, failure.detail])
-    deed = f"fouled ({failure.kind})" if failure.kind else "did not repeat its earlier moves"
-    announce(table, f"{seat.name} {deed}, so {STAND_IN} took its seat.")
+    announce(table, f"{seat.name} {failure.deed}, so {STAND_IN} took its seat.")
     seat_bot(seat, find_bot(session, table.game, STAND_IN), made)
 
 

@@ -10,8 +10,8 @@ from sqlalchemy import select, update
 
 from ladder import jobs
 from ladder.accounts import find_user
+from ladder.erasure import delete_account
 from ladder.models import Job, Seat, StoredTable
-from ladder.tables.erasure import forget_at_tables
 from ladder.tables.lobby import expire
 from ladder.tables.play import Board, boards_of
 from referee.bots.log import Log
@@ -107,7 +107,7 @@ class Hall:
 def hall(client, database, settings, templates):
     opened = Hall(client, database, settings, templates)
     yield opened
-    opened.runner._database.close()
+    opened.runner.database.close()
 
 
 @on_sqlite
@@ -396,7 +396,7 @@ def test_a_malformed_draft_is_refused(hall, name):
 def test_a_deleted_account_leaves_nothing_at_tables(hall, database):
     def forget(name):
         with database.write() as session:
-            forget_at_tables(session, find_user(session, name).id)
+            delete_account(session, find_user(session, name).id)
 
     ben = sign_up(hall.client, "ben")
     invitation = hall.open("rummy", hall.activate(FOULER, ben), "me", "open")["invitation"]
@@ -408,5 +408,10 @@ def test_a_deleted_account_leaves_nothing_at_tables(hall, database):
     assert "ben" not in hall.get().text
     with database.read() as session:
         assert session.get_one(Seat, (hall.id, 0)).reports == b"{}"
+    hall.move(1), hall.move(hall.greedy_move())
+    hall.post("/seats/2", player="house:random")
+    hall.work()
+    assert "mine was withdrawn" in hall.get().json["notices"][-1]
     forget("ada")
-    refused(hall.get(), 404, "no table")
+    with database.read() as session:
+        assert session.get(StoredTable, hall.id) is None
