@@ -18,6 +18,7 @@ COMMANDS = {
     "duel": "duel",
     "check": "check",
     "replay": "replay",
+    **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
     "contest": "contest",
     "audit": "audit",
     "doctor": "doctor",
