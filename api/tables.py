@@ -145,9 +145,9 @@ def make_move(table_id: int, body: NewMove) -> TableOut:
 
 @routes.post("/tables/<int:table_id>/drafts")
 @routes.input(Draft, arg_name="body")
-@routes.doc(hide=True)
+@routes.doc(security=TOKEN, responses=[200, 401, 403, 409])
 def review_draft(table_id: int, body: Draft) -> dict[str, Any]:
-    """For the site's page, which holds no rules. It changes nothing, and its shape may change."""
+    """Review an unfinished move, for the site's own page; the shape may change"""
     table = access.get_table(reader(), person(), table_id)
     seat = access.own_seat(table, person())
     board = play.Board.at(table, seat)
