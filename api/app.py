@@ -15,10 +15,11 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
-from api import account, context, duels, errors, pages, v1
+from api import account, context, duels, errors, pages, tables, v1
 from api.contests import routes as contests
 from api.identity import logins, visitor_id
 from api.metrics import metrics
+from api.table_polls import TablePolls
 from ladder.database import Database
 from ladder.settings import Settings
 
@@ -85,10 +86,11 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     # The JSON routes take no cookie, so a forged request to them carries no identity.
     forms = CSRFProtect(app)
-    for routes in (v1.routes, account.routes, duels.routes, contests.routes):
+    for routes in (v1.routes, account.routes, duels.routes, contests.routes, tables.routes):
         forms.exempt(routes)
         app.register_blueprint(routes, url_prefix=context.API)
     app.register_blueprint(pages.routes)
+    app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[assignment]
     app.get("/healthz")(app.doc(hide=True)(_healthz))
     app.get("/metrics")(app.doc(hide=True)(metrics))
     return app

@@ -32,7 +32,7 @@ def play_block(
                 on_games(1)
 
     results = Results()
-    for rotation in range(match.bot_count):
+    for rotation in match.rotations():
         Leg(match, rotation, players, results).play(deals())
     return results
 

@@ -14,6 +14,7 @@ from api.pages import (
     matches,
     own_account,
     reference,
+    tables,
     workshop,
 )
 from api.pages.scale import Scale
@@ -32,6 +33,7 @@ for _module in (
     own_account,
     reference,
     workshop,
+    tables,
 ):
     routes.register_blueprint(_module.routes)
 routes.add_app_template_global(Scale.covering, "scale_covering")

@@ -42,7 +42,11 @@ def test_the_metrics_count_the_living(service):
         (found,) = (family for family in families if family.name == "cardhall_processes")
         return {sample.labels["role"]: sample.value for sample in found.samples}
 
-    wait_for(lambda: processes() == {"worker": 2, "checker": 1, "scheduler": 1, "outdated": 0})
+    wait_for(
+        lambda: (
+            processes() == {"worker": 2, "checker": 1, "tables": 1, "scheduler": 1, "outdated": 0}
+        )
+    )
 
 
 @pytest.mark.parametrize("chunked", [False, True])
