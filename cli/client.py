@@ -12,7 +12,7 @@ import click
 
 from cli import output
 from cli.output import say
-from cli.server import RefusedError, Server, server_address, store_login, stored_login
+from cli.server import RefusedError, Server, chosen_server, server_address, store_login
 from ladder.limits import Limits
 from ladder.unpack import read_program
 from referee.errors import InputError
@@ -79,13 +79,15 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
       cardhall submit tarot my_folder --name counter
     """
     game = get_game(game_name)
-    if (server := stored_login()) is None:
-        raise InputError("you are not signed in; run: cardhall login URL")
+    send_bot(chosen_server(), "/bots", {"game": game.name, "name": name or ""}, path, as_json)
+
+
+def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
+    """Upload, wait for the verdict and tell it."""
     filename, content = _packed(path)
     with output.progress_line() as show:
         show(0, f"Uploading {filename}")
-        bot = server.upload({"game": game.name, "name": name or ""}, filename, content)
-        bot = _verdict(server, bot, show)
+        bot = _verdict(server, server.upload(route, fields, filename, content), show)
     page, title = f"{server.url}/bots/{bot['id']}", f"{bot['name']}, version {bot['version']},"
     if as_json:
         output.say_json({**bot, "url": page})
@@ -139,10 +141,8 @@ def leaderboard(game_name: str, url: str | None, top: int | None, as_json: bool)
       cardhall leaderboard tarot --server https://cards.example --json
     """
     game = get_game(game_name)
-    if not (url := url or getattr(stored_login(), "url", None)):
-        raise InputError("name a server with --server URL, or run: cardhall login URL")
     # With no token, so that a stale one does not stand in the way of what is public.
-    server, entries, page = Server(server_address(url)), list[dict[str, Any]](), 1
+    server, entries, page = Server(chosen_server(url).url), list[dict[str, Any]](), 1
     while True:
         answer = server.get(f"/games/{game.name}/leaderboard?page={page}")
         entries += _field(answer, "entries")

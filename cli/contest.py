@@ -1,7 +1,6 @@
 """cardhall contest"""
 
-import os
-import time
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,11 @@ from typing import Any
 import click
 
 from cli import output
+from cli.client import send_bot
 from cli.output import say
-from cli.remote import Server
+from cli.records import check_writable, save
+from cli.server import Server, chosen_server
 from ladder.pairs import numbers_in, pairs_in
-from referee.errors import InputError
 from referee.games import get_game
 
 _contest = click.argument("number", metavar="CONTEST", type=click.IntRange(1))
@@ -20,24 +20,18 @@ _target = click.argument("target", metavar="FILE", type=Path)
 
 
 @click.group()
-@click.option(
-    "--server",
-    "url",
-    metavar="URL",
-    envvar="CARDHALL_URL",
-    default="http://127.0.0.1:8000",
-    help="[default: CARDHALL_URL, or http://127.0.0.1:8000]",
-)
+@click.option("--server", "url", metavar="URL", help="[default: the one you signed in to]")
 @click.pass_context
-def contest(context: click.Context, url: str) -> None:
-    """Run or enter a contest on a server. CARDHALL_TOKEN holds your token.
+def contest(context: click.Context, url: str | None) -> None:
+    """Run or enter a contest on a server, after `cardhall login`.
 
     \b
       cardhall contest create rummy "Spring cup" --deadline 2031-03-01T18:00+01:00
       cardhall contest join 1
       cardhall contest submit 1 mine.py
     """
-    context.obj = Server(url, os.environ.get("CARDHALL_TOKEN", ""))
+    if not {"-h", "--help"} & set(sys.argv):
+        context.obj = chosen_server(url)
 
 
 @contest.command()
@@ -96,18 +90,8 @@ def join(server: Server, number: int, code: str) -> None:
 @output.json_option
 @click.pass_obj
 def submit(server: Server, number: int, bot: Path, as_json: bool) -> None:
-    """Upload your entry, and wait for its check. Exits 2 if it is rejected."""
-    entry = server.upload(f"/contests/{number}/entries", bot)
-    say(f"Received in time, as version {entry['version']}. It is being checked.", err=True)
-    while entry["status"] == "checking":
-        time.sleep(0.25)
-        entry = server.get(f"/bots/{entry['id']}")
-    if as_json:
-        output.say_json(entry)
-    if entry["status"] == "rejected":
-        raise InputError(f"{bot} is rejected, and any earlier entry stands: {entry['error']}")
-    if not as_json:
-        say(f"{bot} is accepted." + (f"\nWarning: {entry['warning']}" if entry["warning"] else ""))
+    """Upload your entry, and wait for its check. If it is rejected, any earlier one stands."""
+    send_bot(server, f"/contests/{number}/entries", {}, bot, as_json)
 
 
 @contest.command()
@@ -147,7 +131,7 @@ def results(server: Server, number: int, target: Path | None, as_json: bool) -> 
     """Show the final's standings."""
     found = server.get(f"/contests/{number}/results")
     if target:
-        server.download(f"/contests/{number}/results.csv", target)
+        _download(server, f"/contests/{number}/results.csv", target)
     columns = ["rank", "range", "entrant", "elo", "low", "high", "deals", "fouls"]
     _tell_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
 
@@ -158,7 +142,7 @@ def results(server: Server, number: int, target: Path | None, as_json: bool) -> 
 @click.pass_obj
 def bundle(server: Server, number: int, target: Path) -> None:
     """Save the zip that `cardhall audit` checks."""
-    server.download(f"/contests/{number}/bundle", target)
+    _download(server, f"/contests/{number}/bundle", target)
 
 
 @contest.command()
@@ -167,7 +151,7 @@ def bundle(server: Server, number: int, target: Path) -> None:
 @click.pass_obj
 def sources(server: Server, number: int, target: Path) -> None:
     """Save a zip of every entry's source, as the organiser."""
-    server.download(f"/contests/{number}/sources", target)
+    _download(server, f"/contests/{number}/sources", target)
 
 
 def _tell_rows(whole: Any, rows: Sequence[Any], columns: Sequence[str], as_json: bool) -> None:
@@ -196,3 +180,8 @@ def _describe(found: Any) -> Iterator[str]:
     yield f"matches played: {final['finished']:,} of {final['matches']:,}"
     cpu = f", about {final['cpu_seconds']:,.0f} s of the bots' CPU" if final["cpu_seconds"] else ""
     yield f"cost: {final['games']:,} games{cpu}"
+
+
+def _download(server: Server, path: str, target: Path) -> None:
+    check_writable(target)
+    save(server.download(path), target)

@@ -36,7 +36,9 @@ class Server(NamedTuple):
         headers = {"Content-Type": "application/json"}
         return self._ask(Request(f"{self.url}{_API}{path}", json.dumps(body).encode(), headers))
 
-    def upload(self, fields: Mapping[str, str], filename: str, content: bytes) -> dict[str, Any]:
+    def upload(
+        self, path: str, fields: Mapping[str, str], filename: str, content: bytes
+    ) -> dict[str, Any]:
         boundary = secrets.token_hex(16)
         quoted = re.sub(r'["\\\r\n]', "_", filename)
         parts = [(f'name="{name}"', text.encode(errors="replace")) for name, text in fields.items()]
@@ -48,7 +50,10 @@ class Server(NamedTuple):
         )
         headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
         body += f"--{boundary}--\r\n".encode()
-        return self._ask(Request(f"{self.url}{_API}/bots", body, headers))
+        return self._ask(Request(f"{self.url}{_API}{path}", body, headers))
+
+    def download(self, path: str) -> bytes:
+        return fetch(Request(f"{self.url}{_API}{path}"), self)
 
     def _ask(self, request: Request) -> dict[str, Any]:
         data = fetch(request, self)
@@ -74,7 +79,9 @@ def fetch(request: Request, login: Server | None) -> bytes:
         with suppress(ValueError, TypeError, KeyError, OSError):
             cause = json.loads(error.read(65536))["message"]
         if error.code == 401 and login:
-            cause = f"the stored token is no longer valid; run: cardhall login {login.url}"
+            cause = f"your token is no longer valid; run: cardhall login {login.url}"
+        elif error.code == 401 and not url.endswith("/tokens"):
+            cause = f"this needs an account; run: cardhall login {server_address(url)}"
         raise RefusedError(error.code, f"{url} answers {error.code}: {cause}") from None
     except (OSError, ValueError, HTTPException) as error:
         raise InputError(f"cannot reach {url}: {getattr(error, 'reason', error)}") from None
@@ -88,6 +95,17 @@ def server_address(text: str) -> str:
     if not (found := re.match(r"https?://[\w.:\[\]-]+(?=$|[/?#])", text)):
         raise InputError(f"a server's address looks like http://127.0.0.1:8000, not {text[:80]!r}")
     return found[0]
+
+
+def chosen_server(url: str | None = None) -> Server:
+    """The one named here or in CARDHALL_URL, or else the one signed in to."""
+    login = stored_login()
+    if not (url := url or os.environ.get("CARDHALL_URL") or (login and login.url)):
+        raise InputError("no server is named, and you are not signed in; run: cardhall login URL")
+    address, token = server_address(url), os.environ.get("CARDHALL_TOKEN", "").strip()
+    if not re.fullmatch(r"[!-~]*", token):
+        raise InputError("CARDHALL_TOKEN holds characters that no token has")
+    return Server(address, token or (login.token if login and login.url == address else None))
 
 
 def _login_file() -> Path:

@@ -183,7 +183,7 @@ def test_bad_commands_name_the_cause(service, tmp_path):
         (["audit", write_bot(tmp_path, "#")], "is not a zip file"),
         (["admin", "grant", "nobody", "organiser", "--data", service.data], "no user 'nobody'"),
         (["admin", "revoke", "ada", "organiser", "--data", tmp_path], "holds no database"),
-        (["contest", "--server", service.url, "join", 1], "set CARDHALL_TOKEN"),
+        (["contest", "--server", service.url, "join", 1], "run: cardhall login"),
     ]:
         with pytest.raises(InputError, match=cause):
             run(*arguments, CARDHALL_TOKEN="")
