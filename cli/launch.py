@@ -16,7 +16,7 @@ from cli.warm_up import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.fleet import declare_edition
-from ladder.jobs import CHECKS
+from ladder.jobs import CHECKS, TABLES
 from ladder.settings import Settings
 from ladder.standings import refit
 from referee.errors import InputError
@@ -63,6 +63,8 @@ def launch(settings: Settings, parts: set[str]) -> None:
         if "worker" in parts and settings.workers:
             # One more only checks uploads, so that an author never waits behind a long match.
             supervisor.start("checks", partial(run_worker, settings, [CHECKS]))
+            # And one only moves bots at tables, where people are waiting.
+            supervisor.start("tables", partial(run_worker, settings, [TABLES]))
             for _ in range(settings.workers):
                 supervisor.start("worker", partial(run_worker, settings))
         say(f"Cardhall is {_whereabouts(listener, parts)}. Ctrl-C stops it.")

@@ -5,9 +5,10 @@ from sqlalchemy.orm import Session
 
 from ladder.models import Bot, Entrant, Entry, Token, Upload, User
 from ladder.moderation import withdraw
+from ladder.tables.erasure import forget_at_tables
 
 # A test fails for a table that is in neither list.
-ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants"}
+ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
 KEPT = {
     "matches": "others played in them",
     "records": "they hold moves and bots' names, and no source",
@@ -27,6 +28,7 @@ KEPT = {
 def delete_account(session: Session, user_id: int) -> None:
     own = select(Bot.id).where(Bot.owner_id == user_id)
     withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
+    forget_at_tables(session, user_id)
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
     session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
     session.execute(

@@ -8,7 +8,8 @@ from ladder.models import Edition, Process
 from referee.games import NAMES, get_game
 from referee.record import FORMAT
 
-WORKER, CHECKER, SCHEDULER, OUTDATED = ROLES = ("worker", "checker", "scheduler", "outdated")
+ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
+WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
 """An outdated process is a worker that waits, since its edition is not the service's."""
 
 

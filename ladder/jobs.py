@@ -10,11 +10,21 @@ from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from ladder.database import now
-from ladder.models import FAILED, QUEUED, REJECTED, RUNNING, Bot, Entry, Job, StoredMatch
+from ladder.models import (
+    FAILED,
+    QUEUED,
+    REJECTED,
+    RUNNING,
+    Bot,
+    Entry,
+    Job,
+    StoredMatch,
+    StoredTable,
+)
 
 log = logging.getLogger(__name__)
 
-CHECKS, URGENT, MATCHES = QUEUES = ("checks", "urgent", "matches")
+TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
 """In the order that workers serve them."""
 
 _RETRY_SECONDS = 1
@@ -30,8 +40,11 @@ class Lease(NamedTuple):
     token: str
     bot_id: int | None
     match_id: int | None
+    table_id: int | None = None
 
     def __str__(self) -> str:
+        if self.table_id:
+            return f"table {self.table_id}"
         return f"match {self.match_id}" if self.match_id else f"check of bot {self.bot_id}"
 
 
@@ -43,7 +56,7 @@ def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Le
         .where(Job.id == job_id, Job.held_until.is_(None))
         .values(lease=token, held_until=now(session) + seconds, attempts=Job.attempts + 1)
         .values(worker=worker)
-        .returning(Job.bot_id, Job.match_id)
+        .returning(Job.bot_id, Job.match_id, Job.table_id)
     ).first()
     if claimed is None:
         return None
@@ -84,10 +97,10 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
             _set_aside(session, job)
             continue
         if job.lease:
-            lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id)
+            lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id, job.table_id)
             log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
         job.lease = job.held_until = job.rung_at = None
-        job.queue = CHECKS if job.bot_id else URGENT
+        job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
         _set_match_status(session, job.match_id, QUEUED)
 
 
@@ -142,6 +155,10 @@ def _set_aside(session: Session, job: Job) -> None:
         bot = session.get_one(Bot, job.bot_id)
         bot.status, bot.error = REJECTED, f"not checked, so please upload it again; {reason}"
         log.warning("the check of bot %d is set aside: %s", bot.id, reason)
+    elif job.table_id is not None:
+        table = session.get_one(StoredTable, job.table_id)
+        table.error = reason
+        table.touch()
     elif job.match_id is not None:
         fail_match(session, job.match_id, reason)
     session.delete(job)

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ladder import fleet
 from ladder.database import Database
-from ladder.jobs import MATCHES, QUEUES
+from ladder.jobs import CHECKS, MATCHES, QUEUES
 from ladder.settings import Settings
 from worker.broker import TASK, make_app
 from worker.jobs import JobRunner, OutdatedError
@@ -29,7 +29,8 @@ def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
     with closing(JobRunner(settings)) as runner:
         _wait_for_own_edition(runner.database, settings)
-        role = fleet.WORKER if MATCHES in queues else fleet.CHECKER
+        role = fleet.CHECKER if CHECKS in queues else fleet.TABLES
+        role = fleet.WORKER if MATCHES in queues else role
         with present(runner.database, role, settings.lease_seconds):
             _consume(settings, queues, runner)
 

@@ -1,4 +1,4 @@
-"""Does one job, a check or a match, under a lease."""
+"""Does one job, a check, a match or bots' moves at a table, under a lease."""
 
 import logging
 import time
@@ -16,12 +16,13 @@ from ladder.contests import limits_of
 from ladder.database import Database, cause, outage
 from ladder.limits import Limits
 from ladder.matches import Usage, store_result, terms_of
-from ladder.models import REJECTED, StoredMatch, StoredRecord
+from ladder.models import REJECTED, Bot, StoredMatch, StoredRecord
 from ladder.settings import Settings
 from ladder.unpack import unpack
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
 from referee.errors import InputError
+from referee.game import Game
 from referee.games import get_game
 from referee.record import Record, parse
 from referee.reports import with_traceback
@@ -31,6 +32,7 @@ from worker.matches import play_sandboxed
 from worker.presence import process_name, repeating, try_to_write
 from worker.rehearsal import Verdict, rehearse
 from worker.seat import SandboxedPlayer
+from worker.tables import move_bots
 from worker.templates import Templates
 
 log = logging.getLogger(__name__)
@@ -90,6 +92,8 @@ class JobRunner:
             return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
 
     def _work(self, lease: jobs.Lease) -> Store:
+        if lease.table_id:
+            return move_bots(self.database, self._settings, lease.table_id, self._seated)
         return self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
 
     def _complete(self, lease: jobs.Lease, store: Store) -> bool:
@@ -100,6 +104,11 @@ class JobRunner:
 
     def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
         try_to_write(self.database, lambda session: jobs.give_back(session, lease, error))
+
+    def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
+        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        bot_log = Log(MAX_LEVEL, limits.log_bytes)
+        return SandboxedPlayer(game, program, bot_log, self._templates, limits)
 
     def _check(self, bot_id: int | None) -> Store:
         assert bot_id is not None
@@ -124,17 +133,13 @@ class JobRunner:
                 return lambda session: jobs.fail_match(session, match_id, jobs.DISABLED)
             match = terms_of(stored)
             bots = [entry.bot for entry in stored.entries]
-            uploads = [(bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
+            uploads = [(bot, bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
             original = session.execute(
                 select(StoredMatch.digest, StoredRecord.content)
                 .outerjoin(StoredRecord)
                 .where(StoredMatch.id == stored.rerun_of)
             ).first()
-        players = []
-        for bot, (content, limits) in zip(bots, uploads, strict=True):
-            program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
-            bot_log = Log(MAX_LEVEL, limits.log_bytes)
-            players.append(SandboxedPlayer(match.game, program, bot_log, self._templates, limits))
+        players = [self._seated(match.game, *upload) for upload in uploads]
         record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
         usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
         difference = _difference(record, *original) if original else None

@@ -10,6 +10,7 @@ from ladder.duels import advance_duels
 from ladder.finals import advance_finals
 from ladder.planner import Planner
 from ladder.settings import Settings
+from ladder.tables.lobby import expire
 from worker.broker import Doorbell
 from worker.presence import present
 
@@ -48,6 +49,7 @@ class Scheduler:
                 self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
         if time.monotonic() >= self._next_tidying:
             self._survive("tidying", self._tidy)
+            self._survive("expiring tables", lambda: expire(self._database, self._settings))
         self._survive("planning", self._planner.step)
         self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
         self._survive("running finals", lambda: advance_finals(self._database, self._settings))

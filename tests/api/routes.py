@@ -16,6 +16,7 @@ from werkzeug.security import generate_password_hash
 from api.identity import Login
 from ladder import accounts, contests, duels
 from ladder.models import Token, User
+from ladder.tables.lobby import open_table
 from tests.servers import PASSWORD
 from tests.stored import act, activate, add_version, finish, queue
 
@@ -60,6 +61,27 @@ GET  /api/v1/contests/<contest_id>/results      409 409 409 409
 GET  /api/v1/contests/<contest_id>/results.csv  409 409 409 409
 GET  /api/v1/contests/<contest_id>/bundle       409 409 409 409
 GET  /api/v1/contests/<contest_id>/sources      401 403 409 403
+POST /api/v1/tables                             401 201 201 201 {"game": "rummy", "seats": ["me", "open"], "options": {}, "listed": false}
+GET  /api/v1/tables                             200 200 200 200
+GET  /api/v1/tables/<table_id>                  404 404 200 404
+GET  /api/v1/tables/<table_id>/record           404 404 409 404
+GET  /api/v1/tables/<table_id>/log              404 404 200 404
+POST /api/v1/tables/<table_id>/drafts           404 404 422 404 {"protocol": 1, "step": 0, "draft": []}
+POST /api/v1/tables/<table_id>/moves            404 404 200 404 {"protocol": 1, "step": 0, "move": 1}
+POST /api/v1/tables/<table_id>/join             401 200 200 200 {"invitation": "<invitation>"}
+POST /api/v1/tables/<table_id>/seats/<seat>     404 404 200 404 {"player": "house:greedy"}
+POST /api/v1/tables/<table_id>/rematch          404 404 409 404
+POST /api/v1/tables/<table_id>/leave            404 404 200 404
+POST /api/v1/tables/<table_id>/close            404 404 200 404
+GET  /tables                                    200 200 200 200
+POST /tables                                    401 303 303 303 game=dice&seat=open&ranks=5
+GET  /tables/<table_id>                         404 404 200 404
+GET  /tables/<table_id>/join/<invitation>       200 200 303 200
+POST /tables/<table_id>/join                    303 303 303 303 invitation=<invitation>&name=Gran
+GET  /tables/<table_id>/replay                  404 404 409 404
+GET  /tables/<table_id>/game                    404 404 409 404
+GET  /tables/<table_id>/record                  404 404 409 404
+POST /tables/<table_id>/close                   404 404 303 404
 GET  /                                          200 200 200 200
 GET  /signup                                    200 200 200 200
 POST /signup                                    303 303 303 303 name=new&password=<password>&invite_code=
@@ -144,7 +166,11 @@ def furnish(database, settings):
         terms |= {"deals": 2, "seats": None, "options": {}, "limits": {}}
         contest = contests.create_contest(session, settings, owner, **terms)
         contests.join(session, contest.id, owner, "")
+        table = open_table(session, settings, owner, "rummy", ["me", "open"], {})
         names = {
+            "table_id": table.id,
+            "invitation": table.invitation,
+            "seat": 1,
             "contest_id": contest.id,
             "duel_id": duels.start_duel(session, settings, owner, bot, 2, None, 2, {}).id,
             "token_id": session.scalar(select(Token.id).where(Token.user_id == owner.id)),
