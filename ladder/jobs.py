@@ -85,6 +85,10 @@ def give_back(session: Session, lease: Lease, error: str | None) -> None:
     _set_match_status(session, job.match_id, QUEUED)
 
 
+def other_checks_wait(session: Session, bot_id: int) -> bool:
+    return session.scalar(select(Job.id).where(Job.bot_id != bot_id).limit(1)) is not None
+
+
 def overdue(session: Session) -> list[Job]:
     lapsed = select(Job).where(Job.held_until < now(session))
     return list(session.scalars(lapsed.with_for_update(skip_locked=True)))

@@ -87,7 +87,9 @@ def recount(session):
 
 @contextmanager
 def frozen(hall, process):
-    with hall.database.write():  # On SQLite, a writer that is frozen would stop all the others.
+    # On SQLite, a writer that is frozen would stop all the others, so we hold the lock meanwhile.
+    with hall.database.write() as session:
+        session.connection()
         process.send_signal(signal.SIGSTOP)
         wait_for(lambda: process.status() == "stopped")
     try:

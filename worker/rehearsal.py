@@ -48,20 +48,20 @@ def rehearse(
     """By default, with the options and at the table of the game's ladder."""
     table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
     # A second template lies elsewhere in memory, which shows up a bot that depends on addresses.
-    with Templates([game.name]) as others:
-        others.for_program(program)
-        try:
-            SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
-        except FoulError as error:
-            return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
-        except InputError as error:
-            return Verdict(str(error))
-        records = []
-        for own_templates in (templates, others):
-            for record in _play(table, name, program, own_templates, templates, limits):
-                if record.results.fouls:
-                    return _rejection(record)
-                records.append(record)
+    others = templates.twin()
+    others.for_program(program)
+    try:
+        SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
+    except FoulError as error:
+        return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
+    except InputError as error:
+        return Verdict(str(error))
+    records = []
+    for own_templates in (templates, others):
+        for record in _play(table, name, program, own_templates, templates, limits):
+            if record.results.fouls:
+                return _rejection(record)
+            records.append(record)
     for first, second in zip(records, records[len(_GAMES_AGAINST) :], strict=False):
         if difference := first_difference(first, second):
             return Verdict(

@@ -14,6 +14,8 @@ class Templates:
     c_guest = "worker.c_guest"
 
     def __init__(self, games: Sequence[str] = NAMES) -> None:
+        self._games = games
+        self._twin: Templates | None = None
         self._preload = [f"referee.games.{name}._rules" for name in games]
         self._started: dict[str, Template] = {}
         ask_kernel_for_time()
@@ -34,7 +36,17 @@ class Templates:
         preload = [*self._preload, *["sandbox.inside.with_numpy"] * with_numpy]
         return Template(self.guest, preload, ["referee", *["numpy"] * with_numpy])
 
+    def twin(self) -> "Templates":
+        """Separate templates, which lie elsewhere in memory. Kept until `close_twin`."""
+        self._twin = self._twin or Templates(self._games)
+        return self._twin
+
+    def close_twin(self) -> None:
+        if self._twin:
+            self._twin.close()
+
     def close(self) -> None:
+        self.close_twin()
         while self._started:
             self._started.popitem()[1].close()
 
