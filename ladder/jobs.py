@@ -85,8 +85,11 @@ def give_back(session: Session, lease: Lease, error: str | None) -> None:
     _set_match_status(session, job.match_id, QUEUED)
 
 
-def other_checks_wait(session: Session, bot_id: int) -> bool:
-    return session.scalar(select(Job.id).where(Job.bot_id != bot_id).limit(1)) is not None
+def more_like(session: Session, lease: Lease) -> bool:
+    """Whether another check, or another match, is waiting for a worker."""
+    kind = Job.bot_id if lease.bot_id else Job.match_id
+    waiting = select(Job.id).where(kind.is_not(None), Job.held_until.is_(None))
+    return session.scalar(waiting.limit(1)) is not None
 
 
 def overdue(session: Session) -> list[Job]:

@@ -100,6 +100,10 @@ class JobRunner:
         with self.database.write() as session:
             if held := jobs.complete(session, lease):
                 store(session)
+            # At a table the next move comes soon. Otherwise only more such work repays the memory.
+            is_lull = not lease.table_id and not jobs.more_like(session, lease)
+        if is_lull:
+            self._templates.cool_down()
         return held
 
     def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
@@ -116,7 +120,6 @@ class JobRunner:
             bot = get_bot(session, bot_id)
             content, limits = bot.upload.content, limits_of(bot, self._settings)
             table = (bot.contest.options, bot.contest.seats) if bot.contest else (None, None)
-            is_a_rush = jobs.other_checks_wait(session, bot_id)
         try:
             program = unpack(bot.filename, content, limits)
             verdict = rehearse(
@@ -124,13 +127,10 @@ class JobRunner:
             )
         except InputError as refusal:
             verdict = Verdict(str(refusal))
-        if not is_a_rush:  # Only a rush of uploads repays the memory.
-            self._templates.close_twin()
         log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
         return lambda session: _store_verdict(session, bot_id, verdict)
 
     def _play(self, match_id: int) -> Store:
-        self._templates.close_twin()
         with self.database.read() as session:
             stored = session.get_one(StoredMatch, match_id)
             if any(entry.bot.disabled for entry in stored.entries):

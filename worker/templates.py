@@ -37,16 +37,19 @@ class Templates:
         return Template(self.guest, preload, ["referee", *["numpy"] * with_numpy])
 
     def twin(self) -> "Templates":
-        """Separate templates, which lie elsewhere in memory. Kept until `close_twin`."""
+        """Separate templates, which lie elsewhere in memory. Kept until `cool_down`."""
         self._twin = self._twin or Templates(self._games)
         return self._twin
 
-    def close_twin(self) -> None:
+    def cool_down(self) -> None:
+        """Keep only the plain template, which nearly every job needs."""
         if self._twin:
             self._twin.close()
+        for kind in self._started.keys() - {"python"}:
+            self._started.pop(kind).close()
 
     def close(self) -> None:
-        self.close_twin()
+        self.cool_down()
         while self._started:
             self._started.popitem()[1].close()
 
