@@ -7,8 +7,9 @@ BIN := .venv/bin
 serve: install
 	@exec $(BIN)/cardhall serve $(ARGS)
 
+# The tests start the command hundreds of times, which is slow without cached bytecode.
 test: .venv/dev-installed
-	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
