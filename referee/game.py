@@ -24,6 +24,18 @@ class View(Protocol):
         """The last field: named tuples, only ever added to, so that just the new end is sent."""
 
 
+class Shorthand(NamedTuple):
+    """A game's own, shorter way to send the usual change between two views of one seat and game.
+
+    It is only for speed: a game with a wide view and quick moves may supply one.
+    """
+
+    write: Callable[[Any, Any], bytes | None]
+    """Takes the last view and the new one. None if the change is not of the usual kind."""
+    read: Callable[[tuple[Any, ...], bytes], tuple[Any, ...]]
+    """Takes the last view's fields, in their order, and gives those of the new one."""
+
+
 class Zone(NamedTuple):
     """A place where cards lie."""
 
@@ -174,6 +186,7 @@ class Game:
     options: tuple[Option, ...] = ()
     solitaire: bool = False
     """Each bot plays each deal alone, in seat 0."""
+    shorthand: Shorthand | None = None
 
     @property
     def package(self) -> str:

@@ -1,4 +1,4 @@
-"""Lets the host go without the cycle counter during a game, as its children always do.
+"""Lets the host go without the cycle counter during a leg, as its children always do.
 
 At each switch between a process that has the counter and one that has not, the kernel rewrites a
 control register. Under a hypervisor that takes as long as the rest of a round trip. This module

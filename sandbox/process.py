@@ -1,5 +1,6 @@
 """The host's end of one child: requests, replies and the CPU budget."""
 
+import marshal
 import math
 import os
 import pickle
@@ -14,7 +15,14 @@ from typing import Any, NamedTuple
 from sandbox.autopsy import cause_of_death, frames_in
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.library import Library
-from sandbox.protocol import ANSWER, LENGTH, MAX_REPLY_BYTES, MESSAGE, QUICK_ANSWERS
+from sandbox.protocol import (
+    ANSWER,
+    HEADER,
+    MAX_REPLY_BYTES,
+    MESSAGE,
+    QUICK_ANSWERS,
+    SHORT_REQUEST_BYTES,
+)
 from sandbox.replies import ReplyParser, parse_reply, tampered
 
 _LOOK_MS = 50
@@ -23,6 +31,7 @@ _BLOCKED_LOOKS = 20
 _STARVED_LOOKS = 1200
 _MAX_IMPORTS = 2000
 _MAX_NAME = 200
+_MAX_KNOWN_ANSWERS = 2000
 _is_one_answer = re.compile(re.escape(ANSWER) + rb".*\n").fullmatch
 _QUICK = {line: value for value, line in QUICK_ANSWERS.items()}
 
@@ -45,6 +54,8 @@ class Process:
         self.missing_walls: dict[str, str] = {}
         """The optional walls that this host lacks, each with the reason."""
         self._pipes, self._reap, self._library = pipes, reap, library
+        self._requests, self._replies = pipes.requests, pipes.replies
+        self._known_answers: dict[bytes, Any] = dict(_QUICK)
         self._closed = False
         self._status: int | None = None
         self._parser = ReplyParser()
@@ -74,23 +85,37 @@ class Process:
         """Send a request and return its answer, which is any JSON."""
         try:
             self._send(request)
-            chunk = os.read(self._pipes.replies, 256) if self._poll(_LOOK_MS) else None
+            chunk = os.read(self._replies, 256) if self._poll(_LOOK_MS) else None
             if chunk and time.monotonic() < self._look_at:
-                if chunk in _QUICK:
-                    return _QUICK[chunk]
+                if chunk in self._known_answers:
+                    return self._known_answers[chunk]
                 if _is_one_answer(chunk):
-                    return parse_reply(chunk[:-1])[1]
+                    return self._learn(chunk)
             return self._answer_from(chunk)
         except BaseException:
             self.close()
             raise
 
-    def _send(self, request: object) -> None:
+    def _learn(self, line: bytes) -> Any:
+        """A card's name comes again and again, so it is parsed once. A list could be changed."""
+        answer = parse_reply(line[:-1])[1]
+        if type(answer) in (str, bool) and len(self._known_answers) < _MAX_KNOWN_ANSWERS:
+            self._known_answers[line] = answer
+        return answer
+
+    def _send(self, request: Any) -> None:
+        try:
+            short = marshal.dumps(request, 2)  # Later versions spend time on finding repeats.
+            if len(short) <= SHORT_REQUEST_BYTES:
+                os.write(self._requests, short)
+                return
+        except (ValueError, BlockingIOError, BrokenPipeError):
+            pass  # It is not plain data, or the pipe is not ready. The long way copes with both.
         payload = pickle.dumps(request, 5)
-        data: bytes | memoryview = LENGTH.pack(len(payload)) + payload
+        data: bytes | memoryview = HEADER.pack(len(payload)) + payload
         while True:
             try:
-                sent = os.write(self._pipes.requests, data)
+                sent = os.write(self._requests, data)
             except BlockingIOError:
                 sent = 0
             except BrokenPipeError:
@@ -99,7 +124,7 @@ class Process:
                 return
             data = memoryview(data)[sent:]
             poller = select.poll()
-            poller.register(self._pipes.requests, select.POLLOUT)
+            poller.register(self._requests, select.POLLOUT)
             if not poller.poll(_LOOK_MS):
                 self._look()
 
@@ -128,7 +153,7 @@ class Process:
             # A message may trail the answer, since a finalizer can print at any moment.
             if answers and not self._parser.unfinished:
                 return answers[0]
-            chunk = os.read(self._pipes.replies, 65536) if self._poll(_LOOK_MS) else None
+            chunk = os.read(self._replies, 65536) if self._poll(_LOOK_MS) else None
 
     def _serve_import(self, name: str) -> None:
         self._imports += 1
@@ -168,7 +193,7 @@ class Process:
         with suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGABRT)
         poller = select.poll()
-        poller.register(self._pipes.replies, select.POLLHUP)
+        poller.register(self._replies, select.POLLHUP)
         poller.poll(1000)
         return ProgramError("time", cause, frames=frames_in(self._last_words()))
 

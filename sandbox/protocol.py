@@ -1,13 +1,17 @@
 """What passes over a child's pipes.
 
-A request is a four-byte length and a pickle, since the child trusts the host. A reply is one line:
-a tag and JSON, since the host does not trust the child.
+The child trusts the host. So a short request of plain data is marshalled, which is quickest, and
+any other is a header and a pickle. A reply is one line: a tag and JSON, since the host does not
+trust the child.
 """
 
 import struct
 
 LAST_WORDS_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
-LENGTH = struct.Struct("<I")
+SHORT_REQUEST_BYTES = 4096
+"""A pipe takes this much whole or not at all, so such a request needs no length."""
+HEADER = struct.Struct("<xI")
+"""A zero, with which nothing marshalled begins, and the pickle's length."""
 MAX_REPLY_BYTES = 1024 * 1024
 REMAINS = struct.Struct("i4x4l112x")
 """What `wait4` tells of a dead child: its status, then a `struct rusage`, CPU times first."""

@@ -18,7 +18,7 @@ def _no_constant(name: str) -> None:
     raise ValueError(name)
 
 
-_decode = json.JSONDecoder(parse_constant=_no_constant).decode
+_decode = json.JSONDecoder(parse_constant=_no_constant).raw_decode
 
 
 class ReplyParser:
@@ -40,7 +40,9 @@ class ReplyParser:
 def parse_reply(line: bytes) -> tuple[bytes, Any]:
     """The tag and a value of the shape that the tag promises. Raises a reported fault."""
     try:
-        tag, value = line[:1], _decode(line[1:].decode("ascii"))
+        tag, (value, end) = line[:1], _decode(line.decode("ascii"), 1)
+        if end < len(line):
+            raise ValueError("more follows the value")
     except (ValueError, RecursionError):
         raise tampered("a reply that cannot be read") from None
     if len(line) > 2 * _MAX_DEPTH and _too_deep(line, value):

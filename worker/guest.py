@@ -20,7 +20,8 @@ _LONGEST_MESSAGE = 80_000
 
 def serve() -> None:
     try:
-        _answer_requests(_load(channel.receive()))
+        order = channel.receive()
+        _answer_requests(_load(order), ViewUnpacker(order.shorthand))
     except FoulError as foul:
         channel.fail(foul.kind, foul.message, foul.traceback)
 
@@ -74,12 +75,11 @@ def _load(order: Load) -> Runner:
     return runner
 
 
-def _answer_requests(runner: Runner) -> None:
+def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
     receive, answer, run = channel.receive, channel.answer, runner.run
-    unpack = ViewUnpacker().unpack
     while True:
         calls, form = receive()
         if form == VIEW:
-            name, packed = calls[-1]
-            calls[-1] = name, (unpack(packed),)
+            name, (packed,) = calls[-1]
+            calls[-1] = name, (views.unpack(packed),)
         answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))

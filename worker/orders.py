@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from referee.bots.program import Program
-from referee.game import Callback
+from referee.game import Callback, Shorthand
 
 ROOT = "/bot"
 """Where a bot's files appear to be."""
@@ -31,3 +31,4 @@ class Load(NamedTuple):
     log_level: int
     log_bytes: int
     trace_returns: bool
+    shorthand: Shorthand | None

@@ -58,8 +58,9 @@ class SandboxedPlayer(BotPlayer):
             (self._entry,) = self._program.files
 
     def _load(self, seed: int) -> list[str]:
+        restore_counter()  # A compiler or a template may have to start.
         self._compile(accepted=True)
-        program, log = self._program, self.log
+        program, log, shorthand = self._program, self.log, self._game.shorthand
         ours = RESERVE_BYTES + sum(map(len, program.files.values()))
         if self._build:
             ours += len(self._build.image) + self._limits.c_heap_bytes
@@ -67,9 +68,10 @@ class SandboxedPlayer(BotPlayer):
         self._running = True
         self._process.listen(self._write_log, log.room)
         self._process.allow(self._limits.load_seconds)
-        self._views = ViewPacker()
+        self._views = ViewPacker(shorthand)
         callbacks = list(self._callbacks.values())
-        load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
+        terms = (seed, log.level, log.room, self._trace_returns, shorthand)
+        load = Load(program, self._entry, callbacks, *terms)
         order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
         try:
             match self._process.exchange(order):
@@ -86,10 +88,6 @@ class SandboxedPlayer(BotPlayer):
         if "cycle counter" not in self._process.missing_walls:
             go_without_counter()
 
-    def end_game(self, state: State) -> None:
-        super().end_game(state)
-        restore_counter()
-
     def _renew_budget(self) -> None:
         self._process.allow(self._limits.game_seconds)
 
@@ -97,7 +95,7 @@ class SandboxedPlayer(BotPlayer):
         form = ASK if wants_move else INFORM
         name, arguments = calls[-1]
         if wants_move and name in self._takes_view:
-            form, calls[-1] = VIEW, (name, self._views.pack(arguments[0]))
+            form, calls[-1] = VIEW, (name, (self._views.pack(arguments[0]),))
         try:
             answer: Move = self._process.exchange((calls, form))
             if not wants_move and answer is not None:

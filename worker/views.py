@@ -1,18 +1,17 @@
-"""Carries views to a sandboxed bot as changes, so that their cost does not grow with the game.
+"""Carries views to a sandboxed bot, so that their cost does not grow with the game.
 
-Pickling a class, or a named tuple, costs more than the rest of a round trip. So each class is sent
-once, and history travels as plain tuples beside their classes' numbers.
+Only the new end of the history travels. Sending a class, or a named tuple, costs more than the rest
+of a round trip. So each class is sent once, and events go as plain tuples beside their classes'
+numbers. The other fields go whole, which is quicker than finding those that changed.
 """
 
-from collections.abc import Callable
-from dataclasses import fields
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-Packed: TypeAlias = tuple[list[type], list[tuple[int, Any]], int, list[int], list[tuple[Any, ...]]]
-"""New classes, changed fields by place, how much history stands, and the new events."""
+from referee.game import Shorthand
 
-_UNSENT = object()
+_Longhand: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
+"""New classes, the fields before the history, how much history stands, and the new events."""
 
 
 class _Numbers(dict[type, int]):
@@ -29,44 +28,44 @@ class _Numbers(dict[type, int]):
 class ViewPacker:
     """The host's end. It belongs to one process, as does the unpacker at the other."""
 
-    def __init__(self) -> None:
+    def __init__(self, shorthand: Shorthand | None) -> None:
+        self._write = shorthand.write if shorthand else None
         self._numbers = _Numbers()
-        self._read: Callable[[Any], tuple[Any, ...]] | None = None
-        self._sent: tuple[Any, ...] = ()
-        self._known = 0
+        self._last: Any = None
 
     def begin_game(self) -> None:
-        self._known = 0
+        self._last = None
 
-    def pack(self, view: Any) -> Packed:
+    def pack(self, view: Any) -> _Longhand | bytes:
+        last, self._last = self._last, view
+        if self._write and last and (note := self._write(last, view)):
+            return note
         numbers = self._numbers
-        if self._read is None:
+        if not numbers:
             numbers[type(view)]
-            names = [field.name for field in fields(view) if field.name != "history"]
-            self._read, self._sent = attrgetter(*names), (_UNSENT,) * len(names)
-        values, sent = self._read(view), self._sent
-        changes = [change for change in enumerate(values) if change[1] != sent[change[0]]]
-        known, news = self._known, view.history[self._known :]
-        kinds = list(map(numbers.__getitem__, map(type, news)))
-        self._sent, self._known = values, len(view.history)
+            self._fields_of = attrgetter(*view.__match_args__[:-1])
+        known = len(last.history) if last else 0
+        news = view.history[known:]
+        kinds = [numbers[type(event)] for event in news]
         classes, numbers.unsent = numbers.unsent, []
-        return classes, changes, known, kinds, list(map(tuple, news))
+        return classes, self._fields_of(view), known, kinds, list(map(tuple, news))
 
 
 class ViewUnpacker:
-    def __init__(self) -> None:
-        self._classes: list[Any] = []
-        self._values: list[Any] = []
-        self._history: tuple[Any, ...] = ()
+    """Keeps the fields apart from the views that it gives out, since a bot may change those."""
 
-    def unpack(self, packed: Packed) -> Any:
-        new_classes, changes, known, kinds, news = packed
-        classes, values = self._classes, self._values
-        classes += new_classes
-        if not values:
-            values += [None] * len(changes)
-        for place, value in changes:
-            values[place] = value
-        events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), news))
-        self._history = history = self._history[:known] + events
-        return classes[0](*values, history)
+    def __init__(self, shorthand: Shorthand | None) -> None:
+        self._read: Any = shorthand.read if shorthand else None
+        self._classes: list[Any] = []
+        self._fields: tuple[Any, ...] = ((),)
+
+    def unpack(self, packed: _Longhand | bytes) -> Any:
+        classes = self._classes
+        if isinstance(packed, bytes):
+            self._fields = self._read(self._fields, packed)
+        else:
+            new_classes, fields, known, kinds, news = packed
+            classes += new_classes
+            events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), news))
+            self._fields = (*fields, self._fields[-1][:known] + events)
+        return classes[0](*self._fields)

@@ -21,6 +21,8 @@ def plain_move(value: object) -> Move:
     >>> plain_move((1, ("R5", None)))
     [1, ['R5', None]]
     """
+    if value is None or (type(value) is str and len(value) < 10 and value.isprintable()):
+        return value
     return _convert(value, 0, [MAX_ITEMS])
 
 

@@ -14,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_LINE_END, _STRAY_MARKS = re.compile(r"\r\r\n|\r\n?"), re.compile("(?m)^\ufeff+")
 _CODING_LINE = re.compile(rb"(?:[^\r\n]*[\r\n]+)??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -23,8 +24,7 @@ def decode_source(data: bytes) -> str:
     >>> decode_source("suit = '♣'\r\n".encode("utf-16"))
     "suit = '♣'\n"
     """
-    text = re.sub(r"\r\r\n|\r\n?", "\n", _decode(data))
-    return re.sub("(?m)^\ufeff+", "", text).rstrip("\x1a\0")
+    return _STRAY_MARKS.sub("", _LINE_END.sub("\n", _decode(data))).rstrip("\x1a\0")
 
 
 def _decode(data: bytes) -> str:

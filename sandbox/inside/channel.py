@@ -1,42 +1,44 @@
 """A child's end of its pipes. It binds the real functions here, before the guard replaces them."""
 
+from _json import encode_basestring_ascii as _quoted
+from _json import make_encoder
 from json import JSONEncoder
+from marshal import loads as unmarshal
 from os import _exit, read, write
-from pickle import loads
+from pickle import loads as unpickle
 from typing import Any, NoReturn
 
 from sandbox.protocol import (
     ANSWER,
     FAULT,
-    LENGTH,
+    HEADER,
     MAX_REPLY_BYTES,
     QUICK_ANSWERS,
     REPLIES_FD,
     REQUESTS_FD,
+    SHORT_REQUEST_BYTES,
 )
 
-_encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# What `json.dumps` builds anew at each call, which takes longer than to encode a move.
+_encode = make_encoder(None, JSONEncoder().default, _quoted, None, ":", ",", False, False, True)
 _OUT_OF_MEMORY = FAULT + b'["memory","went over the memory limit",""]\n'
 _MAX_FAULT_TEXT = 8000
 
 
 def receive() -> Any:
-    # Most requests fit the first read, which is small enough for Python's fast allocator.
-    data = read(REQUESTS_FD, 448)
-    if len(data) < LENGTH.size:
-        _exit(0)
-    missing = LENGTH.unpack_from(data)[0] + LENGTH.size - len(data)
-    if not missing:
-        return loads(data[LENGTH.size :])
-    parts = [data[LENGTH.size :]]
+    data = read(REQUESTS_FD, SHORT_REQUEST_BYTES) or _exit(0)
+    if data[0]:
+        return unmarshal(data)
+    missing = HEADER.unpack_from(data)[0] + HEADER.size - len(data)
+    parts = [data[HEADER.size :]]
     while missing > 0:
         parts.append(read(REQUESTS_FD, min(missing, 65536)) or _exit(0))
         missing -= len(parts[-1])
-    return loads(b"".join(parts))
+    return unpickle(b"".join(parts))
 
 
 def send(tag: bytes, value: object) -> None:
-    line = b"%s%s\n" % (tag, _encode(value).encode())
+    line = b"%s%s\n" % (tag, "".join(_encode(value, 0)).encode())
     if len(line) > MAX_REPLY_BYTES:
         fail("illegal_move", f"returned more than {MAX_REPLY_BYTES:,} bytes")
     while line:
@@ -46,6 +48,8 @@ def send(tag: bytes, value: object) -> None:
 def answer(value: Any) -> None:
     if (value is None or type(value) is int) and value in QUICK_ANSWERS:
         write(REPLIES_FD, QUICK_ANSWERS[value])
+    elif type(value) is str and len(value) < 100:
+        write(REPLIES_FD, ANSWER + f"{_quoted(value)}\n".encode())
     else:
         send(ANSWER, value)
 

@@ -24,6 +24,7 @@ _RUSAGE_OFFSET = 8
 libc = ctypes.CDLL(None, use_errno=True)
 libc.mmap.restype = libc.syscall.restype = ctypes.c_long
 _Handler = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+_copy = ctypes.PYFUNCTYPE(*[ctypes.c_void_p] * 3, ctypes.c_size_t)(("memcpy", libc))
 _handlers: list[Any] = []
 _remains = ctypes.create_string_buffer(REMAINS.size)
 
@@ -104,15 +105,12 @@ def load_filter(bpf: bytes) -> None:
 
 def report_trapped_calls() -> None:
     """Name a call that the filter stopped, and its line. The call is never made either way."""
-    read_number = ctypes.PYFUNCTYPE(ctypes.c_void_p, *[ctypes.c_void_p] * 2, ctypes.c_size_t)(
-        ("memcpy", libc)
-    )
     number = ctypes.c_int()
     destination = ctypes.addressof(number)
 
     def on_trap(signal_number: int, info: int, context: int) -> None:
         try:
-            read_number(destination, info + _SI_SYSCALL_OFFSET, 4)
+            _copy(destination, info + _SI_SYSCALL_OFFSET, 4)
             write(LAST_WORDS_FD, f"\n{TRAP_NOTICE} {number.value}\n".encode())
             faulthandler.dump_traceback(LAST_WORDS_FD, all_threads=False)
         finally:

@@ -1,4 +1,4 @@
-"""The host goes without the cycle counter during a game, and nothing else notices."""
+"""The host goes without the cycle counter during a leg, and nothing else notices."""
 
 import ctypes
 import platform

@@ -77,6 +77,11 @@ def test_lines_do_not_depend_on_how_they_arrive(chunks):
     assert [*lines, parser.unfinished] == b"".join(chunks).split(b"\n")
 
 
+@pytest.mark.parametrize("line", [b"=7 ", b"=7,8", b"=[1]]", b'="a"b', b"=", b""])
+def test_a_reply_is_one_value_and_no_more(line):
+    assert not parses(line)
+
+
 @pytest.mark.parametrize("last", [b"x", b"x\n"])
 def test_a_reply_is_capped(last):
     parser = ReplyParser()

@@ -1,7 +1,7 @@
 """What a bot can know, and how long it lives."""
 
+import marshal
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -49,8 +49,8 @@ def memory_of(pid):
 
 def test_a_bots_memory_holds_no_seed_no_other_hand_no_other_source_and_no_secret(monkeypatch):
     monkeypatch.setenv("CARDHALL_SECRET_KEY", "hush-4c1d9e")
-    keeper = "import pickle\ndef newgame(you, hand):\n    global kept\n"
-    keeper += "    kept = bytes(hand), pickle.dumps(hand)\n" + PLAIN_BOT
+    keeper = "import marshal\ndef newgame(you, hand):\n    global kept\n"
+    keeper += "    kept = bytes(hand), marshal.dumps(hand, 2)\n" + PLAIN_BOT
     seed = deal_seed(SEED, 1)
     with Templates(["rummy"]) as templates:
         play("rummy", [sandboxed(templates, f"{PLAIN_BOT}# earlier-bot"), "random"], seed=SEED)
@@ -63,7 +63,7 @@ def test_a_bots_memory_holds_no_seed_no_other_hand_no_other_source_and_no_secret
             player.close()
 
     for seat, hand in enumerate(state.hands):
-        as_sent = pickle.dumps(hand).partition(b"(")[2][: 2 * len(hand)]
+        as_sent = marshal.dumps(hand, 2)
         for private in (bytes(hand), as_sent, b"source-of-%d" % seat):
             assert private in memories[seat]
             assert private not in memories[1 - seat]

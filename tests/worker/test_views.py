@@ -1,25 +1,80 @@
-"""A view that travels as changes arrives as it left."""
+"""A view arrives as it left, by the long way or in a game's shorthand."""
 
-import pickle
+import dataclasses
 
 import pytest
 
+from referee.bots.log import Log
+from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
 from referee.replay import positions
-from tests.tables import play
+from tests.tables import play, program_of, sandboxed
 from worker.views import ViewPacker, ViewUnpacker
 
+TABLES = [(name, get_game(name).ladder_bots) for name in NAMES] + [("tarot", 3), ("tarot", 5)]
+BOASTER = """
+from referee.games.tarot._house.greedy import discard, play, largest_handful as handful
+def call(view): return view.legal[0]
+def bid(view): return view.legal[min(1, len(view.legal) - 1)] if view.you == 1 else "pass"
+"""
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_view_arrives_whole_with_its_types(name):
-    record = play(name, ["expert"] * get_game(name).ladder_bots, deals=3)
-    packer, unpacker, longest = ViewPacker(), ViewUnpacker(), 0
+
+def carried(record, seat):
+    """Each of a seat's views, how it was packed, and what arrived."""
+    shorthand = record.match.game.shorthand
+    packer, unpacker = ViewPacker(shorthand), ViewUnpacker(shorthand)
     for game in record.results.games:
         packer.begin_game()
         for state, _ in positions(record.match, game):
-            if state.seat == 0:
-                view = state.view(0)
-                arrived = unpacker.unpack(pickle.loads(pickle.dumps(packer.pack(view))))
-                assert repr(arrived) == repr(view)
-                longest = max(longest, len(arrived.history))
+            if state.seat == seat and state.asked:
+                packed = packer.pack(view := state.view(seat))
+                yield view, packed, unpacker.unpack(packed)
+
+
+@pytest.mark.parametrize(("name", "seats"), TABLES)
+def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
+    record, longest = play(name, ["expert"] * seats, deals=3), 0
+    for view, _, arrived in carried(record, 0):
+        assert repr(arrived) == repr(view)
+        longest = max(longest, len(arrived.history))
+        for field in dataclasses.fields(arrived):
+            setattr(arrived, field.name, None)
     assert longest > 10
+
+
+@pytest.mark.parametrize("seats", [3, 4, 5])
+def test_tarots_shorthand_carries_most_cards_and_misses_no_rare_event(seats):
+    record = play("tarot", [BOASTER] * seats, deals=60)
+    del record.results.games[60:]  # The other rotations repeat the first.
+    in_shorthand, kinds = [], set()
+    for seat in range(seats):
+        for view, packed, arrived in carried(record, seat):
+            assert arrived == view
+            assert list(map(type, arrived.history)) == list(map(type, view.history))
+            kinds.update(type(event).__name__ for event in view.history)
+            if view.asked == "play":
+                in_shorthand.append(isinstance(packed, bytes))
+    assert kinds >= {"Handful", "Dog", "Trick"}
+    assert 0.8 < sum(in_shorthand) / len(in_shorthand) < 1
+
+
+@pytest.mark.parametrize(("name", "seats"), TABLES[1:])
+def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(templates, name, seats):
+    source = f"""
+import zlib
+from referee.games.{name}._house import greedy
+
+def shown(callback):
+    def answer(view):
+        print(zlib.crc32(repr(view).encode()))
+        return callback(view)
+    return answer
+
+globals().update({{name: shown(f) for name, f in vars(greedy).items() if name in CALLBACKS}})
+""".replace("CALLBACKS", repr([callback.name for callback in get_game(name).callbacks]))
+    inside = sandboxed(templates, source, name)
+    outside = TrustedPlayer(get_game(name), program_of(get_game(name), source), Log(9))
+    for player in (inside, outside):
+        assert play(name, [player, *["greedy"] * (seats - 1)], deals=2).results.fouls == []
+    assert inside.log.text() == outside.log.text()
+    assert len(inside.log.messages) == inside.decisions > 10

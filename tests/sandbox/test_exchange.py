@@ -1,0 +1,42 @@
+"""Requests and answers cross the pipes whole, on both sides of each shortcut."""
+
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from sandbox.protocol import SHORT_REQUEST_BYTES
+from sandbox.template import Template
+
+
+@pytest.fixture(scope="module")
+def echo():
+    with closing(Template("tests.sandbox.echo_guest")) as template:
+        process = template.spawn(64 * 1024 * 1024)
+        yield process.exchange
+        process.close()
+
+
+def test_requests_of_every_size(echo):
+    around_a_short_one = range(SHORT_REQUEST_BYTES - 30, SHORT_REQUEST_BYTES + 30)
+    for size in [*range(300), *around_a_short_one, 65_536, 200_000]:
+        assert echo("x" * size) == "x" * size
+
+
+def test_a_request_that_is_not_plain_data(echo):
+    assert echo([Counter("aab")]) == [{"a": 2, "b": 1}]
+
+
+def test_answers_keep_their_types_when_they_come_again(echo):
+    answers = [None, 0, 1, True, False, 1.0, "1", "true", "", '"\\\n♣\ud800', -1, 512, [1, "T1"]]
+    assert repr([echo(answer) for answer in answers * 2]) == repr(answers * 2)
+
+
+def test_a_list_is_never_shared_between_answers(echo):
+    echo([1]).append(2)
+    assert echo([1]) == [1]
+
+
+def test_a_program_cannot_make_the_host_remember_without_end(echo):
+    assert all(echo(f"card {number}") == f"card {number}" for number in range(3000))
+    assert len(echo.__self__._known_answers) == 2000
