@@ -12,6 +12,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -34,7 +35,7 @@ from referee.games import get_game
 
 _GOOD_ENOUGH_WIDTH = 100
 _IDLE_SECONDS = 10
-_MATCHES, _DEALS = 8, 100
+_MATCHES, _DEALS = 12, 100
 
 
 class Service:
@@ -59,8 +60,14 @@ class Service:
         return self.post("/matches", json={"game": "rummy", "bots": [bot, bot], "deals": deals})
 
     def finished(self, match: int) -> Any:
-        wait_until(lambda: self.get(f"/matches/{match}")["status"] == "finished", 0.2)
-        return self.get(f"/matches/{match}")
+        """Asks seldom, since the site's answers take time from the workers."""
+        while (found := self.get(f"/matches/{match}"))["status"] != "finished":
+            time.sleep(2)
+        return found
+
+    def query(self, statement: str) -> Any:
+        with closing(sqlite3.connect(self.data / "cardhall.db")) as database:
+            return database.execute(statement).fetchone()[0]
 
     def wait_for_rest(self) -> None:
         while True:
@@ -125,13 +132,20 @@ def measure_at_rest() -> None:
 
         entries = service.get("/games/rummy/leaderboard")["entries"]
         greedy = next(entry["bot_id"] for entry in entries if entry["name"] == "house:greedy")
-        with closing(sqlite3.connect(service.data / "cardhall.db")) as database:
-            in_use = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            before = database.execute(in_use).fetchone()[0]
-            for match in [service.challenge(greedy, 200) for _ in range(20)]:
-                service.finished(match)
-            growth = database.execute(in_use).fetchone()[0] - before
+        in_use = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        before = service.query(in_use)
+        for match in [service.challenge(greedy, 200) for _ in range(20)]:
+            service.finished(match)
+        growth = service.query(in_use) - before
         report("bytes that the database grows by for a game of greedy", [growth / (20 * 200 * 2)])
+
+
+def rate_of_separate_plays(count: int) -> float:
+    """They share nothing, so this shows how much the machine itself gains from a second core."""
+    started = time.monotonic()
+    with ThreadPoolExecutor(count) as pool:
+        decisions = sum(pool.map(lambda _: play("rummy", TRIVIAL_BOT, 200), range(count)))
+    return decisions / (time.monotonic() - started)
 
 
 def measure_rates(rounds: int) -> None:
@@ -143,19 +157,24 @@ def measure_rates(rounds: int) -> None:
         by_cpu: list[float] = []
 
         def by_clock(service: Service) -> float:
-            started, cpu = time.monotonic(), service.cpu_seconds()
+            started, cpu = time.time(), service.cpu_seconds()
             matches = [service.challenge(bots[service], _DEALS) for _ in range(_MATCHES)]
             decisions = sum(service.finished(match)["decisions"] for match in matches)
             if service is one:
                 by_cpu.append(decisions / (service.cpu_seconds() - cpu))
-            return float(decisions / (time.monotonic() - started))
+            return float(
+                decisions / (service.query("SELECT max(finished_at) FROM matches") - started)
+            )
 
         local = partial(per_cpu_second, partial(play, "rummy", TRIVIAL_BOT, 200))
         ways = {"local": local, "one": partial(by_clock, one), "two": partial(by_clock, two)}
+        for count in (1, 2):
+            ways[f"{count} at once"] = partial(rate_of_separate_plays, count)
         rates = alternate(ways, rounds)
     report_ratio("one worker over local play, by CPU", by_cpu, rates["local"])
     report_ratio("one worker by the clock, over local play by CPU", rates["one"], rates["local"])
     report_ratio("two workers over one, by the clock", rates["two"], rates["one"])
+    report_ratio("  two separate local plays over one", rates["2 at once"], rates["1 at once"])
 
 
 def main() -> None:

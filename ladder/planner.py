@@ -38,6 +38,8 @@ class Planner:
         self._unfitted: dict[str, Pending] = defaultdict(dict)
         self._planned_for: object = None
         self._chance = random.Random()
+        self.owes_a_fit = False
+        """Whether the last step put one off."""
 
     def step(self) -> None:
         with self._database.read() as session:
@@ -47,9 +49,13 @@ class Planner:
             refit(self._database, name)
         for name in self._standings.keys() - revisions.keys():
             del self._standings[name], self._unfitted[name]
+        self.owes_a_fit = False
         for name in revisions:
             known, started = self._standings.get(name), time.monotonic()
-            if known and (known.revision == revisions[name] or started < self._next_fit[name]):
+            if known and known.revision == revisions[name]:
+                continue
+            if known and started < self._next_fit[name]:
+                self.owes_a_fit = True
                 continue
             self._standings[name] = refit(self._database, name, known)
             self._unfitted[name] = dict(pending)

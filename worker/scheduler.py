@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from ladder import fleet, jobs, pruning, throttle
+from ladder.changes import ChangeWatch
 from ladder.database import Database
 from ladder.duels import advance_duels
 from ladder.finals import advance_finals
@@ -27,6 +28,7 @@ class Scheduler:
         # All who plan work read `workers` from this copy, which is kept at the true count.
         self._settings = settings = settings.model_copy()
         self._database = Database(settings)
+        self._watch = ChangeWatch(self._database)
         self._doorbell = Doorbell(settings)
         self._planner = Planner(self._database, settings)
         self._troubles: dict[str, str] = {}
@@ -39,7 +41,12 @@ class Scheduler:
                 time.sleep(_TICK_SECONDS)
 
     def tick(self) -> None:
-        if sweeping := time.monotonic() >= self._next_sweep:
+        """What falls due with time alone, such as a deadline, is noticed at the next sweep."""
+        sweeping = time.monotonic() >= self._next_sweep
+        tidying = time.monotonic() >= self._next_tidying
+        if not (self._watch.changed() or sweeping or tidying or self._has_work_left()):
+            return
+        if sweeping:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
             sound = self._survive("counting workers", self._count_workers)
             if sound and time.monotonic() >= self._grace_until:
@@ -47,7 +54,7 @@ class Scheduler:
             if not sound:
                 # No lease could be renewed either, so let the workers catch up afterwards.
                 self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
-        if time.monotonic() >= self._next_tidying:
+        if tidying:
             self._survive("tidying", self._tidy)
             self._survive("expiring tables", lambda: expire(self._database, self._settings))
         self._survive("planning", self._planner.step)
@@ -55,6 +62,9 @@ class Scheduler:
         self._survive("running finals", lambda: advance_finals(self._database, self._settings))
         if not self._survive("ringing", lambda: self._ring(sweeping)):
             self._doorbell.hang_up()
+
+    def _has_work_left(self) -> bool:
+        return bool(self._troubles) or self._planner.owes_a_fit
 
     def _count_workers(self) -> None:
         with self._database.read() as session:
