@@ -1,80 +1,19 @@
-"""The entry point: finds a command, and turns what goes wrong into one line and an exit status."""
+"""The entry point: does what should not wait for the imports, and then runs the command."""
 
-import io
 import os
 import sys
-from difflib import get_close_matches
-from importlib import import_module
 
-import click
-
-from referee.errors import InputError
-from referee.reports import defused
-from sandbox.errors import SandboxError
-
-COMMANDS = {
-    "new": "new",
-    "play": "play",
-    "duel": "duel",
-    "check": "check",
-    "replay": "replay",
-    **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
-    "contest": "contest",
-    "audit": "audit",
-    "doctor": "doctor",
-    **dict.fromkeys(["serve", "api", "worker", "scheduler"], "service"),
-    "admin": "admin",
-}
-"""Each command, and the module of this package that holds it."""
-
-REFUSED, BROKEN, INTERRUPTED = 2, 1, 130
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            close = get_close_matches(cmd_name, COMMANDS, n=1)
-            ctx.fail(
-                f"No such command {cmd_name!r}." + (f" Did you mean {close[0]}?" if close else "")
-            )
-        command: click.Command = getattr(import_module(f"cli.{COMMANDS[cmd_name]}"), cmd_name)
-        return command
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="cardhall")
-def cardhall() -> None:
-    """An arena for card-game bots.
-
-    \b
-      cardhall new rummy
-      cardhall play rummy rummy_bot.py house:greedy
-      cardhall serve
-    """
+from cli import head_start
 
 
 def main() -> None:
     if "--trusted" in sys.argv:
         _fix_string_hashes()
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Not every console has the suits.
-    try:
-        sys.exit(cardhall(prog_name="cardhall", standalone_mode=False))
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except click.Abort:
-        sys.exit(INTERRUPTED)
-    except InputError as error:
-        click.echo(f"Error: {defused(str(error))}", err=True)
-        sys.exit(REFUSED)
-    except SandboxError as error:
-        click.echo(f"Error: the sandbox does not work here: {error}", err=True)
-        sys.exit(BROKEN)
+    elif sys.platform == "linux" and sys.argv[1:2] == ["play"] and sys.argv[2:]:
+        head_start.begin(sys.argv[2])
+    from cli.commands import run_command
+
+    run_command()
 
 
 def _fix_string_hashes() -> None:
@@ -82,7 +21,7 @@ def _fix_string_hashes() -> None:
     if not sys.flags.hash_randomization or os.environ.get("PYTHONHASHSEED") == "0":
         return
     if sys.gettrace() or {"pdb", "pydevd"} & sys.modules.keys():
-        click.echo("Set PYTHONHASHSEED=0 for sets to keep the sandbox's order.", err=True)
+        print("Set PYTHONHASHSEED=0 for sets to keep the sandbox's order.", file=sys.stderr)
         return
     command = [sys.executable, *sys.orig_argv[1:]]
     os.environ["PYTHONHASHSEED"] = "0"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from cli.head_start import templates_for
 from cli.output import counting_games
 from ladder.limits import Limits
 from ladder.unpack import read_program
@@ -56,9 +57,7 @@ class Seating:
         self._seated: dict[Player, tuple[Program, Limits, int]] = {}
         if not trusted:
             require_linux()
-            from worker import templates
-
-            self.templates = templates.Templates([game.name])
+            self.templates = templates_for(game.name)
 
     def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
         """Raises InputError if the bot cannot be read or loaded."""

@@ -1,12 +1,14 @@
 """The templates that bots are forked from, started when first needed and then kept warm."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from referee.bots.program import Program
 from referee.games import NAMES
 from sandbox.counter import ask_kernel_for_time
 from sandbox.template import Template
+
+if TYPE_CHECKING:
+    from referee.bots.program import Program
 
 
 class Templates:
@@ -20,8 +22,11 @@ class Templates:
         self._started: dict[str, Template] = {}
         ask_kernel_for_time()
 
-    def for_program(self, program: Program) -> Template:
+    def for_program(self, program: "Program") -> Template:
         kind = "c" if program.language == "c" else "numpy" if program.mentions_numpy else "python"
+        return self.of_kind(kind)
+
+    def of_kind(self, kind: str) -> Template:
         template = self._started.get(kind)
         if template is None or not template.alive:
             if template:

@@ -1,14 +1,17 @@
 """The registry of games. A game is imported only when it is asked for."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from referee.errors import InputError
-from referee.game import Game
+
+if TYPE_CHECKING:  # The names are needed before anything else has loaded.
+    from referee.game import Game
 
 NAMES = ("rummy", "dice", "joker", "tiles", "tarot")
 
 
-def get_game(name: str) -> Game:
+def get_game(name: str) -> "Game":
     if name not in NAMES:
         from difflib import get_close_matches
 

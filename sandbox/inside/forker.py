@@ -20,6 +20,7 @@ from sandbox.protocol import LAST_WORDS_FD
 
 
 def main() -> None:
+    gc.disable()  # Imports leave next to nothing to collect.
     host_pid, guest, preload = sys.argv[1:4]
     kernel.die_with_parent(int(host_pid))
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -36,6 +37,7 @@ def main() -> None:
     walls.raise_inherited_walls()
     # Children then neither walk nor copy the pages that these objects lie on.
     gc.freeze()
+    gc.enable()
     _obey(socket(fileno=0), serve)
 
 

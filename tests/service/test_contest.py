@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from cli import main
+from cli import commands
 from ladder.database import Database
 from ladder.final.audit import Bundle, open_zip
 from ladder.final.files import record_name
@@ -39,7 +39,7 @@ LATE_HOARDER = (
 def run(*arguments, **settings):
     """The command in this process, which spares the start of another. Refusals are raised."""
     words = list(map(str, arguments))
-    return CliRunner().invoke(main.cardhall, words, env=settings, catch_exceptions=False).stdout
+    return CliRunner().invoke(commands.cardhall, words, env=settings, catch_exceptions=False).stdout
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,28 @@
+"""Starts the sandbox's template first, so that it warms up while the command is still loading."""
+
+import atexit
+import gc
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from worker.templates import Templates
+
+_begun: "dict[str, Templates]" = {}
+
+
+def begin(game: str) -> None:
+    """`game` is only a guess, since the arguments are not yet parsed."""
+    from referee.games import NAMES
+    from worker.templates import Templates
+
+    if game in NAMES:
+        _begun[game] = Templates([game])
+        _begun[game].of_kind("python")
+        # The last collection takes as long as a deal, and with no bot in this process it is idle.
+        atexit.register(gc.freeze)
+
+
+def templates_for(game: str) -> "Templates":
+    from worker.templates import Templates
+
+    return _begun.pop(game, None) or Templates([game])
