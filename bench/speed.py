@@ -1,8 +1,8 @@
-"""Local play on one core, beside the bare round trip, three peers and in-process play.
+"""Local play, beside the bare round trip, three peers and in-process play.
 
 python -m bench.speed [--rounds 5] [--no-peers]
 
-Rates are per second of CPU, every process counted, `cardhall play`'s own start included.
+Rates are on one core and per second of CPU, every process counted, `cardhall play`'s own start included.
 """
 
 import argparse
@@ -86,6 +86,21 @@ def measure_game(game: str, rounds: int) -> None:
     report_ratio(f"{game}, sandboxed over in-process", rates["sandboxed"], rates["in-process"])
 
 
+def measure_spreading(rounds: int) -> None:
+    cores = os.sched_getaffinity(0)
+
+    def rate_on(allowed: set[int]) -> float:
+        os.sched_setaffinity(0, allowed)
+        started = time.perf_counter()
+        return play("rummy", TRIVIAL_BOT, 400 * len(cores)) / (time.perf_counter() - started)
+
+    ways = {"one": partial(rate_on, {max(cores)}), "all": partial(rate_on, cores)}
+    rates = alternate(ways, rounds)
+    report_ratio(
+        f"a long match on {len(cores)} cores over one, by the clock", rates["all"], rates["one"]
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
@@ -93,6 +108,7 @@ def main() -> None:
     arguments = parser.parse_args()
     starts = [seconds_to_play("rummy", 1) for _ in range(2 * arguments.rounds + 1)]
     report("seconds from `cardhall play` to the result of one deal", starts, ".2f")
+    measure_spreading(arguments.rounds)
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     measure_rummy(arguments.rounds, not arguments.no_peers)
     for game in NAMES[1:]:

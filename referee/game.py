@@ -25,15 +25,15 @@ class View(Protocol):
 
 
 class Shorthand(NamedTuple):
-    """A game's own, shorter way to send the usual change between two views of one seat and game.
+    """A game's own, quicker way to ask a seat its last question again, with a changed view.
 
     It is only for speed: a game with a wide view and quick moves may supply one.
     """
 
-    write: Callable[[Any, Any], bytes | None]
-    """Takes the last view and the new one. None if the change is not of the usual kind."""
+    write: Callable[[Any], bytes | None]
+    """Takes the state, and notes the change and nothing else. None unless it is the usual one."""
     read: Callable[[tuple[Any, ...], bytes], tuple[Any, ...]]
-    """Takes the last view's fields, in their order, and gives those of the new one."""
+    """Takes the last view's fields, in their order, and the note. Gives the new view's fields."""
 
 
 class Zone(NamedTuple):

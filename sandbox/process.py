@@ -21,6 +21,7 @@ from sandbox.protocol import (
     MAX_REPLY_BYTES,
     MESSAGE,
     QUICK_ANSWERS,
+    RAW,
     SHORT_REQUEST_BYTES,
 )
 from sandbox.replies import ReplyParser, parse_reply, tampered
@@ -105,7 +106,8 @@ class Process:
 
     def _send(self, request: Any) -> None:
         try:
-            short = marshal.dumps(request, 2)  # Later versions spend time on finding repeats.
+            # Later versions of marshal spend time on finding repeats.
+            short = RAW + request if type(request) is bytes else marshal.dumps(request, 2)
             if len(short) <= SHORT_REQUEST_BYTES:
                 os.write(self._requests, short)
                 return

@@ -77,9 +77,14 @@ def _load(order: Load) -> Runner:
 
 def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
     receive, answer, run = channel.receive, channel.answer, runner.run
+    asked = ""
     while True:
-        calls, form = receive()
+        request = receive()
+        if type(request) is bytes:
+            answer(run([(asked, (views.read_note(request),))], True))
+            continue
+        calls, form = request
         if form == VIEW:
-            name, (packed,) = calls[-1]
-            calls[-1] = name, (views.unpack(packed),)
+            asked, packed = calls[-1]
+            calls[-1] = asked, (views.unpack(packed),)
         answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))

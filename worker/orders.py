@@ -1,4 +1,7 @@
-"""What the referee's side sends to a guest: one `Load`, then pairs of calls and a form."""
+"""What the referee's side sends to a guest: one `Load`, then pairs of calls and a form.
+
+Bytes alone are a note in the game's shorthand, and ask the last question again.
+"""
 
 from typing import NamedTuple
 

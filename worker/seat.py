@@ -91,19 +91,28 @@ class SandboxedPlayer(BotPlayer):
     def _renew_budget(self) -> None:
         self._process.allow(self._limits.game_seconds)
 
-    def _run(self, calls: list[Call], wants_move: bool) -> Move:
-        form = ASK if wants_move else INFORM
-        name, arguments = calls[-1]
-        if wants_move and name in self._takes_view:
-            form, calls[-1] = VIEW, (name, (self._views.pack(arguments[0]),))
+    def _inform(self, calls: list[Call]) -> None:
         try:
-            answer: Move = self._process.exchange((calls, form))
-            if not wants_move and answer is not None:
+            if self._process.exchange((calls, INFORM)) is not None:
                 raise tampered("an answer that was not asked for")
         except ProgramError as error:
-            names = dict.fromkeys(name for name, _ in calls if name in self._callbacks)
-            raise self._foul(error, f"in {' or '.join(names) or 'its own code'}") from None
-        return answer
+            raise self._foul_in(error, [name for name, _ in calls]) from None
+
+    def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
+        request: object
+        if asked not in self._takes_view:
+            request = [*calls, (asked, state.arguments())], ASK
+        elif calls or not (request := self._views.note(state)):
+            request = [*calls, (asked, self._views.pack(state.view(state.seat)))], VIEW
+        try:
+            move: Move = self._process.exchange(request)
+        except ProgramError as error:
+            raise self._foul_in(error, [*(name for name, _ in calls), asked]) from None
+        return move
+
+    def _foul_in(self, error: ProgramError, calls: list[str]) -> FoulError:
+        names = dict.fromkeys(name for name in calls if name in self._callbacks)
+        return self._foul(error, f"in {' or '.join(names) or 'its own code'}")
 
     def _origin(self, callback: str) -> str:
         try:

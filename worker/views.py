@@ -8,9 +8,9 @@ numbers. The other fields go whole, which is quicker than finding those that cha
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from referee.game import Shorthand
+from referee.game import Shorthand, State
 
-_Longhand: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
+Packed: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
 """New classes, the fields before the history, how much history stands, and the new events."""
 
 
@@ -31,20 +31,21 @@ class ViewPacker:
     def __init__(self, shorthand: Shorthand | None) -> None:
         self._write = shorthand.write if shorthand else None
         self._numbers = _Numbers()
-        self._last: Any = None
+        self.begin_game()
 
     def begin_game(self) -> None:
-        self._last = None
+        self._known, self._has_view = 0, False
 
-    def pack(self, view: Any) -> _Longhand | bytes:
-        last, self._last = self._last, view
-        if self._write and last and (note := self._write(last, view)):
-            return note
+    def note(self, state: State) -> bytes | None:
+        """The asked seat's view in the game's shorthand, where that will do."""
+        return self._write(state) if self._write and self._has_view else None
+
+    def pack(self, view: Any) -> Packed:
         numbers = self._numbers
         if not numbers:
             numbers[type(view)]
             self._fields_of = attrgetter(*view.__match_args__[:-1])
-        known = len(last.history) if last else 0
+        known, self._known, self._has_view = self._known, len(view.history), True
         news = view.history[known:]
         kinds = [numbers[type(event)] for event in news]
         classes, numbers.unsent = numbers.unsent, []
@@ -59,13 +60,14 @@ class ViewUnpacker:
         self._classes: list[Any] = []
         self._fields: tuple[Any, ...] = ((),)
 
-    def unpack(self, packed: _Longhand | bytes) -> Any:
+    def read_note(self, note: bytes) -> Any:
+        self._fields = fields = self._read(self._fields, note)
+        return self._classes[0](*fields)
+
+    def unpack(self, packed: Packed) -> Any:
         classes = self._classes
-        if isinstance(packed, bytes):
-            self._fields = self._read(self._fields, packed)
-        else:
-            new_classes, fields, known, kinds, news = packed
-            classes += new_classes
-            events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), news))
-            self._fields = (*fields, self._fields[-1][:known] + events)
-        return classes[0](*self._fields)
+        new_classes, fields, known, kinds, news = packed
+        classes += new_classes
+        events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), news))
+        self._fields = fields = (*fields, self._fields[-1][:known] + events)
+        return classes[0](*fields)

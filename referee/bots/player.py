@@ -36,8 +36,12 @@ class BotPlayer(Player):
         """Load the code afresh, and name the callbacks that it defines."""
 
     @abstractmethod
-    def _run(self, calls: list[Call], wants_move: bool) -> Move:
-        """Make the calls. With `wants_move`, return what the last one returned."""
+    def _inform(self, calls: list[Call]) -> None:
+        """Make the calls."""
+
+    @abstractmethod
+    def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
+        """Make the calls, and then the one that the state asks for."""
 
     @abstractmethod
     def _origin(self, callback: str) -> str:
@@ -62,7 +66,7 @@ class BotPlayer(Player):
             c.observes for c in self._callbacks.values() if c.name in self._defined
         )
         if "powerup" in self._defined:
-            self._run([("powerup", (sitting.seat,))], False)
+            self._inform([("powerup", (sitting.seat,))])
 
     def begin_game(self, sitting: Sitting, state: State) -> None:
         self._sitting, seat = sitting, sitting.seat
@@ -78,9 +82,8 @@ class BotPlayer(Player):
         if asked not in self._defined:
             return self._callbacks[asked].default
         calls = self._take_waiting(state) if self._waiting or self._observes else []
-        calls.append((asked, state.arguments()))
         try:
-            move = self._run(calls, True)
+            move = self._ask(calls, asked, state)
             if not (type(move) is int and 0 <= move < 1000) and self._may_forge:
                 move = _checked(move)
         except FoulError as foul:
@@ -98,12 +101,12 @@ class BotPlayer(Player):
 
     def end_game(self, state: State) -> None:
         if calls := self._take_waiting(state):
-            self._run(calls, False)
+            self._inform(calls)
 
     def stop(self) -> None:
         if "shutdown" in self._defined:
             self._renew_budget()
-            self._run([("shutdown", (self._sitting.seat,))], False)
+            self._inform([("shutdown", (self._sitting.seat,))])
 
     def _take_waiting(self, state: State) -> list[Call]:
         calls, self._waiting = self._waiting, []

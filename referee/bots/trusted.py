@@ -17,7 +17,7 @@ from referee.bots.player import BotPlayer
 from referee.bots.program import Program
 from referee.bots.runner import Runner
 from referee.errors import InputError
-from referee.game import Call, Game, Move
+from referee.game import Call, Game, Move, State
 
 
 class TrustedPlayer(BotPlayer):
@@ -48,6 +48,13 @@ class TrustedPlayer(BotPlayer):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
         return folder
+
+    def _inform(self, calls: list[Call]) -> None:
+        self._run(calls, False)
+
+    def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
+        calls.append((asked, state.arguments()))
+        return self._run(calls, True)
 
     def _run(self, calls: list[Call], wants_move: bool) -> Move:
         with self._stage:

@@ -14,6 +14,7 @@ from sandbox.protocol import (
     HEADER,
     MAX_REPLY_BYTES,
     QUICK_ANSWERS,
+    RAW,
     REPLIES_FD,
     REQUESTS_FD,
     SHORT_REQUEST_BYTES,
@@ -28,7 +29,7 @@ _MAX_FAULT_TEXT = 8000
 def receive() -> Any:
     data = read(REQUESTS_FD, SHORT_REQUEST_BYTES) or _exit(0)
     if data[0]:
-        return unmarshal(data)
+        return data[1:] if data[0] == RAW[0] else unmarshal(data)
     missing = HEADER.unpack_from(data)[0] + HEADER.size - len(data)
     parts = [data[HEADER.size :]]
     while missing > 0:

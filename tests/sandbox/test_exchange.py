@@ -21,6 +21,7 @@ def test_requests_of_every_size(echo):
     around_a_short_one = range(SHORT_REQUEST_BYTES - 30, SHORT_REQUEST_BYTES + 30)
     for size in [*range(300), *around_a_short_one, 65_536, 200_000]:
         assert echo("x" * size) == "x" * size
+        assert echo(bytes(size)) == "00" * size
 
 
 def test_a_request_that_is_not_plain_data(echo):

@@ -118,7 +118,7 @@ def numbers_drawn(templates, seed, first=""):
     program = powering_up(f'{first} for (int i = 0; i < 2000; i++) debugmsg(1, "%d", rand());')
     player = sandboxed(templates, program)
     player._load(seed)
-    player._run([("powerup", (0,))], False)
+    player._inform([("powerup", (0,))])
     player.close()
     return list(map(int, player.log.text().split()))
 

@@ -7,6 +7,7 @@ import pytest
 from referee.bots.log import Log
 from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
+from referee.games.tarot import DECK, Play
 from referee.replay import positions
 from tests.tables import play, program_of, sandboxed
 from worker.views import ViewPacker, ViewUnpacker
@@ -20,15 +21,18 @@ def bid(view): return view.legal[min(1, len(view.legal) - 1)] if view.you == 1 e
 
 
 def carried(record, seat):
-    """Each of a seat's views, how it was packed, and what arrived."""
+    """Each of a seat's views, its note in shorthand if it had one, and what arrived."""
     shorthand = record.match.game.shorthand
     packer, unpacker = ViewPacker(shorthand), ViewUnpacker(shorthand)
     for game in record.results.games:
         packer.begin_game()
         for state, _ in positions(record.match, game):
             if state.seat == seat and state.asked:
-                packed = packer.pack(view := state.view(seat))
-                yield view, packed, unpacker.unpack(packed)
+                view = state.view(seat)
+                if note := packer.note(state):
+                    yield view, note, unpacker.read_note(note)
+                else:
+                    yield view, None, unpacker.unpack(packer.pack(view))
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
@@ -43,17 +47,20 @@ def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
 
 
 @pytest.mark.parametrize("seats", [3, 4, 5])
-def test_tarots_shorthand_carries_most_cards_and_misses_no_rare_event(seats):
+def test_tarots_shorthand_carries_most_cards_no_secret_and_every_rare_event(seats):
     record = play("tarot", [BOASTER] * seats, deals=60)
     del record.results.games[60:]  # The other rotations repeat the first.
     in_shorthand, kinds = [], set()
     for seat in range(seats):
-        for view, packed, arrived in carried(record, seat):
+        for view, note, arrived in carried(record, seat):
             assert arrived == view
             assert list(map(type, arrived.history)) == list(map(type, view.history))
             kinds.update(type(event).__name__ for event in view.history)
             if view.asked == "play":
-                in_shorthand.append(isinstance(packed, bytes))
+                in_shorthand.append(bool(note))
+            if note:
+                played = {event.card for event in view.history if isinstance(event, Play)}
+                assert {DECK[place] for place in note[1:]} <= played.union(view.hand)
     assert kinds >= {"Handful", "Dog", "Trick"}
     assert 0.8 < sum(in_shorthand) / len(in_shorthand) < 1
 

@@ -55,8 +55,8 @@ class TarotState(State):
         self._knows_sides = [self.players < 5] * self.players
         self._shown_dog: tuple[str, ...] = ()
         self._shown_discard: tuple[str, ...] = ()
-        self._tricks: list[Trick] = []
-        self._handfuls: list[int] = []
+        self.tricks: list[Trick] = []
+        self.handful_sizes: list[int] = []
         self.rounds = 0
         self._ask(0, "bid", legal_bids(None))
 
@@ -69,7 +69,7 @@ class TarotState(State):
             tuple(self._with_dog() if discarding else self.hands[seat]),
             self.asked,
             self.seat,
-            self._legal if seat == self.seat else (),
+            self.legal if seat == self.seat else (),
             self.taker,
             self.contract,
             self.called,
@@ -100,14 +100,14 @@ class TarotState(State):
         raise IllegalMoveError("the game is over")
 
     def _ask(self, seat: int, asked: str | None, legal: list[str] | tuple[str, ...] = ()) -> None:
-        self.seat, self.asked, self._legal = seat, asked, tuple(legal)
+        self.seat, self.asked, self.legal = seat, asked, tuple(legal)
 
     def _bid(self, bid: Move) -> str:
-        if not isinstance(bid, str) or bid not in self._legal:
+        if not isinstance(bid, str) or bid not in self.legal:
             problem = f"{brief(bid)} is not a bid"
             if bid in BIDS:
                 problem = f"{bid} is too low: a bid must be higher than {self.contract}"
-            raise IllegalMoveError(f"{problem}; choose from {', '.join(self._legal)}")
+            raise IllegalMoveError(f"{problem}; choose from {', '.join(self.legal)}")
         self.history += (Bid(self.seat, bid),)
         if bid != PASS:
             self.taker, self.contract = self.seat, bid
@@ -122,10 +122,10 @@ class TarotState(State):
         return bid
 
     def _call(self, card: Move) -> str:
-        if not isinstance(card, str) or card not in self._legal:
+        if not isinstance(card, str) or card not in self.legal:
             raise IllegalMoveError(
                 f"{brief(card)} cannot be called: call a king, or a lower court card only when "
-                f"holding all those above its rank; choose from {' '.join(self._legal)}"
+                f"holding all those above its rank; choose from {' '.join(self.legal)}"
             )
         self.called = card
         self.history += (Call(self.seat, card),)
@@ -183,7 +183,7 @@ class TarotState(State):
         hand = self.hands[seat]
         if move not in (None, [], ()):
             cards = checked_handful(move, hand, self._own_discard(seat), self.players)
-            self._handfuls.append(len(cards))
+            self.handful_sizes.append(len(cards))
             self.history += (Handful(seat, tuple(cards)),)
         if self.called and not self.trick:
             self._ask(seat, "play", opening_leads(hand, self.called))
@@ -193,8 +193,8 @@ class TarotState(State):
 
     def _play(self, card: Move) -> str:
         seat, trick = self.seat, self.trick
-        if not isinstance(card, str) or card not in self._legal:
-            raise IllegalMoveError(f"{self._fault(card)}; choose from {names(self._legal)}")
+        if not isinstance(card, str) or card not in self.legal:
+            raise IllegalMoveError(f"{self._fault(card)}; choose from {names(self.legal)}")
         self.hands[seat].remove(card)
         trick.append(card)
         self.history += (Play(seat, card),)
@@ -203,7 +203,7 @@ class TarotState(State):
         following = (seat + 1) % self.players
         if following == self.leader:
             self._close_trick()
-        elif self._tricks:
+        elif self.tricks:
             self._ask(following, "play", playable(self.hands[following], trick))
         else:
             self._ask_for_handful(following)
@@ -226,14 +226,14 @@ class TarotState(State):
     def _winner(self, cards: list[str]) -> int:
         if cards[0] == EXCUSE and not self.hands[self.leader]:
             attack = self._attack()
-            if len({trick.winner in attack for trick in self._tricks}) == 1:
+            if len({trick.winner in attack for trick in self.tricks}) == 1:
                 return self.leader
         return (self.leader + cards.index(best_card(cards))) % self.players
 
     def _close_trick(self) -> None:
         winner = self._winner(self.trick)
         trick = Trick(self.leader, tuple(self.trick), winner)
-        self._tricks.append(trick)
+        self.tricks.append(trick)
         self.history += (trick,)
         self.won[winner] += self.trick
         self.trick, self.leader = [], winner
@@ -244,7 +244,7 @@ class TarotState(State):
         assert self.contract is not None
         set_aside = self.dog + self.discard
         self.score = score(
-            self._tricks, self._attack(), self.contract, set_aside, self.slam, self._handfuls
+            self.tricks, self._attack(), self.contract, set_aside, self.slam, self.handful_sizes
         )
         self.history += (self.score,)
         self._knows_sides = [True] * self.players
@@ -272,7 +272,7 @@ class TarotState(State):
             "called": self.called,
             "slam": self.slam,
             "leader": self.leader,
-            "last trick": self._tricks[-1] if self._tricks else None,
+            "last trick": self.tricks[-1] if self.tricks else None,
             "score": self.score and self.score._asdict(),
         }
         everyone = range(self.players)
