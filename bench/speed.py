@@ -2,7 +2,7 @@
 
 python -m bench.speed [--rounds 5] [--no-peers]
 
-Rates are on one core and per second of CPU, every process counted, `cardhall play`'s own start included.
+Rates are on one core and per second of CPU, with every process and the command's start counted.
 """
 
 import argparse
