@@ -26,6 +26,7 @@ _LEAST_INTEREST = 1e-3  # Deals go with its root: about a thirtieth of a leader'
 # A match has at most this many times the deals that its bot has had. Shorter matches save deals,
 # as results redirect them sooner; longer ones save waiting when few bots compete for them.
 _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
+_HOUSE_TRIAL_DEALS = 400
 _FAR_MATCHES = 0.2  # The share of matches whose opponents are drawn without regard to strength.
 _CHOOSINESS = 8  # An opponent's chance goes with this power of its worth.
 
@@ -68,7 +69,13 @@ def is_resting(entrant: Entrant, policy: Policy, is_anchor: bool = False) -> boo
     """
     if entrant.deals >= policy.rest_deals:
         return True
-    return entrant.rating is not None and _width(entrant.rating, is_anchor) < policy.rest_width
+    if entrant.rating is None:
+        return False
+    width = _width(entrant.rating, is_anchor)
+    width_at_the_cap = width * math.sqrt(entrant.deals / policy.rest_deals)
+    # A house bot far from the field would use all its deals to show what is already plain.
+    may_give_up = entrant.house and not is_anchor and entrant.deals >= _HOUSE_TRIAL_DEALS
+    return width < policy.rest_width or (may_give_up and width_at_the_cap > policy.rest_width)
 
 
 def next_pairings(

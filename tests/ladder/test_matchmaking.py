@@ -80,6 +80,18 @@ def test_resting():
     assert is_resting(Entrant(0, 0, True, point._replace(error=9), 100, 0), policy, is_anchor=True)
 
 
+def test_only_a_house_bot_gives_up_on_a_narrow_interval():
+    def rests(deals, half_width, house=True, is_anchor=False):
+        rating = Rating(200, 200 - half_width, 200 + half_width, deals, half_width / 2)
+        return is_resting(Entrant(1, 0, house, rating, deals, 0), Policy(2), is_anchor)
+
+    assert rests(400, 300)
+    assert not rests(399, 300)
+    assert not rests(400, 70), "at 4,000 deals it will be within 23"
+    assert not rests(400, 300, house=False)
+    assert not rests(400, 300, is_anchor=True)
+
+
 @pytest.mark.parametrize("seats", [2, 4])
 @pytest.mark.parametrize(("bots", "centre"), [(3, 1500), (4, 1500), (12, 1500), (8, 2600)])
 def test_the_ladder_comes_to_rest(seats, bots, centre):
