@@ -56,8 +56,9 @@ class Service:
     def upload(self, name: str, source: bytes) -> int:
         return self.post("/bots", data={"game": "rummy", "name": name}, files={"file": source})
 
-    def challenge(self, bot: int, deals: int) -> int:
-        return self.post("/matches", json={"game": "rummy", "bots": [bot, bot], "deals": deals})
+    def challenge(self, bot: int, deals: int, rival: int | None = None) -> int:
+        terms = {"game": "rummy", "bots": [bot, rival or bot], "deals": deals}
+        return self.post("/matches", json=terms)
 
     def finished(self, match: int) -> Any:
         """Asks seldom, since the site's answers take time from the workers."""
@@ -131,13 +132,16 @@ def measure_at_rest() -> None:
         report("idle with two workers, MB of proportional set size", [size / 1e6])
 
         entries = service.get("/games/rummy/leaderboard")["entries"]
-        greedy = next(entry["bot_id"] for entry in entries if entry["name"] == "house:greedy")
+        ids = {entry["name"]: entry["bot_id"] for entry in entries}
         in_use = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        before = service.query(in_use)
-        for match in [service.challenge(greedy, 200) for _ in range(20)]:
-            service.finished(match)
-        growth = service.query(in_use) - before
-        report("bytes that the database grows by for a game of greedy", [growth / (20 * 200 * 2)])
+        # Against its own copy a bot plays both rotations alike, which compresses unusually well.
+        for rival in ("house:greedy", "house:expert"):
+            before = service.query(in_use)
+            matches = [service.challenge(ids["house:greedy"], 200, ids[rival]) for _ in range(20)]
+            for match in matches:
+                service.finished(match)
+            growth = service.query(in_use) - before
+            report(f"stored bytes for a game of greedy against {rival}", [growth / (20 * 200 * 2)])
 
 
 def rate_of_separate_plays(count: int) -> float:

@@ -68,7 +68,7 @@ def counting_games(total: int) -> Iterator[Callable[[int], None]]:
         played += games
         if time.monotonic() >= due:
             due = time.monotonic() + 0.1
-            show(played / total, f"{played:,} of {count(total, 'game')}")
+            show(played / max(total, 1), f"{played:,} of {count(total, 'game')}")
 
     with progress_line() as show:
         add(0)

@@ -4,16 +4,21 @@ import os
 import re
 from pathlib import Path
 
+from cli.output import counting_games
 from referee.errors import InputError
-from referee.record import Record
-from referee.replay import load
+from referee.record import Record, parse
+from referee.replay import verified
 
 
 def read_record(source: str) -> Record:
-    if re.match("https?://", source):
-        return load(_download(source))
+    record, claimed = parse(_download(source) if re.match("https?://", source) else _read(source))
+    with counting_games(len(record.results.games)) as on_games:
+        return verified(record, claimed, on_games)
+
+
+def _read(source: str) -> bytes:
     try:
-        return load(Path(source).read_bytes())
+        return Path(source).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
 

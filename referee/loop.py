@@ -13,10 +13,10 @@ OnGames = Callable[[int], None]
 """Told how many more games are over, so that it can show progress."""
 
 
-def play_match(match: Match, players: Sequence[Player]) -> Results:
+def play_match(match: Match, players: Sequence[Player], on_games: OnGames | None = None) -> Results:
     results = Results()
     for block in match.blocks():
-        results.extend(play_block(match, block, players))
+        results.extend(play_block(match, block, players, on_games))
     return results
 
 

@@ -1,12 +1,13 @@
 """Rebuilds a match from its record, with no bot, through the loop that played it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
+from typing import Any
 
 from referee.chance import deal_seed
 from referee.errors import FoulError, FoulKind, IllegalMoveError, RecordError
 from referee.game import Move, State
-from referee.loop import play_match
+from referee.loop import OnGames, play_match
 from referee.match import Foul, Match, PlayedGame, Stage
 from referee.player import Player, Sitting
 from referee.record import Record, parse
@@ -81,9 +82,13 @@ def place(game: Sitting | PlayedGame) -> str:
 
 def load(data: bytes) -> Record:
     """Read a record and check every move, result and hash in it. Raises RecordError."""
-    record, claimed = parse(data)
+    return verified(*parse(data))
+
+
+def verified(record: Record, claimed: Mapping[str, Any], on_games: OnGames | None = None) -> Record:
+    """The second, slow half of `load`."""
     # Replaying comes first because it can name the place.
-    _check_by_replaying(record)
+    _check_by_replaying(record, on_games)
     if record.digest() != claimed["digest"]:
         raise RecordError("the record was altered: its deals and moves do not match its digest")
     if record.checksum() != claimed["checksum"]:
@@ -91,10 +96,10 @@ def load(data: bytes) -> Record:
     return record
 
 
-def _check_by_replaying(record: Record) -> None:
+def _check_by_replaying(record: Record, on_games: OnGames | None) -> None:
     script = Script(record)
     players = [RecordedPlayer(script, bot) for bot in range(record.match.bot_count)]
-    rebuilt = play_match(record.match, players)
+    rebuilt = play_match(record.match, players, on_games)
     for stored, game in zip_longest(record.results.games, rebuilt.games):
         if game is None or stored is None or place(stored) != place(game):
             raise RecordError(f"the record was altered: {place(stored or game)} is out of place")

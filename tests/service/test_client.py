@@ -72,9 +72,14 @@ def test_mistakes_get_one_line(login_file):
     assert "--top" in cardhall("leaderboard", "rummy", "--tpo", 3, expect=2).stderr
 
 
-def test_progress_shows_on_a_terminal_only():
-    arguments = ["play", "rummy", "house:greedy", "house:greedy", "--deals", "2"]
+@pytest.mark.parametrize("command", ["play", "replay"])
+def test_progress_shows_on_a_terminal_only(command, tmp_path):
+    record = str(tmp_path / "match.json")
+    arguments = ["play", "rummy", *["house:greedy"] * 2, "--deals", "2", "--record", record]
     assert cardhall(*arguments).stderr == ""
+    if command == "replay":
+        arguments = ["replay", record, "--verify"]
+        assert cardhall(*arguments).stderr == ""
     ours, theirs = pty.openpty()
     terms = {"stdout": subprocess.DEVNULL, "stderr": theirs, "env": environment()}
     subprocess.run([*COMMAND, *arguments], check=True, **terms)
