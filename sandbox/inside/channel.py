@@ -2,6 +2,8 @@
 
 from _json import encode_basestring_ascii as _quoted
 from _json import make_encoder
+from collections.abc import Callable
+from io import FileIO
 from json import JSONEncoder
 from marshal import loads as unmarshal
 from os import _exit, read, write
@@ -24,14 +26,25 @@ from sandbox.protocol import (
 _encode = make_encoder(None, JSONEncoder().default, _quoted, None, ":", ",", False, False, True)
 _OUT_OF_MEMORY = FAULT + b'["memory","went over the memory limit",""]\n'
 _MAX_FAULT_TEXT = 8000
+_request = memoryview(bytearray(SHORT_REQUEST_BYTES))
+"""Set aside, since a program near its memory limit may leave no gap of this size."""
+_read_into: Callable[[memoryview], int]
+
+
+def open_requests() -> None:
+    """In a child that has its pipes, and not yet its walls."""
+    global _read_into
+    _read_into = FileIO(REQUESTS_FD, closefd=False).readinto
 
 
 def receive() -> Any:
-    data = read(REQUESTS_FD, SHORT_REQUEST_BYTES) or _exit(0)
-    if data[0]:
-        return data[1:] if data[0] == RAW[0] else unmarshal(data)
-    missing = HEADER.unpack_from(data)[0] + HEADER.size - len(data)
-    parts = [data[HEADER.size :]]
+    size = _read_into(_request) or _exit(0)
+    if _request[0] == RAW[0]:
+        return _request[1:size].tobytes()
+    if _request[0]:
+        return unmarshal(_request[:size])
+    missing = HEADER.unpack_from(_request)[0] + HEADER.size - size
+    parts = [_request[HEADER.size : size].tobytes()]
     while missing > 0:
         parts.append(read(REQUESTS_FD, min(missing, 65536)) or _exit(0))
         missing -= len(parts[-1])

@@ -72,6 +72,7 @@ def _be_child(
 ) -> NoReturn:
     try:
         walls.keep_only_pipes(pipes)
+        channel.open_requests()
         walls.raise_walls(template_pid, memory_bytes, bpf)
         channel.receive()
         channel.answer(walls.missing)

@@ -180,3 +180,21 @@ def test_entropy_follows_the_seed_and_the_seat(templates):
         lines.append(player.log.text().split())
     assert lines[0] == lines[1]
     assert len({*lines[0], *lines[2]}) == 8
+
+
+def test_a_bot_that_fills_its_memory_and_frees_small_pieces_can_still_be_asked(templates):
+    source = """
+cache = [None] * 100_000
+
+def powerup(you):
+    try:
+        for place in range(len(cache)):
+            cache[place] = bytes(2000)
+    except MemoryError:
+        for place in range(0, 200, 2):
+            cache[place] = None
+        print("full")
+"""
+    player = sandboxed(templates, source + PLAIN_BOT, memory_bytes=16 * 1024 * 1024)
+    assert play("rummy", [player, "greedy"]).results.fouls == []
+    assert player.log.text() == "full\n" * 2
