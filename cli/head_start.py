@@ -18,11 +18,20 @@ def begin(game: str) -> None:
     if game in NAMES:
         _begun[game] = Templates([game])
         _begun[game].of_kind("python")
-        # The last collection takes as long as a deal, and with no bot in this process it is idle.
-        atexit.register(gc.freeze)
+        atexit.register(_finish)
 
 
 def templates_for(game: str) -> "Templates":
     from worker.templates import Templates
 
     return _begun.pop(game, None) or Templates([game])
+
+
+def drop_unused() -> None:
+    while _begun:
+        _begun.popitem()[1].close()
+
+
+def _finish() -> None:
+    drop_unused()
+    gc.freeze()  # The last collection takes as long as a deal, and no bot's files are open here.

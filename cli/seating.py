@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from cli.head_start import templates_for
+from cli.head_start import drop_unused, templates_for
 from cli.output import counting_games
 from ladder.limits import Limits
 from ladder.unpack import read_program
@@ -58,6 +58,7 @@ class Seating:
         if not trusted:
             require_linux()
             self.templates = templates_for(game.name)
+        drop_unused()
 
     def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
         """Raises InputError if the bot cannot be read or loaded."""

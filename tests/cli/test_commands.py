@@ -190,3 +190,11 @@ def test_play_loads_no_web_database_or_queue_code(tmp_path):
     heavy = ["flask", "celery", "sqlalchemy", "pydantic", "numpy"]
     run = run_without(heavy, "play", "rummy", "house:greedy", "house:random", cwd=tmp_path)
     assert (run.returncode, run.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("rest", [["--help"], ["--bogus"], ["human", "human"]])
+def test_a_template_that_play_does_not_need_is_closed(rest):
+    command = [sys.executable, "-X", "dev", "-m", "cli", "play", "rummy", *rest]
+    done = subprocess.run(command, env=environment(), input="", capture_output=True, text=True)
+    assert done.returncode == (2 if rest == ["--bogus"] else 0)
+    assert "ResourceWarning" not in done.stderr
