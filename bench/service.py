@@ -1,6 +1,6 @@
 """The service: time to a first rating, idle memory, stored bytes, and its rate of play.
 
-python -m bench.service [--rounds 3]
+python -m bench.service [--rounds 5]
 """
 
 import argparse
@@ -183,7 +183,7 @@ def measure_rates(rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     times = [seconds_to_a_rating() for _ in range(rounds)]
     report("seconds from an upload to ±50 Elo, on a new server", times, ".1f")

@@ -26,7 +26,9 @@ _LEAST_INTEREST = 1e-3  # Deals go with its root: about a thirtieth of a leader'
 # A match has at most this many times the deals that its bot has had. Shorter matches save deals,
 # as results redirect them sooner; longer ones save waiting when few bots compete for them.
 _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
-_HOUSE_TRIAL_DEALS = 400
+# A house bot whose interval is this many times as wide as its deals would give among equals wins or
+# loses nearly all of them. More would only show what is already plain.
+_FAR_FROM_THE_FIELD, _HOUSE_TRIAL_DEALS = 4, 400
 _FAR_MATCHES = 0.2  # The share of matches whose opponents are drawn without regard to strength.
 _CHOOSINESS = 8  # An opponent's chance goes with this power of its worth.
 
@@ -72,10 +74,11 @@ def is_resting(entrant: Entrant, policy: Policy, is_anchor: bool = False) -> boo
     if entrant.rating is None:
         return False
     width = _width(entrant.rating, is_anchor)
-    width_at_the_cap = width * math.sqrt(entrant.deals / policy.rest_deals)
-    # A house bot far from the field would use all its deals to show what is already plain.
-    may_give_up = entrant.house and not is_anchor and entrant.deals >= _HOUSE_TRIAL_DEALS
-    return width < policy.rest_width or (may_give_up and width_at_the_cap > policy.rest_width)
+    if entrant.house and not is_anchor and entrant.deals >= _HOUSE_TRIAL_DEALS:
+        among_equals = 2 * Z95 * math.sqrt(_DEAL_VARIANCE / entrant.deals)
+        if width > _FAR_FROM_THE_FIELD * among_equals:
+            return True
+    return width < policy.rest_width
 
 
 def next_pairings(

@@ -80,14 +80,15 @@ def test_resting():
     assert is_resting(Entrant(0, 0, True, point._replace(error=9), 100, 0), policy, is_anchor=True)
 
 
-def test_only_a_house_bot_gives_up_on_a_narrow_interval():
-    def rests(deals, half_width, house=True, is_anchor=False):
+def test_only_a_house_bot_far_from_the_field_gives_up_on_a_narrow_interval():
+    def rests(deals, half_width, house=True, is_anchor=False, rest_width=50):
         rating = Rating(200, 200 - half_width, 200 + half_width, deals, half_width / 2)
-        return is_resting(Entrant(1, 0, house, rating, deals, 0), Policy(2), is_anchor)
+        return is_resting(Entrant(1, 0, house, rating, deals, 0), Policy(2, rest_width), is_anchor)
 
     assert rests(400, 300)
     assert not rests(399, 300)
-    assert not rests(400, 70), "at 4,000 deals it will be within 23"
+    assert not rests(400, 130)
+    assert not rests(400, 34, rest_width=10), "among equals it plays on, however fine the aim"
     assert not rests(400, 300, house=False)
     assert not rests(400, 300, is_anchor=True)
 
