@@ -25,15 +25,15 @@ class View(Protocol):
 
 
 class Shorthand(NamedTuple):
-    """A game's own, quicker way to ask a seat its last question again, with a changed view.
+    """A game's own, quicker way to ask a seat its next question, by how its view has changed.
 
-    It is only for speed: a game with a wide view and quick moves may supply one.
+    It is only for speed: a game with quick moves may supply one.
     """
 
     write: Callable[[Any], bytes | None]
     """Takes the state, and notes the change and nothing else. None unless it is the usual one."""
-    read: Callable[[tuple[Any, ...], bytes], tuple[Any, ...]]
-    """Takes the last view's fields, in their order, and the note. Gives the new view's fields."""
+    read: Callable[[tuple[Any, ...], bytes], tuple[str, tuple[Any, ...]]]
+    """Takes the last view's fields and the note. Gives the callback and the new view's fields."""
 
 
 class Zone(NamedTuple):

@@ -77,11 +77,10 @@ def _load(order: Load) -> Runner:
 
 def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
     receive, answer, run = channel.receive, channel.answer, runner.run
-    asked = ""
     while True:
         request = receive()
-        if type(request) is bytes:
-            answer(run([(asked, (views.read_note(request),))], True))
+        if type(request) is bytearray:
+            answer(run((views.read_note(request),), True))
             continue
         calls, form = request
         if form == VIEW:

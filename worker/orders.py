@@ -1,6 +1,6 @@
 """What the referee's side sends to a guest: one `Load`, then pairs of calls and a form.
 
-Bytes alone are a note in the game's shorthand, and ask the last question again.
+Bytes alone are a note in the game's shorthand, and ask the question that it names.
 """
 
 from typing import NamedTuple

@@ -8,7 +8,7 @@ numbers. The other fields go whole, which is quicker than finding those that cha
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from referee.game import Shorthand, State
+from referee.game import Call, Shorthand, State
 
 Packed: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
 """New classes, the fields before the history, how much history stands, and the new events."""
@@ -60,9 +60,9 @@ class ViewUnpacker:
         self._classes: list[Any] = []
         self._fields: tuple[Any, ...] = ((),)
 
-    def read_note(self, note: bytes) -> Any:
-        self._fields = fields = self._read(self._fields, note)
-        return self._classes[0](*fields)
+    def read_note(self, note: bytes | bytearray) -> Call:
+        asked, self._fields = self._read(self._fields, note)
+        return asked, (self._classes[0](*self._fields),)
 
     def unpack(self, packed: Packed) -> Any:
         classes = self._classes

@@ -26,9 +26,12 @@ from sandbox.protocol import (
 _encode = make_encoder(None, JSONEncoder().default, _quoted, None, ":", ",", False, False, True)
 _OUT_OF_MEMORY = FAULT + b'["memory","went over the memory limit",""]\n'
 _MAX_FAULT_TEXT = 8000
-_request = memoryview(bytearray(SHORT_REQUEST_BYTES))
+_MAX_KNOWN_LINES = 1000
+_request = bytearray(SHORT_REQUEST_BYTES)
 """Set aside, since a program near its memory limit may leave no gap of this size."""
-_read_into: Callable[[memoryview], int]
+_uncopied = memoryview(_request)
+_read_into: Callable[[bytearray], int]
+_known_lines: dict[int | str | None, bytes] = dict(QUICK_ANSWERS.items())
 
 
 def open_requests() -> None:
@@ -40,11 +43,11 @@ def open_requests() -> None:
 def receive() -> Any:
     size = _read_into(_request) or _exit(0)
     if _request[0] == RAW[0]:
-        return _request[1:size].tobytes()
+        return _request[1:size]
     if _request[0]:
-        return unmarshal(_request[:size])
+        return unmarshal(_uncopied[:size])
     missing = HEADER.unpack_from(_request)[0] + HEADER.size - size
-    parts = [_request[HEADER.size : size].tobytes()]
+    parts = [_uncopied[HEADER.size : size].tobytes()]
     while missing > 0:
         parts.append(read(REQUESTS_FD, min(missing, 65536)) or _exit(0))
         missing -= len(parts[-1])
@@ -60,10 +63,12 @@ def send(tag: bytes, value: object) -> None:
 
 
 def answer(value: Any) -> None:
-    if (value is None or type(value) is int) and value in QUICK_ANSWERS:
-        write(REPLIES_FD, QUICK_ANSWERS[value])
-    elif type(value) is str and len(value) < 100:
-        write(REPLIES_FD, ANSWER + f"{_quoted(value)}\n".encode())
+    kind = type(value)
+    if (kind is str or kind is int or value is None) and value in _known_lines:
+        write(REPLIES_FD, _known_lines[value])
+    elif kind is str and len(value) < 10 and len(_known_lines) < _MAX_KNOWN_LINES:
+        _known_lines[value] = ANSWER + f"{_quoted(value)}\n".encode()
+        write(REPLIES_FD, _known_lines[value])
     else:
         send(ANSWER, value)
 

@@ -30,7 +30,9 @@ def carried(record, seat):
             if state.seat == seat and state.asked:
                 view = state.view(seat)
                 if note := packer.note(state):
-                    yield view, note, unpacker.read_note(note)
+                    asked, (arrived,) = unpacker.read_note(note)
+                    assert asked == state.asked
+                    yield view, note, arrived
                 else:
                     yield view, None, unpacker.unpack(packer.pack(view))
 
@@ -63,6 +65,18 @@ def test_tarots_shorthand_carries_most_cards_no_secret_and_every_rare_event(seat
                 assert {DECK[place] for place in note[1:]} <= played.union(view.hand)
     assert kinds >= {"Handful", "Dog", "Trick"}
     assert 0.8 < sum(in_shorthand) / len(in_shorthand) < 1
+
+
+@pytest.mark.parametrize(("ranks", "fits"), [(3, True), (13, True), (63, True), (64, False)])
+@pytest.mark.parametrize("bot", ["random", "greedy"])
+def test_dices_shorthand_carries_all_but_a_games_first_view_if_a_card_fits_a_byte(bot, ranks, fits):
+    record = play("dice", [bot], deals=300 // ranks, options={"ranks": ranks})
+    views = list(carried(record, 0))
+    for view, _, arrived in views:
+        assert arrived == view
+        assert list(map(type, arrived.history)) == list(map(type, view.history))
+    the_long_way = sum(note is None for _, note, _ in views)
+    assert the_long_way == (record.match.deals if fits else len(views))
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES[1:])

@@ -13,19 +13,20 @@ from referee.games.dice._cards import (
     names,
 )
 from referee.games.dice._melds import why_no_meld
+from referee.games.dice._shorthand import SHORTHAND
 from referee.games.dice._view import Discard, Event, Meld, Roll, View
 from referee.wording import brief, count
 
 
 class DiceState(State):
     def __init__(self, seed: str, seats: int, options: Options) -> None:
-        self._seed, self._ranks = seed, options["ranks"]
-        self.deck = shuffled(make_deck(self._ranks), seed, "deck")
+        self._seed, self.ranks = seed, options["ranks"]
+        self.deck = shuffled(make_deck(self.ranks), seed, "deck")
         self.hand = deal_cards_start(self.deck)
         self._opening = tuple(self.hand)
         self.melded: list[int] = []
         self.discarded: list[int] = []
-        self._history: list[Event] = []
+        self.history: list[Event] = []
         self.seat = self.rounds = 0
         self._begin_round()
 
@@ -36,12 +37,12 @@ class DiceState(State):
         held = len(self.hand)
         if self._roll > 1:
             deal_new_cards(self.deck, self.hand, self._roll)
-        self._history.append(Roll(self.rounds, self._roll, tuple(self.hand[held:])))
+        self.history.append(Roll(self.rounds, self._roll, tuple(self.hand[held:])))
         self.asked = "meld" if self._roll > 1 else "discard"
 
     def view(self, seat: int) -> View:
-        hand, history = tuple(self.hand), tuple(self._history)
-        return View(seat, self.rounds, self._roll, self._ranks, hand, len(self.deck), history)
+        hand, history = tuple(self.hand), tuple(self.history)
+        return View(seat, self.rounds, self._roll, self.ranks, hand, len(self.deck), history)
 
     def opening_hand(self, seat: int) -> tuple[int, ...]:
         return self._opening
@@ -89,7 +90,7 @@ class DiceState(State):
         for card in cards:
             self.hand.remove(card)
         pile += cards
-        self._history.append(event)
+        self.history.append(event)
         if not self.hand:
             self.asked = None
 
@@ -107,7 +108,7 @@ class DiceState(State):
     def facts(self) -> list[Fact]:
         # An empty deck counts as a 1, and no die is thrown.
         thrown = self._roll > 1 or self.deck
-        sizes = [len(event.cards) for event in self._history if isinstance(event, Meld)]
+        sizes = [len(event.cards) for event in self.history if isinstance(event, Meld)]
         return [Fact("roll", self._roll if thrown else None, (0,)), Fact("meld sizes", sizes, (0,))]
 
     def describe(self, move: Move) -> str:
@@ -122,7 +123,7 @@ class DiceState(State):
         return f"{chance}, then {action}" if chance else action
 
     def describe_chance(self) -> str:
-        last = self._history[-1]
+        last = self.history[-1]
         if not isinstance(last, Roll):
             return ""
         if last.dealt:
@@ -149,4 +150,5 @@ GAME = Game(
         ),
     ),
     solitaire=True,
+    shorthand=SHORTHAND,
 )

@@ -1,48 +1,54 @@
-"""From one of a seat's cards to its next, a view changes by a few cards, sent as a byte each."""
+"""From one of a seat's cards to its next, a view changes by a few cards, sent as a byte each.
 
-from operator import getitem, itemgetter
+Just after a switch of process, plain loops are quicker than `map` and `itemgetter`, whose code the
+processor would first have to fetch.
+"""
+
 from typing import TYPE_CHECKING, Any
 
 from referee.game import Shorthand
 from referee.games.tarot._cards import DECK, PLACE
-from referee.games.tarot._view import Play, Trick
+from referee.games.tarot._view import Event, Play, Trick
 
 if TYPE_CHECKING:
     from referee.games.tarot._rules import TarotState
 
-_PLAYS = [{card: Play(seat, card) for card in DECK} for seat in range(5)]
-_PLAYS_FROM = {
-    players: [_PLAYS[seat:players] + _PLAYS[:seat] for seat in range(players)]
-    for players in (3, 4, 5)
-}
-"""For each size of table and each seat: the events of that seat and those after it, by card."""
+_PLAYS = [[Play(seat, card) for card in DECK] for seat in range(5)]
 
 
 def _write(state: "TarotState") -> bytes | None:
-    """The last trick's winner, that trick, the one in progress, and the legal cards."""
+    """The last trick's winner, the cards played since the seat's last turn, and the legal cards."""
     if state.rounds < 2 or (state.rounds == 2 and state.handful_sizes):
         return None
-    cards = (*state.tricks[-1].cards, *state.trick)
-    if state.called in cards:  # It shows who the partner is.
+    leader, cards, winner = state.tricks[-1]
+    played = [*cards[(state.seat - leader) % state.players :], *state.trick]
+    if state.called and state.called in played:  # It shows who the partner is.
         return None
-    return bytes((state.leader, *itemgetter(*cards, *state.legal)(PLACE)))
+    note = [winner]
+    played += state.legal
+    for card in played:
+        note.append(PLACE[card])
+    return bytes(note)
 
 
-def _read(fields: tuple[Any, ...], note: bytes) -> tuple[Any, ...]:
-    you, players, hand = fields[:3]
-    leader, seen, history = fields[-3:]
-    winner, cards = note[0], itemgetter(*note)(DECK)
-    mine_at, trick_at = 1 + len(seen), 1 + players
-    legal_at = trick_at + (you - winner) % players
-    trick, legal = cards[trick_at:legal_at], cards[legal_at:]
-    plays_from, played = _PLAYS_FROM[players], hand.index(cards[mine_at])
-    history += (
-        *map(getitem, plays_from[you], cards[mine_at:trick_at]),
-        tuple.__new__(Trick, (leader, cards[1:trick_at], winner)),
-        *map(getitem, plays_from[winner], trick),
-    )
-    hand = hand[:played] + hand[played + 1 :]
-    return you, players, hand, "play", you, legal, *fields[6:-3], winner, trick, history
+def _read(fields: tuple[Any, ...], note: bytes) -> tuple[str, tuple[Any, ...]]:
+    you, players, hand = fields[0], fields[1], list(fields[2])
+    leader, trick, history = fields[14], list(fields[15]), fields[16]
+    winner, at, seat = note[0], 1, you
+    hand.remove(DECK[note[1]])
+    news: list[Event] = []
+    while at == 1 or seat != you:
+        news.append(_PLAYS[seat][note[at]])
+        trick.append(DECK[note[at]])
+        at, seat = at + 1, (seat + 1) % players
+        if len(trick) == players:
+            news.append(tuple.__new__(Trick, (leader, tuple(trick), winner)))
+            trick, seat = [], winner
+    legal = []
+    for place in note[at:]:
+        legal.append(DECK[place])
+    changed = (you, players, tuple(hand), "play", you, tuple(legal))
+    return "play", changed + fields[6:14] + (winner, tuple(trick), history + tuple(news))
 
 
 SHORTHAND = Shorthand(_write, _read)
