@@ -8,6 +8,7 @@ takes nothing from any wall, and where it cannot work, play is only slower.
 import ctypes
 import os
 import struct
+import threading
 from functools import cache
 
 _PR_SET_TSC, _ENABLE, _SIGSEGV = 26, 1, 2
@@ -15,6 +16,7 @@ _CLOCK_CALLS = {"__vdso_clock_gettime": 228, "__vdso_gettimeofday": 96}
 """The vDSO's functions that read the counter, and the system calls that they stand in for."""
 _FUNCTION_ALIGNMENT = 16
 
+_this_thread = threading.local()
 _prctl = ctypes.CDLL(None).prctl
 _prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 
@@ -45,10 +47,12 @@ def ask_kernel_for_time() -> bool:
 
 def go_without_counter() -> None:
     """For this thread. Until `restore_counter` it must start no program: one would crash."""
-    if ask_kernel_for_time():
+    if not getattr(_this_thread, "goes_without", False) and ask_kernel_for_time():
         _prctl(_PR_SET_TSC, _SIGSEGV, 0, 0, 0)
+        _this_thread.goes_without = True
 
 
 def restore_counter() -> None:
     if ask_kernel_for_time():
         _prctl(_PR_SET_TSC, _ENABLE, 0, 0, 0)
+        _this_thread.goes_without = False

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from sandbox.alarm import ALARM, LOOK_MS
 from sandbox.autopsy import cause_of_death, frames_in
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.library import Library
@@ -26,7 +27,6 @@ from sandbox.protocol import (
 )
 from sandbox.replies import ReplyParser, parse_reply, tampered
 
-_LOOK_MS = 50
 _BLOCKED_LOOKS = 20
 """Asleep for this many looks in a row, a child can only be waiting for a request."""
 _STARVED_LOOKS = 1200
@@ -86,10 +86,11 @@ class Process:
         """Send a request and return its answer, which is any JSON."""
         try:
             self._send(request)
-            chunk = os.read(self._replies, 256) if self._poll(_LOOK_MS) else None
-            if chunk and time.monotonic() < self._look_at:
+            chunk = ALARM.read(self._replies, 256, self._look)
+            if chunk and (ALARM.horizon < self._look_at or time.monotonic() < self._look_at):
                 if chunk in self._known_answers:
-                    return self._known_answers[chunk]
+                    answer = self._known_answers[chunk]
+                    return answer.copy() if type(answer) is list else answer
                 if _is_one_answer(chunk):
                     return self._learn(chunk)
             return self._answer_from(chunk)
@@ -98,10 +99,11 @@ class Process:
             raise
 
     def _learn(self, line: bytes) -> Any:
-        """A card's name comes again and again, so it is parsed once. A list could be changed."""
+        """A card or a meld comes again and again, so it is parsed once."""
         answer = parse_reply(line[:-1])[1]
-        if type(answer) in (str, bool) and len(self._known_answers) < _MAX_KNOWN_ANSWERS:
-            self._known_answers[line] = answer
+        is_flat = line.count(b"[") < 2 and b"{" not in line  # So that `copy` shares nothing.
+        if is_flat and len(self._known_answers) < _MAX_KNOWN_ANSWERS:
+            self._known_answers[line] = answer.copy() if type(answer) is list else answer
         return answer
 
     def _send(self, request: Any) -> None:
@@ -127,7 +129,7 @@ class Process:
             data = memoryview(data)[sent:]
             poller = select.poll()
             poller.register(self._requests, select.POLLOUT)
-            if not poller.poll(_LOOK_MS):
+            if not poller.poll(LOOK_MS):
                 self._look()
 
     def _answer_from(self, chunk: bytes | None) -> Any:
@@ -155,7 +157,7 @@ class Process:
             # A message may trail the answer, since a finalizer can print at any moment.
             if answers and not self._parser.unfinished:
                 return answers[0]
-            chunk = os.read(self._replies, 65536) if self._poll(_LOOK_MS) else None
+            chunk = os.read(self._replies, 65536) if self._poll(LOOK_MS) else None
 
     def _serve_import(self, name: str) -> None:
         self._imports += 1

@@ -34,8 +34,11 @@ def test_answers_keep_their_types_when_they_come_again(echo):
 
 
 def test_a_list_is_never_shared_between_answers(echo):
-    echo([1]).append(2)
-    assert echo([1]) == [1]
+    for _ in range(3):
+        flat, nested, keyed = echo([7]), echo([[7]]), echo([{"a": 7}])
+        assert (flat, nested, keyed) == ([7], [[7]], [{"a": 7}])
+        for part in (flat, nested[0], keyed[0]):
+            part.clear()
 
 
 def test_a_program_cannot_make_the_host_remember_without_end(echo):

@@ -1,0 +1,121 @@
+"""The CPU wall stands whether or not the alarm can ring, and the alarm rests with the host."""
+
+import multiprocessing
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sandbox import alarm
+from sandbox.alarm import ALARM, LOOK_MS
+from tests.commands import PLAIN_BOT
+from tests.tables import play, sandboxed
+from worker.templates import Templates
+
+SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")
+BLOCKER = "import sys\n" + PLAIN_BOT.replace(
+    "return 1", 'sys.modules["sandbox.inside.channel"].receive()'
+)
+
+
+def verdicts():
+    def verdict(source):
+        bot = sandboxed(templates, source, game_seconds=0.2)
+        fouls = play("rummy", [bot, "random"]).results.fouls
+        return {foul.message.split(": ")[1].partition(" (")[0] for foul in fouls}
+
+    with Templates(["rummy"]) as templates:
+        return [verdict(source) for source in (PLAIN_BOT, SPINNER, BLOCKER)]
+
+
+def in_a_thread(monkeypatch):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(verdicts).result()
+
+
+def in_a_fork_while_the_timer_runs(monkeypatch):
+    read_at_once()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(verdicts)
+
+
+def with_the_signal_blocked_and_ignored(monkeypatch):
+    wait_for_rest()
+    signal.signal(signal.SIGURG, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGURG])
+    return verdicts()
+
+
+def with_no_timer_to_be_had(monkeypatch):
+    wait_for_rest()
+    monkeypatch.setattr(alarm, "_SIGEVENT", b"\xff" * 64)  # The kernel refuses it.
+    monkeypatch.setattr(ALARM, "_set_timer", None)
+    assert read_at_once() is None
+    return verdicts()
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    "way",
+    [
+        in_a_thread,
+        in_a_fork_while_the_timer_runs,
+        with_the_signal_blocked_and_ignored,
+        with_no_timer_to_be_had,
+    ],
+)
+def test_a_bot_that_never_answers_is_stopped(way, monkeypatch):
+    assert way(monkeypatch) == [
+        set(),
+        {"used more than its 0.2 s of CPU time"},
+        {"stopped to wait for something that never comes"},
+    ]
+
+
+def test_an_answer_just_past_the_budget_is_a_foul_though_no_ring_came(templates, monkeypatch):
+    wait_for_rest()
+    monkeypatch.setattr(alarm, "_REPEATING", alarm._STOPPED)
+    monkeypatch.setattr(ALARM, "_rings_in", None)
+    late = PLAIN_BOT.replace("return 1", "return sum(range(10**6)) % 2")
+    bot = sandboxed(templates, late, game_seconds=0.002)
+    assert [foul.kind for foul in play("rummy", [bot, "random"]).results.fouls] == ["time"] * 2
+    assert bot.decisions == 0
+
+
+def read_at_once():
+    with open("/dev/zero", "rb") as zeros:
+        return ALARM.read(zeros.fileno(), 1, lambda: None)
+
+
+def wait_for_rest():
+    while ALARM._rings_in:
+        time.sleep(0.01)
+
+
+def test_it_rings_on_after_a_slow_look_and_keeps_its_horizon_ahead():
+    reading, writing = os.pipe()
+    looks = []
+
+    def look():
+        looks.append("begun")
+        time.sleep(3 * LOOK_MS / 1000)
+        looks.append("done")
+        if len(looks) == 6:
+            os.write(writing, b"!")
+
+    started = time.monotonic()
+    assert ALARM.read(reading, 1, look) == b"!"
+    assert looks[:6] == ["begun", "done"] * 3
+    assert ALARM.horizon > started + 9 * LOOK_MS / 1000
+    os.close(reading)
+    os.close(writing)
+
+
+def test_the_timer_stops_when_nobody_waits():
+    assert read_at_once() == b"\0"
+    wait_for_rest()
+    horizon = ALARM.horizon
+    time.sleep(3 * LOOK_MS / 1000)
+    assert ALARM.horizon == horizon
