@@ -11,11 +11,11 @@ import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import get_ident, main_thread
+from threading import get_ident, get_native_id, main_thread
 
 LOOK_MS = 50
 
-_SIGEVENT = struct.pack("8xii48x", signal.SIGURG, 0)  # with SIGEV_SIGNAL
+_SIGEV_THREAD_ID = 4
 _REPEATING = struct.pack("4l", *[0, LOOK_MS * 1_000_000] * 2)
 _STOPPED = bytes(len(_REPEATING))
 
@@ -49,6 +49,12 @@ class _Alarm:
         finally:
             self._look = None
 
+    def rest(self) -> None:
+        """Stop the timer now, since a ring cuts a blocking write short."""
+        if self._set_timer and self._rings_in == get_ident() and not self._look:
+            self._rings_in = None
+            self._set_timer(_STOPPED)
+
     def _start(self) -> bool:
         self._set_timer = self._set_timer or _new_timer()
         signal.signal(signal.SIGURG, self._ring)
@@ -67,17 +73,18 @@ class _Alarm:
             self._look = lambda: None  # A slow look must not be interrupted by the next.
             look()
             self._look = look
-        elif self._set_timer:
-            self._rings_in = None
-            self._set_timer(_STOPPED)
+        else:
+            self.rest()
 
 
 def _new_timer() -> Callable[[bytes], bool]:
     """A function that sets it, and says whether it could. `setitimer`'s may have other users."""
+    # For this thread alone: another could sit on the signal for as long as a disk takes.
+    event = struct.pack("8xiii44x", signal.SIGURG, _SIGEV_THREAD_ID, get_native_id())
     timer = ctypes.c_void_p()
     with suppress(OSError, AttributeError):
         library = ctypes.CDLL("librt.so.1")
-        if library.timer_create(time.CLOCK_MONOTONIC, _SIGEVENT, ctypes.byref(timer)) == 0:
+        if library.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer)) == 0:
             return lambda times: bool(library.timer_settime(timer, 0, times, None) == 0)
     return lambda times: False
 

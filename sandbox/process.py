@@ -87,7 +87,9 @@ class Process:
         try:
             self._send(request)
             chunk = ALARM.read(self._replies, 256, self._look)
-            if chunk and (ALARM.horizon < self._look_at or time.monotonic() < self._look_at):
+            if chunk is None:
+                chunk = os.read(self._replies, 256) if self._poll(LOOK_MS) else None
+            elif chunk and (ALARM.horizon < self._look_at or time.monotonic() < self._look_at):
                 if chunk in self._known_answers:
                     answer = self._known_answers[chunk]
                     return answer.copy() if type(answer) is list else answer
@@ -218,6 +220,7 @@ class Process:
         if self._closed:
             return
         self._closed = True
+        ALARM.rest()
         # Without its template a child is dead already.
         with suppress(SandboxError):
             self._status, self.cpu_seconds = self._reap(self.pid)

@@ -8,10 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from referee.errors import FoulError
 from sandbox import alarm
 from sandbox.alarm import ALARM, LOOK_MS
 from tests.commands import PLAIN_BOT
 from tests.tables import play, sandboxed
+from tests.worker.test_isolation import seated, wait_until
 from worker.templates import Templates
 
 SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")
@@ -42,15 +44,15 @@ def in_a_fork_while_the_timer_runs(monkeypatch):
 
 
 def with_the_signal_blocked_and_ignored(monkeypatch):
-    wait_for_rest()
+    ALARM.rest()
     signal.signal(signal.SIGURG, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGURG])
     return verdicts()
 
 
 def with_no_timer_to_be_had(monkeypatch):
-    wait_for_rest()
-    monkeypatch.setattr(alarm, "_SIGEVENT", b"\xff" * 64)  # The kernel refuses it.
+    ALARM.rest()
+    monkeypatch.setattr(alarm, "_SIGEV_THREAD_ID", -1)  # The kernel refuses it.
     monkeypatch.setattr(ALARM, "_set_timer", None)
     assert read_at_once() is None
     return verdicts()
@@ -75,23 +77,31 @@ def test_a_bot_that_never_answers_is_stopped(way, monkeypatch):
 
 
 def test_an_answer_just_past_the_budget_is_a_foul_though_no_ring_came(templates, monkeypatch):
-    wait_for_rest()
-    monkeypatch.setattr(alarm, "_REPEATING", alarm._STOPPED)
-    monkeypatch.setattr(ALARM, "_rings_in", None)
     late = PLAIN_BOT.replace("return 1", "return sum(range(10**6)) % 2")
-    bot = sandboxed(templates, late, game_seconds=0.002)
-    assert [foul.kind for foul in play("rummy", [bot, "random"]).results.fouls] == ["time"] * 2
-    assert bot.decisions == 0
+    state = seated(bot := sandboxed(templates, late, game_seconds=0.002))
+    ALARM.rest()
+    monkeypatch.setattr(alarm, "_REPEATING", alarm._STOPPED)
+    with pytest.raises(FoulError, match=r"used more than its 0\.002 s"):
+        bot.move(state)
+
+
+def test_no_ring_cuts_short_the_printing_of_a_result(templates):
+    size, (reading, writing) = 1_000_000, os.pipe()
+    play("rummy", [sandboxed(templates, "greedy"), "random"])
+
+    def read_late():
+        time.sleep(3 * LOOK_MS / 1000)
+        with open(reading, "rb") as pipe:
+            return pipe.read()
+
+    with ThreadPoolExecutor(1) as pool, open(writing, "wb", buffering=0) as pipe:
+        pool.submit(read_late)
+        assert pipe.write(bytes(size)) == size
 
 
 def read_at_once():
     with open("/dev/zero", "rb") as zeros:
         return ALARM.read(zeros.fileno(), 1, lambda: None)
-
-
-def wait_for_rest():
-    while ALARM._rings_in:
-        time.sleep(0.01)
 
 
 def test_it_rings_on_after_a_slow_look_and_keeps_its_horizon_ahead():
@@ -115,7 +125,7 @@ def test_it_rings_on_after_a_slow_look_and_keeps_its_horizon_ahead():
 
 def test_the_timer_stops_when_nobody_waits():
     assert read_at_once() == b"\0"
-    wait_for_rest()
+    wait_until(lambda: ALARM._rings_in is None)
     horizon = ALARM.horizon
     time.sleep(3 * LOOK_MS / 1000)
     assert ALARM.horizon == horizon
