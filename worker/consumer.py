@@ -23,10 +23,14 @@ from worker.presence import present
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1
+_MATCH_NICENESS = 5
+"""Matches fill every core, and give way to the site, checks and tables, where people wait."""
 
 
 def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
+    if MATCHES in queues:
+        os.nice(_MATCH_NICENESS)  # Before any thread or template starts, so that they inherit it.
     with closing(JobRunner(settings)) as runner:
         _wait_for_own_edition(runner.database, settings)
         role = fleet.CHECKER if CHECKS in queues else fleet.TABLES

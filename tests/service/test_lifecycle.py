@@ -9,7 +9,7 @@ import sys
 from contextlib import closing
 
 from tests.commands import PLAIN_BOT, cardhall, environment
-from tests.servers import Service, require
+from tests.servers import Service, require, wait_for
 
 SLOW_BOT = PLAIN_BOT + "\ndef newgame(you, hand):\n    sum(range(500_000))\n"
 
@@ -70,3 +70,12 @@ def test_without_walls_the_service_refuses_to_start(tmp_path):
     assert run.returncode == 1
     assert "the kernel refused the seccomp filter" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_matches_give_way_to_the_parts_that_people_wait_for(tmp_path):
+    with Service(tmp_path, "--workers", "1") as service:
+        long_match(service.user())
+        (worker,) = service.processes("cardhall-worker")
+        template = wait_for(worker.children)[0]
+        waited_for = [service.processes(f"cardhall-{n}")[0] for n in ("site", "checks", "tables")]
+        assert template.nice() == worker.nice() > max(part.nice() for part in waited_for)
