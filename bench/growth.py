@@ -111,9 +111,7 @@ def measure_history(bot_count: int, matches: int) -> None:
             print(f"{bot_count:,} bots and {size:,} matches, milliseconds of CPU")
             report("  a fit from nothing, and planning", milliseconds(fit_and_plan, 3))
             planner = Planner(database, settings)
-            report(
-                "  a scheduler's tick with nothing new", milliseconds(planner.step, 9)[2:], ".1f"
-            )
+            report("  planning with nothing new", milliseconds(planner.step, 9)[2:], ".1f")
             for path in _PATHS:
                 report(f"  {path}", milliseconds(partial(fetch, path)), ".1f")
 
