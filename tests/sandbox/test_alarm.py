@@ -16,7 +16,8 @@ from tests.tables import play, sandboxed
 from tests.worker.test_isolation import seated, wait_until
 from worker.templates import Templates
 
-SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")
+# A bot that printed first would be waited for by polling, and not by the alarm.
+SILENT_SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")
 BLOCKER = "import sys\n" + PLAIN_BOT.replace(
     "return 1", 'sys.modules["sandbox.inside.channel"].receive()'
 )
@@ -29,7 +30,7 @@ def verdicts():
         return {foul.message.split(": ")[1].partition(" (")[0] for foul in fouls}
 
     with Templates(["rummy"]) as templates:
-        return [verdict(source) for source in (PLAIN_BOT, SPINNER, BLOCKER)]
+        return [verdict(source) for source in (PLAIN_BOT, SILENT_SPINNER, BLOCKER)]
 
 
 def in_a_thread(monkeypatch):

@@ -32,8 +32,9 @@ def _write(state: "TarotState") -> bytes | None:
 
 
 def _read(fields: tuple[Any, ...], note: bytes) -> tuple[str, tuple[Any, ...]]:
-    you, players, hand = fields[0], fields[1], list(fields[2])
-    leader, trick, history = fields[14], list(fields[15]), fields[16]
+    you, players, hand = fields[:3]
+    leader, trick, history = fields[-3:]
+    hand, trick = list(hand), list(trick)
     winner, at, seat = note[0], 1, you
     hand.remove(DECK[note[1]])
     news: list[Event] = []
@@ -48,7 +49,7 @@ def _read(fields: tuple[Any, ...], note: bytes) -> tuple[str, tuple[Any, ...]]:
     for place in note[at:]:
         legal.append(DECK[place])
     changed = (you, players, tuple(hand), "play", you, tuple(legal))
-    return "play", changed + fields[6:14] + (winner, tuple(trick), history + tuple(news))
+    return "play", changed + fields[6:-3] + (winner, tuple(trick), history + tuple(news))
 
 
 SHORTHAND = Shorthand(_write, _read)
