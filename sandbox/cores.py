@@ -1,9 +1,14 @@
 """Keeps a host and its children on one core, where a round trip takes a third of the time."""
 
+import ctypes
 import os
 import socket
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+_LONG_SLICE_NS = 20_000_000
 
 
 @contextmanager
@@ -26,6 +31,30 @@ def one_core() -> Iterator[None]:
             yield
         finally:
             os.sched_setaffinity(0, allowed)
+
+
+@contextmanager
+def children_first() -> Iterator[None]:
+    """Have a child run as soon as it is asked, and this thread only when the child waits again.
+
+    That spares the scheduler a sleep and a wake-up for most decisions. The thread's share of the
+    CPU stays the same, but it waits longer for a busy core, so this is not for a person's table.
+    """
+    if os.sched_getscheduler(0) != os.SCHED_OTHER:  # Whoever started us has chosen.
+        yield
+        return
+    _schedule(os.SCHED_BATCH, _LONG_SLICE_NS)
+    try:
+        yield
+    finally:
+        _schedule(os.SCHED_OTHER, 0)
+
+
+def _schedule(policy: int, slice_ns: int) -> None:
+    """If this is refused, play is only slower. Before Linux 6.12 the slice is ignored."""
+    if number := _SCHED_SETATTR.get(os.uname().machine):
+        attributes = struct.pack("IIQiIQ16x", 48, policy, 0, os.nice(0), 0, slice_ns)
+        ctypes.CDLL(None).syscall(ctypes.c_long(number), 0, attributes, 0)
 
 
 def _current_core() -> int:

@@ -11,7 +11,7 @@ from referee.bots.program import Program
 from referee.loop import OnGames, play_block
 from referee.match import Match, Results
 from referee.player import Sitting
-from sandbox.cores import one_core
+from sandbox.cores import children_first, one_core
 from worker.seat import SandboxedPlayer
 from worker.spread import spread, usable_cores
 from worker.templates import Templates
@@ -45,7 +45,7 @@ def play_afresh(
         )
         for program, limits, level in contenders
     ]
-    with one_core():
+    with one_core(), children_first():
         results = play_block(match, block, players)
     return PlayedBlock(results, [(p.decisions, p.cpu_seconds, p.log.messages) for p in players])
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.loop import OnGames, play_block
 from referee.match import Match, Results
 from referee.player import Player
-from sandbox.cores import one_core
+from sandbox.cores import children_first, one_core
 
 
 def play_sandboxed(
@@ -13,6 +13,6 @@ def play_sandboxed(
 ) -> Results:
     results = Results()
     for block in match.blocks():
-        with one_core():
+        with one_core(), children_first():
             results.extend(play_block(match, block, players, on_games))
     return results
