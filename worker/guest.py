@@ -11,7 +11,7 @@ from referee.bots.runner import Runner
 from referee.errors import FoulError
 from sandbox.inside import channel, guard, imports
 from sandbox.protocol import MESSAGE
-from worker.orders import ORIGIN, ROOT, VIEW, Load
+from worker.orders import NOTE, ORIGIN, ROOT, VIEW, Load
 from worker.views import ViewUnpacker
 
 _LONGEST_MESSAGE = 80_000
@@ -83,7 +83,9 @@ def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
             answer(run((views.read_note(request),), True))
             continue
         calls, form = request
-        if form == VIEW:
+        if form == NOTE:
+            calls[-1] = views.read_note(calls[-1])
+        elif form == VIEW:
             asked, packed = calls[-1]
             calls[-1] = asked, (views.unpack(packed),)
         answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))

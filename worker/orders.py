@@ -1,6 +1,6 @@
 """What the referee's side sends to a guest: one `Load`, then pairs of calls and a form.
 
-Bytes alone are a note in the game's shorthand, and ask the question that it names.
+A note in the game's shorthand names its question, so with no call before it, it comes alone.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,9 @@ ASK = 1
 """Make the calls, and answer with the last one's move."""
 VIEW = 2
 """As ASK, but the last call's view is packed by `worker.views`."""
-ORIGIN = 3
+NOTE = 3
+"""As ASK, but the last call is a note in the game's shorthand."""
+ORIGIN = 4
 """In place of calls comes a callback's name. Answer with the file and line of its last move."""
 
 

@@ -15,7 +15,7 @@ from sandbox.errors import ProgramError
 from sandbox.process import Process
 from sandbox.replies import storable, tampered
 from worker.c_orders import Build, LoadC
-from worker.orders import ASK, C_CALL, INFORM, ORIGIN, ROOT, VIEW, Load
+from worker.orders import ASK, C_CALL, INFORM, NOTE, ORIGIN, ROOT, VIEW, Load
 from worker.templates import Templates
 from worker.views import ViewPacker
 
@@ -102,7 +102,9 @@ class SandboxedPlayer(BotPlayer):
         request: object
         if asked not in self._takes_view:
             request = [*calls, (asked, state.arguments())], ASK
-        elif calls or not (request := self._views.note(state)):
+        elif note := self._views.note(state):
+            request = ([*calls, note], NOTE) if calls else note
+        else:
             request = [*calls, (asked, self._views.pack(state.view(state.seat)))], VIEW
         try:
             move: Move = self._process.exchange(request)

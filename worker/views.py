@@ -8,9 +8,10 @@ numbers. The other fields go whole, which is quicker than finding those that cha
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from referee.game import Call, Shorthand, State
+from referee.game import WHOLE_VIEW, Call, Fields, Shorthand, State
+from worker.late_history import History, LateHistory, accept_late_histories
 
-Packed: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
+Packed: TypeAlias = tuple[list[Any], Fields, int, list[int], list[tuple[Any, ...]]]
 """New classes, the fields before the history, how much history stands, and the new events."""
 
 
@@ -38,7 +39,9 @@ class ViewPacker:
 
     def note(self, state: State) -> bytes | None:
         """The asked seat's view in the game's shorthand, where that will do."""
-        return self._write(state) if self._write and self._has_view else None
+        if note := self._write and self._write(state, self._has_view):
+            self._has_view = True
+        return note
 
     def pack(self, view: Any) -> Packed:
         numbers = self._numbers
@@ -56,18 +59,25 @@ class ViewUnpacker:
     """Keeps the fields apart from the views that it gives out, since a bot may change those."""
 
     def __init__(self, shorthand: Shorthand | None) -> None:
-        self._read: Any = shorthand.read if shorthand else None
+        if shorthand:
+            self._view, self._read = shorthand.view, shorthand.read
+            accept_late_histories(shorthand.view, shorthand.extend)
         self._classes: list[Any] = []
-        self._fields: tuple[Any, ...] = ((),)
+        self._fields: Fields = ()
+        self._last_packed: History = ()
+        self._history: LateHistory | History = ()
 
-    def read_note(self, note: bytes | bytearray) -> Call:
+    def read_note(self, note: Any) -> Call:
+        history = LateHistory()
+        history.earlier = () if note[0] == WHOLE_VIEW else self._history
+        history.note, self._history = note, history
         asked, self._fields = self._read(self._fields, note)
-        return asked, (self._classes[0](*self._fields),)
+        return asked, (self._view(*self._fields, history),)
 
     def unpack(self, packed: Packed) -> Any:
         classes = self._classes
-        new_classes, fields, known, kinds, news = packed
+        new_classes, self._fields, known, kinds, news = packed
         classes += new_classes
         events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), news))
-        self._fields = fields = (*fields, self._fields[-1][:known] + events)
-        return classes[0](*fields)
+        self._history = self._last_packed = self._last_packed[:known] + events
+        return classes[0](*self._fields, self._history)

@@ -85,7 +85,10 @@ class BotPlayer(Player):
         try:
             move = self._ask(calls, asked, state)
             if not (type(move) is int and 0 <= move < 1000) and self._may_forge:
-                move = _checked(move)
+                try:
+                    move = plain_move(move)  # A game is promised plain data of a modest size.
+                except NotAMoveError as reason:
+                    raise FoulError("illegal_move", f"returned {brief(move)}: {reason}") from None
         except FoulError as foul:
             message = f"{foul.message}\nAsked: {self._question(state)}"
             raise FoulError(foul.kind, message, foul.traceback) from None
@@ -123,14 +126,6 @@ class BotPlayer(Player):
 
     def _write_log(self, level: int, text: str) -> None:
         self.log.add(self._sitting, level, text)
-
-
-def _checked(move: Move) -> Move:
-    """A game is promised plain data of a modest size."""
-    try:
-        return plain_move(move)
-    except NotAMoveError as reason:
-        raise FoulError("illegal_move", f"returned {brief(move)}: {reason}") from None
 
 
 def _shown(argument: object) -> str:

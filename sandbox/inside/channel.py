@@ -27,6 +27,7 @@ _encode = make_encoder(None, JSONEncoder().default, _quoted, None, ":", ",", Fal
 _OUT_OF_MEMORY = FAULT + b'["memory","went over the memory limit",""]\n'
 _MAX_FAULT_TEXT = 8000
 _MAX_KNOWN_LINES = 1000
+(_RAW,) = RAW
 _request = bytearray(SHORT_REQUEST_BYTES)
 """Set aside, since a program near its memory limit may leave no gap of this size."""
 _uncopied = memoryview(_request)
@@ -42,7 +43,7 @@ def open_requests() -> None:
 
 def receive() -> Any:
     size = _read_into(_request) or _exit(0)
-    if _request[0] == RAW[0]:
+    if _request[0] == _RAW:
         return _request[1:size]
     if _request[0]:
         return unmarshal(_uncopied[:size])

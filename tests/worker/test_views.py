@@ -1,15 +1,22 @@
 """A view arrives as it left, by the long way or in a game's shorthand."""
 
 import dataclasses
+import gc
+import random
+from functools import cache
+from itertools import islice, product
 
 import pytest
 
 from referee.bots.log import Log
 from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
-from referee.games.tarot import DECK, Play
+from referee.games.tarot import DECK, Discard
+from referee.games.tarot._rules import TarotState
+from referee.games.tarot._shorthand import SHORTHAND
 from referee.replay import positions
 from tests.tables import play, program_of, sandboxed
+from worker.late_history import LateHistory
 from worker.views import ViewPacker, ViewUnpacker
 
 TABLES = [(name, get_game(name).ladder_bots) for name in NAMES] + [("tarot", 3), ("tarot", 5)]
@@ -18,23 +25,38 @@ from referee.games.tarot._house.greedy import discard, play, largest_handful as 
 def call(view): return view.legal[0]
 def bid(view): return view.legal[min(1, len(view.legal) - 1)] if view.you == 1 else "pass"
 """
+GAMBLER = """
+import random
+from referee.games.tarot._house.random import bid, call, discard, play
+def slam(view): return random.random() < 0.3
+"""
 
 
-def carried(record, seat):
-    """Each of a seat's views, its note in shorthand if it had one, and what arrived."""
+def carry(state, packer, unpacker):
+    """The asked seat's view, its note in shorthand if it had one, and what arrived."""
+    view = state.view(state.seat)
+    if note := packer.note(state):
+        asked, (arrived,) = unpacker.read_note(note)
+        assert asked == state.asked
+        return view, note, arrived
+    return view, None, unpacker.unpack(packer.pack(view))
+
+
+def carried(record, seat, since=0):
     shorthand = record.match.game.shorthand
     packer, unpacker = ViewPacker(shorthand), ViewUnpacker(shorthand)
     for game in record.results.games:
         packer.begin_game()
-        for state, _ in positions(record.match, game):
+        for state, _ in islice(positions(record.match, game), since, None):
             if state.seat == seat and state.asked:
-                view = state.view(seat)
-                if note := packer.note(state):
-                    asked, (arrived,) = unpacker.read_note(note)
-                    assert asked == state.asked
-                    yield view, note, arrived
-                else:
-                    yield view, None, unpacker.unpack(packer.pack(view))
+                yield carry(state, packer, unpacker)
+
+
+@cache
+def tarot_games(source, seats):
+    record = play("tarot", [source] * seats, deals=60)
+    del record.results.games[60:]  # The other rotations repeat the first.
+    return record
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
@@ -49,22 +71,88 @@ def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
 
 
 @pytest.mark.parametrize("seats", [3, 4, 5])
-def test_tarots_shorthand_carries_most_cards_no_secret_and_every_rare_event(seats):
-    record = play("tarot", [BOASTER] * seats, deals=60)
-    del record.results.games[60:]  # The other rotations repeat the first.
+def test_tarots_shorthand_carries_most_views_and_every_rare_event(seats):
     in_shorthand, kinds = [], set()
-    for seat in range(seats):
-        for view, note, arrived in carried(record, seat):
+    for source, seat in product((BOASTER, GAMBLER), range(seats)):
+        for view, note, arrived in carried(tarot_games(source, seats), seat):
             assert arrived == view
             assert list(map(type, arrived.history)) == list(map(type, view.history))
             kinds.update(type(event).__name__ for event in view.history)
-            if view.asked == "play":
-                in_shorthand.append(bool(note))
-            if note:
-                played = {event.card for event in view.history if isinstance(event, Play)}
-                assert {DECK[place] for place in note[1:]} <= played.union(view.hand)
-    assert kinds >= {"Handful", "Dog", "Trick"}
-    assert 0.8 < sum(in_shorthand) / len(in_shorthand) < 1
+            in_shorthand.append(bool(note))
+    assert kinds >= {"Handful", "Dog", "Trick", "Slam"}
+    assert 0.7 < sum(in_shorthand) / len(in_shorthand) < 1
+
+
+@pytest.mark.parametrize("seats", [3, 4, 5])
+def test_tarots_notes_stay_the_same_wherever_the_hidden_cards_lie(seats):
+    record, chance, notes = tarot_games(BOASTER, seats), random.Random(seats), set()
+    for game in record.results.games[:10]:
+        for state, _ in positions(record.match, game):
+            if not state.asked:
+                break
+            hidden = [zone.cards for zone in state.zones() if state.seat not in zone.seen_by]
+            note, before = SHORTHAND.write(state, True), [list(cards) for cards in hidden]
+            pool = [card for cards in hidden for card in cards]
+            chance.shuffle(pool)
+            for cards in hidden:
+                cards[:] = [pool.pop() for _ in cards]
+            assert SHORTHAND.write(state, True) == note
+            for cards, held in zip(hidden, before, strict=True):
+                cards[:] = held
+            notes.add(note)
+    assert len(notes) > 500
+
+
+def test_trumps_in_tarots_discard_are_shown_to_all_and_its_other_cards_to_the_taker():
+    hand, dog = [f"T{rank}" for rank in range(2, 20)], ["S2", "H2", "S14", "H14", "D14", "C14"]
+    rest = [card for card in DECK if card not in hand + dog]
+    state = TarotState([hand, rest[0::3], rest[1::3], rest[2::3]], dog)
+    discard = ("S2", "H2", "T2", "T3", "T4", "T5")
+    for move in ("prise", "pass", "pass", "pass", list(discard), False):
+        state.apply(move)
+    for shown in (discard, discard[2:]):
+        view, note, arrived = carry(state, ViewPacker(SHORTHAND), ViewUnpacker(SHORTHAND))
+        assert note
+        assert arrived == view
+        assert (arrived.discard, arrived.history[5]) == (shown, Discard(0, discard[2:]))
+        state.apply(None)
+        state.apply(state.legal[0])
+
+
+@pytest.mark.parametrize("since", [2, 9, 30])
+@pytest.mark.parametrize(("name", "seats"), [("tarot", 4), ("dice", 1)])
+def test_a_bot_that_takes_over_a_game_is_shown_all_of_it(name, seats, since):
+    views = list(carried(play(name, ["random"] * seats, deals=2), 0, since))
+    assert [arrived for _, _, arrived in views] == [view for view, _, _ in views]
+    assert any(note for _, note, _ in views)
+
+
+@pytest.mark.parametrize(("name", "seats"), [("tarot", 4), ("tarot", 5), ("dice", 1)])
+def test_a_kept_view_has_the_history_of_its_own_moment_whenever_it_is_read(name, seats):
+    views = list(carried(play(name, ["random"] * seats, deals=3), 0))
+    random.Random(seats).shuffle(views)
+    for view, _, arrived in views:
+        assert repr(arrived.history) == repr(view.history)
+    assert len(views) > 50
+
+
+def test_a_history_first_read_after_thousands_of_notes_arrives_whole():
+    history = ()
+    for number in range(5000):
+        late = LateHistory()
+        late.earlier, late.note = history, b"%d" % number
+        history = late
+    assert history.worked_out(lambda events, note: (*events, int(note))) == tuple(range(5000))
+
+
+def test_unread_histories_do_not_pile_up_from_game_to_game():
+    def held():
+        return sum(type(each) is LateHistory for each in gc.get_objects())
+
+    gc.collect()
+    before, views = held(), carried(tarot_games(BOASTER, 4), 0)
+    assert sum(bool(note) for _, note, _ in islice(views, 500)) > 400
+    assert held() - before <= 20
 
 
 @pytest.mark.parametrize(("ranks", "fits"), [(3, True), (13, True), (63, True), (64, False)])
@@ -82,12 +170,19 @@ def test_dices_shorthand_carries_all_but_a_games_first_view_if_a_card_fits_a_byt
 @pytest.mark.parametrize(("name", "seats"), TABLES[1:])
 def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(templates, name, seats):
     source = f"""
-import zlib
+import copy, dataclasses, pickle, zlib
 from referee.games.{name}._house import greedy
+
+WAYS = [
+    lambda view: view, copy.copy, copy.deepcopy, dataclasses.replace, dataclasses.astuple,
+    lambda view: pickle.loads(pickle.dumps(view)), lambda view: type(view.history), type,
+    lambda view: dataclasses.replace(view, history=[1]),
+]
 
 def shown(callback):
     def answer(view):
-        print(zlib.crc32(repr(view).encode()))
+        WAYS.append(WAYS.pop(0))
+        print(zlib.crc32(repr(WAYS[0](view)).encode()), zlib.crc32(repr(view).encode()))
         return callback(view)
     return answer
 

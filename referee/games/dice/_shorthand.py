@@ -1,10 +1,10 @@
 """From one move to the next, a view changes by the cards given up and those dealt, a byte each."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from referee.game import Shorthand
+from referee.game import Fields, Shorthand
 from referee.games.dice._cards import make_deck
-from referee.games.dice._view import Discard, Meld, Roll
+from referee.games.dice._view import Discard, Event, Meld, Roll, View
 
 if TYPE_CHECKING:
     from referee.games.dice._rules import DiceState
@@ -13,12 +13,11 @@ _MOST_RANKS = 63
 """With more, a card does not fit in a byte."""
 _CARDS = (0, *make_deck(_MOST_RANKS))
 _PLACE = {card: place for place, card in enumerate(_CARDS)}
-_event = tuple.__new__
 
 
-def _write(state: "DiceState") -> bytes | None:
+def _write(state: "DiceState", follows: bool) -> bytes | None:
     """Two zeros and the meld; or else the roll, the discard or a zero, and the cards dealt."""
-    if state.ranks > _MOST_RANKS:
+    if not follows or state.ranks > _MOST_RANKS:
         return None
     before, last = state.history[-2], state.history[-1]
     if type(last) is Meld:
@@ -31,24 +30,26 @@ def _write(state: "DiceState") -> bytes | None:
     return bytes(note)
 
 
-def _read(fields: tuple[Any, ...], note: bytes) -> tuple[str, tuple[Any, ...]]:
-    you, round_, roll, ranks, hand, deck_size, history = fields
-    hand, cards = list(hand), []
-    for place in note[2:]:
-        cards.append(_CARDS[place])
-    if discard := _CARDS[note[1]]:
-        hand.remove(discard)
-        history += (_event(Discard, (round_, discard)),)
+def _read(fields: Fields, note: bytes) -> tuple[str, Fields]:
+    you, round_, roll, ranks, hand, deck_size = fields
+    hand = list(hand)
+    if note[1]:
+        hand.remove(_CARDS[note[1]])
     if note[0]:
-        round_, roll, deck_size = round_ + 1, note[0], deck_size - len(cards)
-        hand += cards
-        history += (_event(Roll, (round_, roll, tuple(cards))),)
+        round_, roll, deck_size = round_ + 1, note[0], deck_size - len(note) + 2
+        for place in note[2:]:
+            hand.append(_CARDS[place])
     else:
-        for card in cards:
-            hand.remove(card)
-        history += (_event(Meld, (round_, tuple(cards))),)
-    asked = "meld" if roll > 1 else "discard"
-    return asked, (you, round_, roll, ranks, tuple(hand), deck_size, history)
+        for place in note[2:]:
+            hand.remove(_CARDS[place])
+    return "meld" if roll > 1 else "discard", (you, round_, roll, ranks, tuple(hand), deck_size)
 
 
-SHORTHAND = Shorthand(_write, _read)
+def _extend(history: tuple[Event, ...], note: bytes) -> tuple[Event, ...]:
+    round_, cards = history[-1].round, tuple([_CARDS[place] for place in note[2:]])
+    if note[1]:
+        history += (Discard(round_, _CARDS[note[1]]),)
+    return (*history, Roll(round_ + 1, note[0], cards) if note[0] else Meld(round_, cards))
+
+
+SHORTHAND = Shorthand(View, _write, _read, _extend)
