@@ -40,10 +40,18 @@ def per_cpu_second(work: Callable[[], int]) -> float:
     return work() / (cpu_seconds() - started)
 
 
-def play(game: str, bot: str | Path, deals: int, *flags: str) -> int:
-    """The decisions of one `cardhall play` between copies of a bot."""
+def play_command(game: str, bot: str | Path, deals: int, *flags: str) -> list[str]:
+    """A `cardhall play` between copies of a bot."""
     bots = [str(bot)] * get_game(game).ladder_bots
     terms = ["--deals", str(deals), "--seed", "speed", "--json", *flags]
-    played = json.loads(subprocess.check_output([*COMMAND, "play", game, *bots, *terms]))
+    return [*COMMAND, "play", game, *bots, *terms]
+
+
+def decisions_in(output: bytes) -> int:
+    played = json.loads(output)
     assert not any(each["fouls"] for each in played["bots"]), "a foul spoils the measurement"
     return int(played["decisions"])
+
+
+def play(game: str, bot: str | Path, deals: int, *flags: str) -> int:
+    return decisions_in(subprocess.check_output(play_command(game, bot, deals, *flags)))

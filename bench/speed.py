@@ -13,11 +13,22 @@ from collections.abc import Callable
 from functools import partial
 
 from bench import peers
-from bench.measuring import TRIVIAL_BOT, alternate, per_cpu_second, play, report, report_ratio
+from bench.measuring import (
+    TRIVIAL_BOT,
+    alternate,
+    decisions_in,
+    per_cpu_second,
+    play,
+    play_command,
+    report,
+    report_ratio,
+)
+from bench.turns import run_in_turns
 from referee.games import NAMES
 
 _ROUND_TRIPS = 200_000
 _SECONDS_A_RUN = 2
+_WAYS = {"sandboxed": [], "in-process": ["--trusted"]}
 _PEERS = {
     "RLCard's gin rummy": "rlcard",
     "OpenSpiel's gin rummy": "openspiel",
@@ -72,18 +83,22 @@ def measure_rummy(rounds: int, with_peers: bool) -> None:
 def measure_game(game: str, rounds: int) -> None:
     a_deal = (seconds_to_play(game, 101, "--trusted") - seconds_to_play(game, 1, "--trusted")) / 100
     deals = min(2000, int(_SECONDS_A_RUN / max(a_deal, 1e-4)))
-    ways = {
-        "sandboxed": rate_of_play(game, "house:greedy", deals),
-        "in-process": rate_of_play(game, "house:greedy", deals, "--trusted"),
+    commands = {way: play_command(game, "house:greedy", deals, *f) for way, f in _WAYS.items()}
+    rates = {
+        way: [decisions_in(run.output) / run.cpu_seconds for run in runs]
+        for way, runs in run_in_turns(commands, rounds).items()
     }
-    if game == "tarot":
-        ways["random, sandboxed"] = rate_of_play(game, "house:random", 400)
-        ways["random, in-process"] = rate_of_play(game, "house:random", 400, "--trusted")
+    for way in _WAYS:
+        report(f"{game} decisions a second, {way}", rates[way])
+    report_ratio(f"{game}, sandboxed over in-process", rates["sandboxed"], rates["in-process"])
+
+
+def measure_random_tarot(rounds: int) -> None:
+    ways = {way: rate_of_play("tarot", "house:random", 400, *f) for way, f in _WAYS.items()}
     rates = alternate(ways | {"bare": partial(per_cpu_second, bare_round_trips)}, rounds)
     for way in ways:
-        report(f"{game} decisions a second, {way}", rates[way])
+        report(f"tarot decisions a second, random, {way}", rates[way])
         report_ratio("    over the bare round trip", rates[way], rates["bare"])
-    report_ratio(f"{game}, sandboxed over in-process", rates["sandboxed"], rates["in-process"])
 
 
 def measure_spreading(rounds: int) -> None:
@@ -113,6 +128,7 @@ def main() -> None:
     measure_rummy(arguments.rounds, not arguments.no_peers)
     for game in NAMES[1:]:
         measure_game(game, arguments.rounds)
+    measure_random_tarot(arguments.rounds)
 
 
 if __name__ == "__main__":
