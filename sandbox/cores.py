@@ -40,7 +40,7 @@ def children_first() -> Iterator[None]:
     That spares the scheduler a sleep and a wake-up for most decisions. The thread's share of the
     CPU stays the same, but it waits longer for a busy core, so this is not for a person's table.
     """
-    if os.sched_getscheduler(0) != os.SCHED_OTHER:  # Whoever started us has chosen.
+    if not _has_usual_policy():
         yield
         return
     _schedule(os.SCHED_BATCH, _LONG_SLICE_NS)
@@ -48,6 +48,14 @@ def children_first() -> Iterator[None]:
         yield
     finally:
         _schedule(os.SCHED_OTHER, 0)
+
+
+def _has_usual_policy() -> bool:
+    """Any other was chosen by whoever started us, and stands."""
+    try:
+        return os.sched_getscheduler(0) == os.SCHED_OTHER
+    except OSError:  # musl does not tell.
+        return False
 
 
 def _schedule(policy: int, slice_ns: int) -> None:

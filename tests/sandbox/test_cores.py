@@ -1,5 +1,6 @@
 """A host gives way to its children during a block, and is scheduled as before afterwards."""
 
+import errno
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -41,3 +42,13 @@ def test_a_policy_that_the_operator_chose_stands(policy):
     before, during, after = scheduling_around_a_failed_block(policy, 0)
     assert before == during == after
     assert during[0] == policy
+
+
+def test_a_system_that_does_not_tell_the_policy_plays_all_the_same(monkeypatch):
+    def refuse(pid):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    real, before = os.sched_getscheduler, os.sched_getscheduler(0)
+    monkeypatch.setattr(os, "sched_getscheduler", refuse)
+    with children_first():
+        assert real(0) == before
