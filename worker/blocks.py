@@ -8,10 +8,10 @@ from ladder.limits import Limits
 from referee.bots.log import Log, Message
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program
-from referee.loop import OnGames, play_block
+from referee.loop import OnGames
 from referee.match import Match, Results
 from referee.player import Sitting
-from sandbox.cores import children_first, one_core
+from worker.matches import play_on_one_core
 from worker.seat import SandboxedPlayer
 from worker.spread import spread, usable_cores
 from worker.templates import Templates
@@ -45,8 +45,7 @@ def play_afresh(
         )
         for program, limits, level in contenders
     ]
-    with one_core(), children_first():
-        results = play_block(match, block, players)
+    results = play_on_one_core(match, block, players)
     return PlayedBlock(results, [(p.decisions, p.cpu_seconds, p.log.messages) for p in players])
 
 

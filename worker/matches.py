@@ -13,6 +13,12 @@ def play_sandboxed(
 ) -> Results:
     results = Results()
     for block in match.blocks():
-        with one_core(), children_first():
-            results.extend(play_block(match, block, players, on_games))
+        results.extend(play_on_one_core(match, block, players, on_games))
     return results
+
+
+def play_on_one_core(
+    match: Match, block: range, players: Sequence[Player], on_games: OnGames | None = None
+) -> Results:
+    with one_core(), children_first():
+        return play_block(match, block, players, on_games)
