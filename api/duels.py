@@ -12,8 +12,8 @@ from api.context import database, page_of, reader, settings
 from api.identity import signed_in
 from api.v1 import TOKEN, paged
 from ladder import duels
-from ladder.duel_rules import Role
 from ladder.models import RUNNING, Duel
+from referee.duel import Role
 
 routes = APIBlueprint("duels", __name__, tag="Duels")
 

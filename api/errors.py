@@ -19,7 +19,7 @@ from ladder.errors import (
     TooLargeError,
     TooManyError,
 )
-from ladder.limits import size_in_words
+from referee.bots.limits import size_in_words
 from referee.errors import InputError
 
 log = logging.getLogger(__name__)

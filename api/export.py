@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from referee.record import Record
+from referee.records.frames import outline, storyboard
+from referee.records.record import Record
 from referee.scoring import points
-from referee.storyboard import outline, storyboard
 from referee.wording import count
 
 MOST_MOVES = 100_000

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.simulated import Ladder
-from ladder.ratings import rank_ranges
+from referee.stats import rank_ranges
 
 
 class Setting(NamedTuple):

@@ -12,14 +12,14 @@ import time
 
 import numpy as np
 
-from ladder.duel_rules import DuelTerms
-from ladder.ratings import Floats
 from referee.bots.program import Program, house_program
 from referee.bots.trusted import TrustedPlayer
+from referee.duel import DuelTerms
 from referee.game import Game
 from referee.games import NAMES, get_game
 from referee.loop import play_match
 from referee.match import Match
+from referee.stats import Floats
 
 _DEALS_AT_ONCE = 10
 _RESAMPLES = 1000

@@ -10,8 +10,8 @@ import numpy as np
 
 from ladder.final.schedule import tables
 from ladder.final.scoreboard import Finalist, Scoreboard
-from ladder.outcome import Outcome
-from ladder.ratings import ANCHOR_ELO, ELO_PER_LOGIT, Floats
+from referee.records.outcome import Outcome
+from referee.stats import ANCHOR_ELO, ELO_PER_LOGIT, Floats
 
 
 def finalists(count: int) -> list[Finalist]:

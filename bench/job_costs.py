@@ -21,7 +21,7 @@ from ladder.settings import load_settings
 from referee.bots.program import starter
 from referee.games import get_game
 from referee.match import Match
-from worker.jobs import JobRunner
+from worker.queue.jobs import JobRunner
 
 _ROUNDS = 5
 

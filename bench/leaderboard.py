@@ -6,7 +6,7 @@ from contextlib import closing
 
 from api.app import create_app
 from bench.serving import cost
-from cli.warm_up import warm_up
+from cardhall.service.preload import warm_up
 from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.models import ACTIVE, Bot, BotRating, User

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from referee.games import get_game
 
-COMMAND = [sys.executable, "-m", "cli"]
+COMMAND = [sys.executable, "-m", "cardhall"]
 TRIVIAL_BOT = Path(__file__).with_name("trivial_bot.py")
 
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 from bench.simulated import ANCHOR, Ladder, field
 from ladder.matchmaking import Policy, next_pairings
-from ladder.ratings import Tally, fit_tallies, rank_ranges
+from referee.stats import Tally, fit_tallies, rank_ranges
 
 
 @contextmanager

@@ -28,7 +28,7 @@ from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
 from referee.loop import play_block
 from referee.match import Match, Results
-from referee.record import Record
+from referee.records.record import Record
 
 DEALS = 10_000
 _SAMPLE_BYTES = 64 * 1024

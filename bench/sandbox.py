@@ -7,16 +7,16 @@ import argparse
 import time
 from statistics import median, quantiles
 
-from ladder.limits import Limits
+from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.games import get_game
 from referee.match import Match
 from referee.player import Sitting
-from sandbox.cores import one_core
-from worker.matches import play_sandboxed
-from worker.seat import SandboxedPlayer
-from worker.templates import Templates
+from sandbox.host.cores import one_core
+from worker.seats.fork_servers import Templates
+from worker.seats.matches import play_sandboxed
+from worker.seats.player import SandboxedPlayer
 
 GAME = get_game("rummy")
 BOT = house_program(GAME, "random")

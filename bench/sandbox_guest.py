@@ -6,7 +6,7 @@ The seccomp filter, the memory cap and the CPU budget remain.
 import os
 
 from sandbox.inside import guard, imports, kernel, walls
-from worker.guest import serve
+from worker.runtimes.python.guest import serve
 
 __all__ = ["serve"]
 

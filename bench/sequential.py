@@ -9,7 +9,7 @@ import statistics
 import numpy as np
 
 from bench.simulated import outcome_chances
-from ladder.sequential import DEFAULT_MARGIN, Standing, judge
+from referee.stats.sequential import DEFAULT_MARGIN, Standing, judge
 
 
 def duel(

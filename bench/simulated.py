@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from ladder.matchmaking import Entrant, Pairing, Policy, next_pairings
-from ladder.ratings import ELO_PER_LOGIT, Rating, Tally, fit_tallies
 from referee.scoring import Pattern
+from referee.stats import ELO_PER_LOGIT, Rating, Tally, fit_tallies
 
 ANCHOR = 0
 HOUSE_ELOS = (1500.0, 600.0, 1570.0)

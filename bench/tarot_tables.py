@@ -13,7 +13,7 @@ from referee.games import get_game
 from referee.games.tarot import BIDS, Score
 from referee.loop import Leg
 from referee.match import Match, Results, new_seed
-from referee.replay import positions
+from referee.records.replay import positions
 
 
 def measure(bot: str, seats: int, seed: str, deals: int) -> str:

@@ -12,12 +12,12 @@ from ladder.accounts import MAX_NAME_LENGTH, checked_name, find_user
 from ladder.database import Database
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs import CHECKS
-from ladder.limits import Limits, size_in_words
 from ladder.models import ACTIVE, CHECKING, HOUSE, RETIRED, Bot, Job, Ladder, Upload, User
 from ladder.settings import Settings
 from ladder.throttle import spend
-from ladder.unpack import safe_filename
+from referee.bots.limits import Limits, size_in_words
 from referee.bots.program import HOUSE_BOTS, house_program
+from referee.bots.uploads import safe_filename
 from referee.games import NAMES, get_game
 
 ANCHOR = "house:greedy"

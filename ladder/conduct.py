@@ -8,7 +8,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ladder.models import ACTIVE, Bot, Meeting, StoredMatch
-from referee.record import Record
+from referee.records.record import Record
 from referee.scoring import OFFENDER, observe, pair_score
 
 MATCHES_TO_PAUSE = 3

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ladder.limits import Limits
+from referee.bots.limits import Limits
 from referee.errors import InputError
 
 _EXAMPLES = "as in 2031-03-01T18:00Z, 2031-03-01T18:00+01:00 or 2031-03-01T18:00 Europe/Paris"

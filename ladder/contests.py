@@ -13,9 +13,9 @@ from ladder.contest_terms import read_deadline, read_limits
 from ladder.database import now
 from ladder.errors import ConflictError, NotFoundError, NotYoursError
 from ladder.final.schedule import final_match
-from ladder.limits import Limits, size_in_words
 from ladder.models import ACTIVE, OPEN, SHORT, Bot, Contest, Entrant, Ladder, User
 from ladder.settings import Settings
+from referee.bots.limits import Limits, size_in_words
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import new_seed

@@ -7,18 +7,18 @@ from sqlalchemy.orm import Session
 
 from ladder.bots import get_bot, lock_owner
 from ladder.database import Database
-from ladder.duel_rules import FILLER, DuelTerms, Score
 from ladder.errors import ConflictError, NotFoundError
 from ladder.matches import queue_match, require_playable
 from ladder.models import ACTIVE, FAILED, FINISHED, PRIVATE, RUNNING, Bot, Duel, StoredMatch, User
-from ladder.outcome import Outcome
-from ladder.sequential import DEFAULT_CAP
 from ladder.settings import Settings
 from ladder.throttle import spend
 from ladder.visibility import takes_part
+from referee.duel import FILLER, DuelTerms, Score
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import new_seed
+from referee.records.outcome import Outcome
+from referee.stats.sequential import DEFAULT_CAP
 
 
 def get_duel(session: Session, duel_id: int) -> Duel:

@@ -34,10 +34,10 @@ from ladder.models import (
     StoredMatch,
     User,
 )
-from ladder.outcome import Outcome
 from ladder.settings import Settings
 from ladder.visibility import public_matches
 from referee.games import get_game
+from referee.records.outcome import Outcome
 
 _QUEUED_PER_WORKER = 8
 """Enough to keep workers busy between ticks, and few enough to let other matches in."""

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from ladder.database import latest_schema, now
 from ladder.models import Edition, Process
 from referee.games import NAMES, get_game
-from referee.record import FORMAT
+from referee.records.record import FORMAT
 
 ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
 WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES

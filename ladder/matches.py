@@ -24,7 +24,6 @@ from ladder.models import (
     StoredRecord,
     User,
 )
-from ladder.outcome import Outcome
 from ladder.settings import Settings
 from ladder.throttle import spend
 from ladder.totals import add_to_totals
@@ -33,7 +32,8 @@ from referee.bots.log import Message
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import Match, new_seed
-from referee.record import Record
+from referee.records.outcome import Outcome
+from referee.records.record import Record
 from referee.scoring import points
 
 

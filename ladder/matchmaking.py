@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.ratings import ANCHOR_ELO, ELO_PER_LOGIT, MAX_ERROR, Z95, Floats, Rating
+from referee.stats import ANCHOR_ELO, ELO_PER_LOGIT, MAX_ERROR, Z95, Floats, Rating
 
 Mask: TypeAlias = NDArray[np.bool_]
 

@@ -177,7 +177,7 @@ class StoredMatch(Base):
     number: Mapped[int | None]
     """Its place in its duel or its final, from 0."""
     outcome: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
-    """A `ladder.outcome.Outcome`, once a match with a number is finished."""
+    """A `referee.records.outcome.Outcome`, once a match with a number is finished."""
     status: Mapped[str] = mapped_column(default=QUEUED, index=True)
     error: Mapped[str | None]
     digest: Mapped[str | None]
@@ -239,7 +239,7 @@ class Duel(Base):
     judged: Mapped[int] = mapped_column(default=0)
     """These two count blocks."""
     score: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
-    """The fields of a `ladder.duel_rules.Score`."""
+    """The fields of a `referee.duel.Score`."""
     created_at: Mapped[Created]
 
     new: Mapped[Bot] = relationship(foreign_keys=new_id, lazy="selectin")
@@ -256,7 +256,7 @@ class Contest(Base):
     game: Mapped[str]
     options: Mapped[dict[str, int]] = mapped_column(JSON)
     limits: Mapped[dict[str, Any]] = mapped_column(JSON)
-    """Every field of `ladder.limits.Limits`."""
+    """Every field of `referee.bots.limits.Limits`."""
     seats: Mapped[int]
     deals: Mapped[int]
     deadline: Mapped[float]
@@ -414,7 +414,7 @@ class Ladder(Base):
 
 
 class Total(Base):
-    """How often one line-up gave one outcome in rated play: a `ladder.ratings.Tally`."""
+    """How often one line-up gave one outcome in rated play: a `referee.stats.Tally`."""
 
     __tablename__ = "totals"
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from ladder.limits import MIB, Limits
+from referee.bots.limits import MIB, Limits
 from referee.errors import InputError
 from referee.match import MAX_DEALS
 

@@ -11,10 +11,10 @@ from sqlalchemy.orm import contains_eager
 from ladder.bots import ANCHOR
 from ladder.database import Database
 from ladder.models import ACTIVE, Bot, BotRating, Ladder
-from ladder.ratings import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
 from ladder.totals import read_totals
 from referee.game import Game, Options
 from referee.games import get_game
+from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
 
 _UNKNOWN = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
 

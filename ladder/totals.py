@@ -7,9 +7,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.models import Total
-from ladder.ratings import Tally
-from referee.record import Record
+from referee.records.record import Record
 from referee.scoring import observe
+from referee.stats import Tally
 
 
 def add_to_totals(session: Session, ladder: str, record: Record, bot_ids: Sequence[int]) -> None:

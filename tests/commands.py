@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-COMMAND = [sys.executable, "-m", "cli"]
+COMMAND = [sys.executable, "-m", "cardhall"]
 
 PLAIN_BOT = """
 def phase0(you, round, hand, exposed):

@@ -7,7 +7,7 @@ from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.settings import Settings
 from tests.servers import Service, postgres, require
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,11 +10,11 @@ from ladder.jobs import MATCHES
 from ladder.models import Bot, Job, StoredMatch, StoredRecord
 from ladder.totals import read_totals
 from referee.games import NAMES
-from referee.record import parse
+from referee.records.record import parse
 from referee.scoring import observe
 from tests.commands import PLAIN_BOT
 from tests.servers import gone, wait_for
-from worker.broker import Doorbell
+from worker.queue.broker import Doorbell
 
 SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "1.5", "CARDHALL_REST_DEALS": "2"}
 # About half a second, which is long enough to be caught in mid-match.

@@ -11,8 +11,8 @@ from ladder.matches import Usage, queue_match, store_result, terms_of
 from ladder.models import Bot, Contest, Job, StoredMatch, User
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
-from referee.record import Record
-from worker.jobs import JobRunner
+from referee.records.record import Record
+from worker.queue.jobs import JobRunner
 
 RANDOM, GREEDY, EXPERT = 1, 2, 3
 

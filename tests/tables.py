@@ -1,16 +1,16 @@
 """Helpers for playing matches in-process."""
 
-from ladder.limits import Limits
+from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.games import get_game
 from referee.loop import play_match
 from referee.match import Match
-from referee.record import Record
+from referee.records.record import Record
 from referee.scoring import points
 from referee.terminal import Console
-from worker.seat import SandboxedPlayer
+from worker.seats.player import SandboxedPlayer
 
 
 def program_of(game, bot):

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ladder.limits import Limits
+from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.errors import FoulError, InputError
 from referee.game import Game, Options
 from referee.match import Foul, Match
-from referee.record import Record
+from referee.records.record import Record
+from referee.records.substitute import first_difference
 from referee.reports import with_traceback
-from referee.understudy import first_difference
 from sandbox.errors import SandboxError
-from worker.matches import play_sandboxed
-from worker.seat import SandboxedPlayer
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
+from worker.seats.matches import play_sandboxed
+from worker.seats.player import SandboxedPlayer
 
 # The seed is fixed, so that a check gives the same verdict on every machine. Games against
 # house:random run long, and so reach the rules that short games never do.

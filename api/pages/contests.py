@@ -14,10 +14,10 @@ from api.pages.helpers import blueprint, file_in_form, number_in_address, number
 from ladder import bots, contest_files, contests, finals
 from ladder.accounts import ORGANISER
 from ladder.models import FINISHED
-from ladder.pairs import numbers_in, pairs_in
 from ladder.standings import leaderboard
 from referee.errors import InputError
 from referee.games import get_game
+from referee.pairs import numbers_in, pairs_in
 
 routes = blueprint("contests")
 

@@ -10,7 +10,7 @@ from api.errors import status_of
 from api.identity import signed_in
 from api.pages.helpers import blueprint, number_in_address, number_in_form
 from ladder import duels, matches
-from ladder.duel_rules import in_words
+from referee.duel import in_words
 from referee.errors import InputError
 
 routes = blueprint("duels")

@@ -15,11 +15,11 @@ from ladder import matches
 from ladder.errors import ConflictError, NotFoundError
 from ladder.models import FINISHED, Entry, StoredMatch
 from ladder.record_stream import record_in_pieces
-from referee.excerpt import excerpt
-from referee.record import Record
-from referee.replay import narrate, positions
+from referee.records.excerpt import excerpt
+from referee.records.frames import Data, outline, storyboard
+from referee.records.record import Record
+from referee.records.replay import narrate, positions
 from referee.reports import replay_command, with_traceback
-from referee.storyboard import Data, outline, storyboard
 
 routes = blueprint("matches")
 

@@ -16,8 +16,8 @@ from ladder.models import ACTIVE, Bot, StoredTable
 from ladder.tables import access, bot_moves, lobby, play
 from referee.errors import InputError
 from referee.games import get_game
-from referee.record import Record
-from referee.storyboard import Data, outline, storyboard
+from referee.records.frames import Data, outline, storyboard
+from referee.records.record import Record
 
 routes = blueprint("tables")
 routes.after_request(tables.never_stored)

@@ -16,11 +16,11 @@ from pydantic import ValidationError
 from ladder.final.files import MANIFEST, Manifest, record_name
 from ladder.final.schedule import commitment, final_match, tables
 from ladder.final.scoreboard import Placed, Scoreboard
-from ladder.outcome import Outcome
 from referee.errors import InputError
 from referee.games import get_game
-from referee.record import Record, parse
-from referee.replay import load
+from referee.records.outcome import Outcome
+from referee.records.record import Record, parse
+from referee.records.replay import load
 
 _LARGEST_FILE = 512 * 1024 * 1024
 _ROUNDING = 0.11

@@ -2,7 +2,7 @@
 
 The Elo is the ladder's fit, moved so that the field averages 1500. The ladder's errors would be too
 small here: every table plays the same deals, so a deal that suits one bot suits it against all its
-opponents. The sandwich H⁻¹ B H⁻¹ of `ladder.ratings._fit` is therefore worked out a second time,
+opponents. The sandwich H⁻¹ B H⁻¹ of `referee.stats._fit` is therefore worked out a second time,
 with all the results of one deal as one observation, and the larger of the two errors is used. The
 ladder's is the larger for forfeits, for unbeaten bots and for those that always tie.
 """
@@ -13,8 +13,9 @@ from itertools import combinations
 import numpy as np
 from pydantic import BaseModel
 
-from ladder.outcome import Outcome
-from ladder.ratings import (
+from referee.records.outcome import Outcome
+from referee.scoring import pair_score
+from referee.stats import (
     ANCHOR_ELO,
     DEFAULT_PRIOR,
     ELO_PER_LOGIT,
@@ -25,7 +26,6 @@ from ladder.ratings import (
     fit_tallies,
     rank_ranges,
 )
-from referee.scoring import pair_score
 
 
 class Finalist(BaseModel):

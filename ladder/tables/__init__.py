@@ -1,1 +1,1 @@
-"""Tables for people. Nothing here runs a bot: `worker.tables` does."""
+"""Tables for people. Nothing here runs a bot: `worker.queue.tables` does."""

@@ -14,8 +14,8 @@ from referee.errors import IllegalMoveError
 from referee.game import Move, State
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
-from referee.record import Record
-from referee.replay import positions
+from referee.records.record import Record
+from referee.records.replay import positions
 from referee.tabletop import tabletop
 
 PROTOCOL = 1

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from sandbox.c.toolchain import NoCompilerError, Toolchain
 from sandbox.errors import SandboxError
-from sandbox.filter import libseccomp
-from sandbox.library import folder_holding
+from sandbox.host.filter import libseccomp
+from sandbox.host.library import folder_holding
 
 MEMORY_BYTES = 512 * 1024 * 1024
 FILE_BYTES = 32 * 1024 * 1024
@@ -30,7 +30,9 @@ _MESSAGES = "messages"
 _MESSAGE_BYTES = 64 * 1024
 _PATIENCE_SECONDS = 60
 """On top of ten times the CPU limit. Only a starved or stopped compiler takes so long."""
-_BOOT = "import sys; sys.path.append(sys.argv[3]); from sandbox.c.warden import main; main()"
+_BOOT = (
+    "import sys; sys.path.append(sys.argv[3]); from sandbox.c.compile_server import main; main()"
+)
 _LANDLOCK = "use Linux 5.13 or later, with landlock in the lsm= boot parameter"
 _NEW_NAMESPACES = 0x7E020000
 _F_SETFL, _F_DUPFD_CLOEXEC = 4, 1030

@@ -3,7 +3,7 @@
 from sandbox.c.compiler import Compiler
 from sandbox.c.toolchain import NoCompilerError
 from sandbox.errors import SandboxError
-from sandbox.selftest import Wall
+from sandbox.host.selftest import Wall
 
 _NAME = "C compiler"
 

@@ -9,7 +9,7 @@ from api.app import create_app
 from ladder import record_stream
 from ladder.matches import queue_match
 from ladder.models import PRIVATE, SEALED, StoredMatch
-from referee.storyboard import storyboard
+from referee.records.frames import storyboard
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD
 

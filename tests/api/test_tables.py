@@ -21,9 +21,9 @@ from referee.chance import deal_seed
 from referee.games import NAMES, get_game
 from referee.loop import play_match
 from referee.player import Sitting
-from referee.replay import RecordedPlayer, Script, load
+from referee.records.replay import RecordedPlayer, Script, load
 from tests.api.site import API, refused, sign_up, submit, upload
-from worker.jobs import JobRunner
+from worker.queue.jobs import JobRunner
 
 on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 

@@ -162,14 +162,14 @@ def test_ctrl_c_leaves_no_process(tmp_path):
 
 def run_without(modules, *arguments, cwd, before=""):
     program = f"import sys; sys.modules.update(dict.fromkeys({modules})); {before}"
-    program += "import cli.main; cli.main.main()"
+    program += "import cardhall.cli.main; cli.main.main()"
     command = [sys.executable, "-c", program, *arguments]
     return subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
 
 
 def test_new_replay_and_trusted_play_need_nothing_of_linux(tmp_path):
     blocked = ["fcntl", "resource", "pwd", "grp", "termios", "pyseccomp", "gunicorn", "worker"]
-    blocked += ["sandbox.inside", "sandbox.template"]
+    blocked += ["sandbox.inside", "sandbox.host.fork_server"]
     before = "import os; del os.fork, os.sched_getaffinity, os.geteuid, os.memfd_create; "
     for line in [
         "new rummy",
@@ -194,7 +194,7 @@ def test_play_loads_no_web_database_or_queue_code(tmp_path):
 
 @pytest.mark.parametrize("rest", [["--help"], ["--bogus"], ["human", "human"]])
 def test_a_template_that_play_does_not_need_is_closed(rest):
-    command = [sys.executable, "-X", "dev", "-m", "cli", "play", "rummy", *rest]
+    command = [sys.executable, "-X", "dev", "-m", "cardhall", "play", "rummy", *rest]
     done = subprocess.run(command, env=environment(), input="", capture_output=True, text=True)
     assert done.returncode == (2 if rest == ["--bogus"] else 0)
     assert "ResourceWarning" not in done.stderr

@@ -9,18 +9,18 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from ladder.duel_rules import DuelTerms, Score
-from ladder.limits import Limits
-from ladder.outcome import Outcome
+from referee.bots.limits import Limits
+from referee.duel import DuelTerms, Score
 from referee.games import NAMES, get_game
 from referee.match import Match
+from referee.records.outcome import Outcome
 from sandbox.errors import SandboxError
 from tests.commands import COMMAND, PLAIN_BOT, cardhall, cardhall_json, environment, write_bot
 from tests.servers import gone, wait_for
 from tests.tables import play, program_of, sandboxed
-from worker import blocks
-from worker.matches import play_sandboxed
-from worker.spread import spread
+from worker.seats import blocks
+from worker.seats.matches import play_sandboxed
+from worker.seats.parallel import spread
 
 QUICK = ("duel", "dice", "house:greedy", "house:random", "--option", "ranks=3", "--seed", 7)
 

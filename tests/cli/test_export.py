@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from api import export
-from cli.replay import replay
+from cardhall.cli.replay import replay
 from referee.match import Foul
 from tests.cli.test_commands import run_without
 from tests.commands import cardhall

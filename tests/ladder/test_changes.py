@@ -12,7 +12,7 @@ from ladder.models import Job, Ladder
 from ladder.settings import Settings
 from tests.servers import postgres
 from tests.stored import act, finish, queue
-from worker import scheduler
+from worker.queue import scheduler
 
 
 def settles(changed):

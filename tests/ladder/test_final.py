@@ -13,9 +13,9 @@ from ladder.contest_terms import read_deadline
 from ladder.final.files import results_csv
 from ladder.final.schedule import final_match, table_count, tables
 from ladder.final.scoreboard import Scoreboard
-from ladder.outcome import Outcome
 from referee.errors import InputError
 from referee.games import get_game
+from referee.records.outcome import Outcome
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5, 7])

@@ -9,9 +9,9 @@ import pytest
 
 from bench.coverage import SETTINGS, coverage, identical_ranks
 from bench.simulated import Ladder, field
-from ladder.ratings import ELO_PER_LOGIT, Z95, Rating, Tally, fit, fit_tallies, llr, rank_ranges
-from ladder.ratings._graph import Graph
 from referee.scoring import OFFENDER
+from referee.stats import ELO_PER_LOGIT, Z95, Rating, Tally, fit, fit_tallies, llr, rank_ranges
+from referee.stats._graph import Graph
 
 CASES = Path(__file__).parents[3] / "shared/cases/ratings.json"
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from bench.sequential import duel
-from ladder.sequential import SequentialTest, judge
+from referee.stats.sequential import SequentialTest, judge
 
 
 def verdicts(lead, ties):

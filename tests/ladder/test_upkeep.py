@@ -19,14 +19,14 @@ from ladder.settings import Settings
 from ladder.totals import read_totals
 from referee.errors import InputError
 from referee.games import NAMES
-from referee.replay import load
+from referee.records.replay import load
 from tests.api.routes import furnish
 from tests.api.site import API, on_sqlite, refused, sign_in, upload
 from tests.faults import recount
 from tests.old_database import FOLDER
 from tests.servers import PASSWORD
 from tests.stored import act, activate, add_version, finish, queue, set_aside, status, work
-from worker.scheduler import Scheduler
+from worker.queue.scheduler import Scheduler
 
 
 def contents(database):

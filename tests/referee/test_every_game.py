@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from referee.bots.program import HOUSE_BOTS, Program, game_file
 from referee.errors import IllegalMoveError
 from referee.games import NAMES, get_game
-from referee.replay import load, narrate, positions
+from referee.records.replay import load, narrate, positions
 from referee.terminal import HumanPlayer
 from tests.tables import play, scripted_console
 

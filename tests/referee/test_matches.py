@@ -17,9 +17,9 @@ from referee.chance import deal_seed, shuffled
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import Match
-from referee.replay import load, positions
+from referee.records.replay import load, positions
+from referee.records.substitute import Understudy, first_difference
 from referee.scoring import OFFENDER, observe, points
-from referee.understudy import Understudy, first_difference
 from tests.commands import PLAIN_BOT
 from tests.tables import play, program_of
 

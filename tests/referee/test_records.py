@@ -6,7 +6,7 @@ import random
 import pytest
 
 from referee.errors import RecordError
-from referee.replay import load
+from referee.records.replay import load
 from tests.commands import PLAIN_BOT
 from tests.tables import play
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from referee.excerpt import excerpt
 from referee.game import State
 from referee.games import get_game
-from referee.replay import positions
-from referee.storyboard import storyboard
+from referee.records.excerpt import excerpt
+from referee.records.frames import storyboard
+from referee.records.replay import positions
 from tests.commands import PLAIN_BOT
 from tests.referee.test_every_game import every_game, games, records
 from tests.tables import play

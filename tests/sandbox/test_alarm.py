@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from referee.errors import FoulError
-from sandbox import alarm
-from sandbox.alarm import ALARM, LOOK_MS
+from sandbox.host import alarm
+from sandbox.host.alarm import ALARM, LOOK_MS
 from tests.commands import PLAIN_BOT
 from tests.tables import play, sandboxed
 from tests.worker.test_isolation import seated, wait_until
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
 
 # A bot that printed first would be waited for by polling, and not by the alarm.
 SILENT_SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")

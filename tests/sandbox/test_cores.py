@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from sandbox.cores import children_first
+from sandbox.host.cores import children_first
 
 
 def scheduling():

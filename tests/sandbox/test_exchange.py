@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from sandbox.host.fork_server import Template
 from sandbox.protocol import SHORT_REQUEST_BYTES
-from sandbox.template import Template
 
 
 @pytest.fixture(scope="module")

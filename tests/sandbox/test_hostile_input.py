@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sandbox.autopsy import cause_of_death, frames_in
 from sandbox.errors import Frame, ProgramError, SandboxError
-from sandbox.library import Library
+from sandbox.host.exit_cause import cause_of_death, frames_in
+from sandbox.host.library import Library
+from sandbox.host.replies import ReplyParser, parse_reply
 from sandbox.protocol import ANSWER, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE
-from sandbox.replies import ReplyParser, parse_reply
 
 quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 GOOD_LINES = [b"=7", b'=[1,["R5",null],2.5]', b'#[4,"a\\u2663"]', b'?"json"', b'!["crash","a","b"]']
@@ -130,7 +130,7 @@ def test_a_stack_is_read_back_with_its_accents():
             "json.\0",
             "json.\ud800",
         ),
-        *("ladder.limits", "tests.tables", "pytest", "wsgiref.__pycache__", "numpy.tests"),
+        *("referee.bots.limits", "tests.tables", "pytest", "wsgiref.__pycache__", "numpy.tests"),
         f"json.{'é' * 190}",
     ],
 )

@@ -10,10 +10,11 @@ import sysconfig
 
 import pytest
 
-from sandbox import filter as allow_list
-from sandbox import selftest, template
 from sandbox.errors import SandboxError
-from sandbox.process import Process
+from sandbox.host import filter as allow_list
+from sandbox.host import fork_server as template
+from sandbox.host import selftest
+from sandbox.host.process import Process
 from tests.commands import ROOT, environment
 from tests.tables import play
 
@@ -77,16 +78,16 @@ def test_it_works_the_same_without_root():
 
     for python in (sys.executable, f"/usr/bin/python{sysconfig.get_python_version()}"):
         try:
-            run(python, "-c", "import cli, click")
+            run(python, "-c", "import cardhall, click")
             break
         except (OSError, subprocess.CalledProcessError):
             continue
     else:
         pytest.skip("no other user can run this interpreter and read this checkout")
 
-    report = json.loads(run(python, "-m", "cli", "doctor", "--json"))
+    report = json.loads(run(python, "-m", "cardhall", "doctor", "--json"))
     as_root = {wall.name for wall in selftest.require_walls()}
     assert {w["name"] for w in report["walls"] if not w["holds"]} == as_root | {"separate user"}
     match = "play rummy house:random house:random --seed 7 --deals 1 --json"
-    digest = json.loads(run(python, "-m", "cli", *match.split()))["digest"]
+    digest = json.loads(run(python, "-m", "cardhall", *match.split()))["digest"]
     assert digest == play("rummy", ["random", "random"]).digest()

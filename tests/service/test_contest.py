@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from cli import commands
+from cardhall.cli import commands
 from ladder.database import Database
 from ladder.final.audit import Bundle, open_zip
 from ladder.final.files import record_name
@@ -18,7 +18,7 @@ from ladder.settings import Settings
 from referee.bots.program import house_program, starter
 from referee.errors import InputError
 from referee.games import get_game
-from referee.record import parse
+from referee.records.record import parse
 from tests.commands import cardhall, cardhall_json, environment, write_bot
 from tests.servers import wait_for
 from tests.stored import pass_deadline
@@ -103,10 +103,10 @@ def altered(final, folder, change):
 
 def test_an_audit_says_what_it_proved_and_needs_no_sandbox_or_database(final):
     program = (
-        "import sys, cli.main\n"
-        "for name in 'fcntl resource pyseccomp sandbox.template worker sqlalchemy flask'.split():\n"
+        "import sys, cardhall.cli.main\n"
+        "for name in 'fcntl resource pyseccomp sandbox.host.fork_server worker sqlalchemy flask'.split():\n"
         "    sys.modules[name] = None\n"
-        "cli.main.main()"
+        "cardhall.cli.main.main()"
     )
     command = [sys.executable, "-c", program, "audit", final.bundle]
     audit = subprocess.run(command, env=environment(), capture_output=True, text=True)

@@ -12,7 +12,7 @@ from ladder.settings import Settings
 from tests.commands import PLAIN_BOT
 from tests.faults import COMMON, SHORT_LEASE, Hall, frozen
 from tests.servers import Service, wait_for
-from worker.broker import FILES
+from worker.queue.broker import FILES
 
 
 @pytest.fixture(scope="module")

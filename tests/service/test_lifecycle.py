@@ -59,11 +59,11 @@ def test_a_port_in_use_is_one_line(tmp_path):
 def test_without_walls_the_service_refuses_to_start(tmp_path):
     """A container that forbids seccomp filters, made with a filter of our own."""
     program = (
-        "import errno, pyseccomp as s, cli.main\n"
+        "import errno, pyseccomp as s, cardhall.cli.main\n"
         "f = s.SyscallFilter(s.ALLOW)\n"
         "f.add_rule(s.ERRNO(errno.EINVAL), 'prctl', s.Arg(0, s.EQ, 22))\n"
         "f.load()\n"
-        "cli.main.main()"
+        "cardhall.cli.main.main()"
     )
     command = [sys.executable, "-c", program, "serve", "--data", tmp_path, "--port", "0"]
     run = subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=60)

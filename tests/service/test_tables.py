@@ -11,7 +11,7 @@ from referee.chance import deal_seed
 from referee.games import get_game
 from referee.games.dice import best_melds
 from referee.games.joker import View, legal_steps
-from referee.replay import load
+from referee.records.replay import load
 from tests.servers import PASSWORD, Service, wait_for
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}

@@ -14,8 +14,8 @@ from api.export import viewer_file
 from ladder.bots import seat_house_bots
 from ladder.settings import Settings
 from referee.games import NAMES, get_game
-from referee.replay import narrate, positions
-from referee.storyboard import storyboard
+from referee.records.frames import storyboard
+from referee.records.replay import narrate, positions
 from tests.browsing import assert_accessible
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD, Client

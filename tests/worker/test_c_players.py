@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from ladder.limits import Limits
+from referee.bots.limits import Limits
 from referee.bots.program import Program
 from referee.errors import FoulError, InputError
 from referee.games import get_game
@@ -17,8 +17,8 @@ from tests import c_players
 from tests.c_players import FIXTURES, SECRET, c_program, needs_cc, powering_up
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
 from tests.tables import play, sandboxed
-from worker import c_builds
 from worker.rehearsal import Verdict, rehearse
+from worker.runtimes.c import builds as c_builds
 
 pytestmark = needs_cc
 open_folder = c_players.open_folder
@@ -235,5 +235,5 @@ def test_without_a_compiler_python_plays_and_the_rest_says_what_is_missing(tmp_p
 def test_python_play_imports_nothing_of_the_compiler():
     bots = ("house:random", "house:random")
     imported = cardhall("play", "rummy", *bots, "--deals", 1, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "worker.seat" in imported
+    assert "worker.seats.player" in imported
     assert not re.search(r"sandbox\.c\b", imported)

@@ -15,11 +15,11 @@ import pytest
 from referee.chance import deal_seed
 from referee.games import get_game
 from referee.player import Sitting
-from sandbox import process
 from sandbox.errors import SandboxError
+from sandbox.host import process
 from tests.commands import PLAIN_BOT, ROOT, environment
 from tests.tables import play, sandboxed
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
 
 SEED = "5eed0f7e57c0ffee5eed0f7e57c0ffee"
 SPINNER = PLAIN_BOT.replace("return 1", "print('spinning')\n    while True: pass")
@@ -191,7 +191,7 @@ def test_busy_cores_cost_an_honest_bot_nothing(templates):
 HOST = """
 import sys
 from tests.tables import play, sandboxed
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
 
 player = sandboxed(Templates(["rummy"]), sys.argv[1], game_seconds=float(sys.argv[2]))
 player.log.add = lambda *ignored: print("in play", flush=True)

@@ -15,7 +15,7 @@ import pytest
 from referee.bots.program import Program
 from tests.commands import PLAIN_BOT
 from tests.tables import play, sandboxed
-from worker.templates import Templates
+from worker.seats.fork_servers import Templates
 
 FIXTURES = {
     path.stem: path.read_text()

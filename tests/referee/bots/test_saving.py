@@ -4,8 +4,8 @@ import codecs
 
 import pytest
 
-from ladder.limits import Limits
-from ladder.unpack import unpack
+from referee.bots.limits import Limits
+from referee.bots.uploads import unpack
 from referee.errors import FoulError
 from tests.archives import zipped
 from tests.tables import play, sandboxed

@@ -11,7 +11,7 @@ from referee.games import dice
 from referee.games.dice import Discard, Meld, Roll, View
 from referee.games.dice._house import expert, greedy
 from referee.games.dice._rules import DiceState
-from referee.replay import positions
+from referee.records.replay import positions
 from tests.referee.games.dice_tables import position
 from tests.tables import play, share
 

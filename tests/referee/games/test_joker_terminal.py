@@ -4,7 +4,7 @@ import pytest
 
 from referee.games.joker._rules import GAME
 from referee.games.joker._terminal import DIALOGUE
-from referee.replay import positions
+from referee.records.replay import positions
 from referee.terminal import HumanPlayer
 from tests.referee.games.joker_tables import add, meld, position, swap
 from tests.tables import play, scripted_console

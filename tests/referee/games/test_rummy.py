@@ -14,7 +14,7 @@ from referee.games.rummy import MELDS, card, card_name, face, is_winning, suit
 from referee.games.rummy._melds import WINNING_MASKS
 from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
 from referee.player import Sitting
-from referee.replay import positions
+from referee.records.replay import positions
 from referee.terminal import HumanPlayer
 from tests.referee.games.rummy_tables import BY_NAME, cards, table
 from tests.tables import play, program_of, scripted_console

@@ -1,0 +1,3 @@
+from cardhall.cli.main import main
+
+main()

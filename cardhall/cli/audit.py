@@ -1,0 +1,122 @@
+"""cardhall audit"""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from cardhall.cli import output
+from cardhall.cli.output import say
+from cardhall.cli.seating import require_linux
+from ladder.contest_terms import read_limits
+from ladder.final.audit import Bundle, open_zip, read_sources
+from referee.bots.limits import Limits
+from referee.bots.uploads import unpack
+from referee.errors import InputError
+from referee.match import Results
+from referee.records.record import Record
+from referee.records.substitute import first_difference
+from referee.wording import count
+
+_DIFFERENCES_SHOWN = 10
+_OWN_COPY = (
+    "the seed was checked only against the bundle's own copy of the commitment, which a forger "
+    "could have changed too; give the hash that was published with --commitment HASH"
+)
+
+
+@click.command()
+@click.argument("path", metavar="BUNDLE", type=Path)
+@click.option("--commitment", metavar="HASH", help="The hash published when the contest began.")
+@click.option(
+    "--sources", type=Path, metavar="ZIP|DIR", help="The entries' files, to play the final again."
+)
+@output.cores_option
+@output.json_option
+def audit(
+    path: Path, commitment: str | None, sources: Path | None, cores: int | None, as_json: bool
+) -> None:
+    """Check a contest's final from its bundle, with no server. Exits 2 if it was altered.
+
+    \b
+      cardhall audit contest-1.zip --commitment HASH
+      cardhall audit contest-1.zip --commitment HASH --sources contest-1-sources.zip
+    """
+    if sources:
+        require_linux()
+    with open_zip(path) as archive, output.progress_line() as show:
+        try:
+            bundle = Bundle(archive)
+            matches = len(bundle.manifest.schedule)
+            uploads = read_sources(bundle.manifest, sources) if sources else None
+            games = bundle.audit(commitment, lambda n: show(n / matches, f"checking match {n:,}"))
+        except InputError as error:
+            raise InputError(f"the audit fails: {error}") from None
+        differences = _play_again(bundle, uploads, cores, show) if uploads else None
+
+    whose = "the published commitment" if commitment else "the bundle's copy of the commitment"
+    proved = [
+        f"the seed matches {whose}",
+        "the schedule and the deals follow from the seed, and no match is missing",
+        f"every move and result of {count(games, 'game')} follows from the deals and the rules",
+        "the standings follow from the results",
+    ]
+    unproved = ["that the entries and terms are those of the contest: entrants can compare theirs"]
+    chose = "that the bots chose those moves or committed those fouls"
+    if differences is None:
+        unproved.insert(0, f"{chose}, which takes --sources")
+    else:
+        proved.append(
+            "the sources have the entries' hashes, and made the same moves and fouls again in "
+            f"{matches - len(differences):,} of the {matches:,} matches"
+        )
+        if differences:
+            unproved.insert(0, f"{chose} where they did not repeat, as an honest bot may not")
+    warnings = [] if commitment else [_OWN_COPY]
+    about = {"contest": bundle.manifest.contest, "matches": matches, "games": games}
+    if as_json:
+        findings = {"proved": proved, "not_proved": unproved, "did_not_repeat": differences}
+        output.say_json({**about, **findings, "warnings": warnings})
+        return
+    say(f"The final of {bundle.manifest.contest} passes the audit.")
+    shown = (differences or [])[:_DIFFERENCES_SHOWN]
+    for title, lines in (("Proved", proved), ("Not proved", unproved), ("Did not repeat", shown)):
+        if lines:
+            say("\n  - ".join([f"{title}:", *lines]))
+    for warning in warnings:
+        say(f"Warning: {warning}.", err=True)
+
+
+def _play_again(
+    bundle: Bundle, uploads: list[bytes], cores: int | None, show: Callable[[float, str], None]
+) -> list[str]:
+    """Where each match that did not repeat first differs."""
+    from worker.seats.blocks import Contender, play_afresh
+    from worker.seats.fork_servers import Templates
+    from worker.seats.parallel import spread, usable_cores
+
+    about, match = bundle.manifest, bundle.match
+    limits = read_limits(about.limits, Limits())
+    bots = [
+        Contender(unpack(entry.file, upload, limits), limits)
+        for entry, upload in zip(about.entries, uploads, strict=True)
+    ]
+
+    def play(number: int, templates: Templates) -> Results:
+        table, results = [bots[bot] for bot in about.schedule[number]], Results()
+        for block in match.blocks():
+            results.extend(play_afresh(match, block, table, templates).results)
+        return results
+
+    differences, total = [], len(about.schedule)
+    with (
+        Templates([about.game]) as own,
+        closing(spread(play, total, cores or usable_cores(), about.game, own)) as played,
+    ):
+        for number, results in enumerate(played):
+            show(number / total, f"playing match {number:,} again")
+            record = bundle.record(number)
+            if difference := first_difference(record, Record(match, record.bots, results)):
+                differences.append(f"{bundle.place(number)}: {difference}")
+    return differences

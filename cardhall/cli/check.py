@@ -1,0 +1,49 @@
+"""cardhall check"""
+
+import click
+
+from cardhall.cli import output
+from cardhall.cli.records import keep_record
+from cardhall.cli.seating import bot_name, read_bot, require_linux
+from referee.bots.limits import Limits
+from referee.errors import InputError
+from referee.games import get_game
+from referee.reports import foul_report
+
+
+@click.command()
+@click.argument("game_name", metavar="GAME")
+@click.argument("bot", metavar="BOT")
+@output.json_option
+def check(game_name: str, bot: str, as_json: bool) -> None:
+    """Check a bot as the server checks an upload. Exits 2 if it would be rejected.
+
+    \b
+      cardhall check rummy mine.py
+    """
+    require_linux()
+    from worker.rehearsal import Verdict, rehearse
+    from worker.seats.fork_servers import Templates
+
+    game, limits = get_game(game_name), Limits.from_environment()
+    try:
+        program = read_bot(game, bot, limits)
+        with Templates([game.name]) as templates, output.progress_line() as show:
+            show(0, f"Rehearsing {bot}")
+            verdict = rehearse(game, bot_name(bot), program, templates, limits)
+    except InputError as refusal:
+        verdict = Verdict(str(refusal))
+    error = verdict.error
+    if verdict.foul and verdict.record:
+        error = (
+            f"{verdict.foul.kind}: {foul_report(verdict.foul, keep_record(verdict.record), bot)}"
+        )
+    if as_json:
+        status = "rejected" if error else "active"
+        output.say_json({"status": status, "error": error, "warning": verdict.warning})
+    elif not error:
+        output.say(
+            f"{bot} is accepted." + (f"\nWarning: {verdict.warning}" if verdict.warning else "")
+        )
+    if error:
+        raise InputError(f"{bot} is rejected: {error}")

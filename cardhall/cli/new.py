@@ -1,0 +1,47 @@
+"""cardhall new"""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from cardhall.cli.output import json_option, say, say_json
+from referee.bots.program import starter
+from referee.errors import InputError
+from referee.games import get_game
+
+
+@click.command()
+@click.argument("game_name", metavar="GAME")
+@click.argument("path", metavar="[FILE]", type=Path, required=False)
+@click.option("--language", type=click.Choice(["python", "c"], False), default="python")
+@json_option
+def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None:
+    """Write a starter bot, by default as GAME_bot.py.
+
+    \b
+      cardhall new rummy
+      cardhall new rummy mine.c --language c
+    """
+    game = get_game(game_name)
+    suffix = ".c" if language == "c" else ".py"
+    path = path or Path(f"{game.name}_bot")
+    if path.is_dir():
+        path /= f"{game.name}_bot"
+    if not path.name.endswith((suffix, ".c")):
+        path = path.with_name(path.name.removesuffix(".py") + suffix)
+    source = starter(game, path.name)
+    try:
+        with path.open("xb") as file:
+            file.write(source)
+    except FileExistsError:
+        raise InputError(
+            f"{path} exists; name another file: cardhall new {game.name} FILE"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if as_json:
+        say_json({"file": str(path)})
+        return
+    opponents = " house:greedy" * (game.ladder_bots - 1)
+    say(f"Wrote {path}\nTry it: cardhall play {game.name} {shlex.quote(str(path))}{opponents}")

@@ -1,0 +1,114 @@
+"""Turns the BOT arguments of a command into players."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from cardhall.cli.head_start import drop_unused, templates_for
+from cardhall.cli.output import counting_games
+from referee.bots.limits import Limits
+from referee.bots.log import Log
+from referee.bots.player import BotPlayer
+from referee.bots.program import Program, house_program
+from referee.bots.uploads import read_program
+from referee.errors import FoulError, InputError
+from referee.game import Game
+from referee.loop import play_match
+from referee.match import Match, Results
+from referee.player import Player
+from referee.reports import with_traceback
+
+if TYPE_CHECKING:
+    from worker.seats.blocks import Contender
+    from worker.seats.fork_servers import Templates
+
+HUMAN = "human"
+_HOUSE = "house:"
+
+
+def bot_name(argument: str) -> str:
+    if argument == HUMAN or argument.startswith(_HOUSE):
+        return argument
+    path = Path(argument)
+    return path.resolve().name if path.is_dir() else path.stem
+
+
+def read_bot(game: Game, argument: str, limits: Limits) -> Program:
+    if argument.startswith(_HOUSE):
+        return house_program(game, argument.removeprefix(_HOUSE))
+    return read_program(Path(argument), limits)
+
+
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise InputError(
+            "the sandbox needs Linux; here, `play` and `replay` run your own bots with --trusted"
+        )
+
+
+class Seating:
+    """Seats bots in the sandbox or, if they are trusted, in this process."""
+
+    def __init__(self, game: Game, trusted: bool) -> None:
+        self._game = game
+        self._limits = Limits.from_environment()
+        self.templates: Templates | None = None
+        self._seated: dict[Player, tuple[Program, Limits, int]] = {}
+        if not trusted:
+            require_linux()
+            self.templates = templates_for(game.name)
+        drop_unused()
+
+    def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
+        """Raises InputError if the bot cannot be read or loaded."""
+        limits = Limits() if argument.startswith(_HOUSE) else self._limits
+        program = read_bot(self._game, argument, limits)
+        log = Log(log_level, limits.log_bytes)
+        player: BotPlayer
+        if self.templates is None:
+            from referee.bots.trusted import TrustedPlayer
+
+            player = TrustedPlayer(self._game, program, log)
+        else:
+            from worker.seats.player import SandboxedPlayer
+
+            terms = (self.templates, limits, trace_returns)
+            player = SandboxedPlayer(self._game, program, log, *terms)
+        if not argument.startswith(_HOUSE):
+            try:
+                player.check_loads()
+            except FoulError as error:
+                cause = with_traceback(f"{error.kind}: {error.message}", error.traceback)
+                raise InputError(f"{argument} is refused: {cause}") from None
+        self._seated[player] = (program, limits, log_level)
+        return player
+
+    def contender(self, player: Player) -> "Contender":
+        """What another process needs to seat the same bot."""
+        from worker.seats.blocks import Contender
+
+        return Contender(*self._seated[player])
+
+    def play(self, match: Match, players: Sequence[Player]) -> Results:
+        if self.templates is None:
+            return play_match(match, players)
+        bots = [player for player in players if isinstance(player, BotPlayer)]
+        from worker.seats.matches import play_sandboxed
+
+        if len(bots) < len(players):
+            return play_sandboxed(match, players)
+        with counting_games(match.deals * match.bot_count) as on_games:
+            if match.deals <= match.block_size:
+                return play_sandboxed(match, players, on_games)
+            from worker.seats.blocks import play_on_all_cores
+
+            contenders = list(map(self.contender, bots))
+            return play_on_all_cores(match, contenders, bots, self.templates, on_games)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self.templates:
+            self.templates.close()

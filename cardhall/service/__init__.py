@@ -1,0 +1,1 @@
+"""Starts the processes of `cardhall serve`, and keeps them running."""

@@ -1,0 +1,1 @@
+"""A match's record: writing it, checking it, and replaying it."""

@@ -1,0 +1,125 @@
+"""Runs a bot in the place of one of a record's bots, to find where it plays differently."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+
+from referee.errors import FoulError, IllegalMoveError
+from referee.game import Move, State
+from referee.loop import Leg
+from referee.match import Foul, Results, Stage
+from referee.player import Player, Sitting
+from referee.records.record import Record
+from referee.records.replay import RecordedPlayer, Script, narrate, place
+
+
+class DifferenceError(Exception):
+    """The recorded moves of the others make no sense from here on."""
+
+
+class Understudy(Player):
+    def __init__(self, record: Record, bot: int, player: Player) -> None:
+        self._record, self._bot, self._player = record, bot, player
+        self._script = Script(record)
+        self.fouls: list[Foul] = []
+        """Those committed, the recorded ones that came again included."""
+
+    def play(self, deal: int | None = None) -> str | None:
+        """Play every leg, or those of one deal as far as that deal. Gives the first difference."""
+        match = self._record.match
+        players = [
+            self if bot == self._bot else RecordedPlayer(self._script, bot)
+            for bot in range(match.bot_count)
+        ]
+        for block in match.blocks() if deal is None else [match.block_of(deal)]:
+            for rotation in match.rotations():
+                deals = [d for d in block if (d, rotation) in self._script.reached]
+                if deal is not None:
+                    deals = deals[: deals.index(deal) + 1] if deal in deals else []
+                if self._bot in match.seating(rotation):
+                    try:
+                        Leg(match, rotation, players, Results()).play(deals)
+                    except DifferenceError as difference:
+                        return str(difference)
+        return None
+
+    def start(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        with self._compared("powerup", last_chance=True):
+            self._player.start(sitting)
+
+    def begin_game(self, sitting: Sitting, state: State) -> None:
+        self._sitting = sitting
+        self._player.begin_game(sitting, state)
+
+    def move(self, state: State) -> Move:
+        with self._compared("game"):
+            move = self._player.move(state)
+        made = len(self._sitting.moves)
+        recorded = self._script.moves[self._sitting.deal, self._sitting.rotation][made : made + 1]
+        if [move] == recorded:
+            return move
+        try:
+            move = copy.deepcopy(state).apply(move)
+        except IllegalMoveError:
+            return move  # The loop will refuse it.
+        if [move] == recorded:
+            return move
+        before = state.describe(recorded[0]) if recorded else "does not get this far"
+        raise DifferenceError(
+            f"move {made + 1} of {place(self._sitting)} differs: the bot {state.describe(move)}, "
+            f"and in the record it {before}"
+        )
+
+    def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
+        with self._compared("game"):
+            self._player.refuse(state, move, reason)
+
+    def end_game(self, state: State) -> None:
+        with self._compared("game", last_chance=True):
+            self._player.end_game(state)
+
+    def stop(self) -> None:
+        after = (self._sitting.deal + 1, self._sitting.rotation)
+        ends_block = after[0] not in self._record.match.block_of(self._sitting.deal)
+        with self._compared("shutdown", ends_block or after not in self._script.moves):
+            self._player.stop()
+
+    def close(self) -> None:
+        self._player.close()
+
+    @contextmanager
+    def _compared(self, stage: Stage, last_chance: bool = False) -> Iterator[None]:
+        sitting = self._sitting
+        recorded = self._script.foul(sitting, self._bot, stage)
+        try:
+            yield
+        except FoulError as error:
+            where = (sitting.deal, sitting.rotation, self._bot)
+            self.fouls.append(Foul(*where, error.kind, stage, error.message, error.traceback))
+            if recorded:
+                raise
+            raise DifferenceError(
+                f"{place(sitting)} differs: the record has no such foul"
+            ) from None
+        if recorded and last_chance:
+            raise DifferenceError(f"{place(sitting)} differs: its {recorded} foul did not recur")
+
+
+def first_difference(first: Record, second: Record) -> str | None:
+    """Where two playings of one match part, if they do."""
+    for one, other in zip_longest(first.results.games, second.results.games):
+        if one is None or other is None or place(one) != place(other):
+            return f"{place(one or other)} was played only once"
+        if one.moves == other.moves:
+            continue
+        told = [narrate(first.match, game) for game in (one, other)]
+        for number, pair in enumerate(zip_longest(*told), 1):
+            if one.moves[number - 1 : number] != other.moves[number - 1 : number]:
+                before, after = (f"seat {t[0]} {t[1]}" if t else "a foul" for t in pair)
+                return f"move {number} of {place(one)}: first {before}, then {after}"
+    for foul, again in zip_longest(first.results.fouls, second.results.fouls):
+        if foul != again:
+            return f"a {(foul or again).kind} foul in deal {(foul or again).deal} came only once"
+    return None

@@ -1,0 +1,101 @@
+"""When to stop a duel between a new bot and an old one.
+
+Two of Wald's sequential tests run side by side, as Sobel and Wald proposed for three hypotheses:
+"equal" against "better by the margin", and "equal" against "worse by the margin". A test with the
+error rates α and β rejects "equal" once its log-likelihood ratio reaches log((1 − β) / α), and
+accepts it at log(β / (1 − α)). Those rates hold however often one looks.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from referee.stats import ANCHOR_ELO, DEFAULT_PRIOR, fit, llr
+
+Verdict: TypeAlias = Literal["undecided", "better", "worse", "no difference found"]
+
+DEFAULT_MARGIN = 10.0
+DEFAULT_CAP = 20_000
+_FALSE_ALARMS = 0.025  # In each direction.
+_MISSES = 0.05
+_DIFFERENT = math.log((1 - _MISSES) / _FALSE_ALARMS)
+_EQUAL = math.log(_MISSES / (1 - _FALSE_ALARMS))
+
+
+class Standing(NamedTuple):
+    """NEW's results so far, and its lead over OLD in Elo with the 95% interval.
+
+    `progress` goes from 0 to 1 as a verdict nears, and may fall back on the way. `capped` says
+    that the deals ran out before the test decided, so a difference has not been ruled out.
+    """
+
+    verdict: Verdict
+    wins: int
+    draws: int
+    losses: int
+    elo: float
+    low: float
+    high: float
+    progress: float
+    capped: bool
+
+    @property
+    def deals(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+class SequentialTest:
+    """Looks for a difference of `margin` Elo or more, in at most about `cap` deals.
+
+    >>> test = SequentialTest()
+    >>> test.add([1, 0.5, 0.5, 0] * 25).verdict
+    'undecided'
+    >>> standing = test.add([1, 1, 0.5, 0] * 200)
+    >>> standing.verdict, round(standing.elo), round(standing.low), round(standing.high)
+    ('better', 78, 59, 98)
+    """
+
+    def __init__(self, margin: float = DEFAULT_MARGIN, cap: int = DEFAULT_CAP) -> None:
+        self._margin, self._cap = margin, cap
+        self.standing = judge(0, 0, 0, margin, cap)
+
+    def add(self, scores: Iterable[float]) -> Standing:
+        """Counts NEW's score (1, 0.5 or 0) on each deal. After a verdict, nothing changes.
+
+        Add batches in the order dealt: the order of finishing may depend on who won.
+        """
+        counts = Counter(scores)
+        if strays := counts.keys() - {0, 0.5, 1}:
+            raise ValueError(f"a deal's score is 1, 0.5 or 0, not {strays.pop()!r}")
+        now = self.standing
+        if now.verdict == "undecided":
+            totals = now.wins + counts[1], now.draws + counts[0.5], now.losses + counts[0]
+            self.standing = judge(*totals, self._margin, self._cap)
+        return self.standing
+
+
+def judge(
+    wins: int, draws: int, losses: int, margin: float = DEFAULT_MARGIN, cap: int = DEFAULT_CAP
+) -> Standing:
+    """The same rule from NEW's totals, for a caller that stores them. Stop at the first verdict.
+
+    >>> judge(0, 110, 0).verdict
+    'no difference found'
+    """
+    if not 0 < margin <= 1000:
+        raise ValueError(f"the margin must be above 0 and at most 1000 Elo, not {margin}")
+    if cap < 1:
+        raise ValueError(f"the cap must be at least 1 deal, not {cap}")
+    better, worse = (llr(wins, draws, losses, 0, lead) for lead in (margin, -margin))
+    evidence, deals = max(better, worse), wins + draws + losses
+    capped = deals >= cap and _EQUAL < evidence < _DIFFERENT
+    verdict: Verdict = "undecided"
+    if evidence >= _DIFFERENT:
+        verdict = "better" if better > worse else "worse"
+    elif evidence <= _EQUAL or capped:
+        verdict = "no difference found"
+    progress = min(1.0, max(evidence / _DIFFERENT, evidence / _EQUAL, deals / cap))
+    new = fit([("new", "old", wins, draws, losses)], "old", DEFAULT_PRIOR)["new"]
+    elo, low, high = (value - ANCHOR_ELO for value in (new.elo, new.low, new.high))
+    return Standing(verdict, wins, draws, losses, elo, low, high, progress, capped)

@@ -1,0 +1,101 @@
+"""The Celery app, which is only a doorbell: a message holds a job's id and nothing else."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from celery import Celery
+from kombu.exceptions import ChannelError
+
+from ladder.jobs import MATCHES, QUEUES
+from ladder.settings import Settings
+from referee.errors import InputError
+
+TASK = "cardhall.job"
+FILES = "filesystem://"
+
+
+def redis_socket(settings: Settings) -> Path:
+    """Where `cardhall serve` puts its private Redis, or a link to it."""
+    return settings.data_folder() / "redis.sock"
+
+
+def broker_url(settings: Settings) -> str:
+    if url := settings.broker_url:
+        if not _is_valid(url):
+            raise InputError(f"CARDHALL_BROKER_URL must be redis://HOST:PORT/0 or {FILES}")
+        return url
+    socket = redis_socket(settings)
+    return f"redis+socket://{socket.resolve()}" if socket.exists() else FILES
+
+
+def _is_valid(url: str) -> bool:
+    try:
+        schemes = ("redis://", "rediss://", "redis+socket://", FILES)
+        return url.startswith(schemes) and urlsplit(url).port != 0
+    except ValueError:
+        return False
+
+
+def make_app(settings: Settings) -> Celery:
+    url = broker_url(settings)
+    # Without a host, even for files, each connection logs a warning.
+    app = Celery(
+        "cardhall", broker=f"{url}localhost" if url == FILES else url, set_as_current=False
+    )
+    app.conf.update(
+        task_default_queue=MATCHES,
+        task_ignore_result=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        broker_transport_options={
+            "queue_order_strategy": "priority",
+            "socket_timeout": 10,
+            "socket_connect_timeout": 5,
+        },
+    )
+    if url == FILES:
+        folder = settings.data_folder() / "queue"
+        folder.mkdir(exist_ok=True)
+        folders = ("data_folder_in", "data_folder_out", "control_folder")
+        app.conf.broker_transport = "worker.queue.file_transport:Transport"
+        app.conf.broker_transport_options = dict.fromkeys(folders, str(folder))
+    return app
+
+
+class Doorbell:
+    """Raises whatever the broker raises while it is away, and connects again on the next use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._app = make_app(settings)
+        self._connection: Any = None
+
+    def ring(self, jobs: Iterable[tuple[int, str]]) -> None:
+        for job_id, queue in jobs:
+            self._app.send_task(
+                TASK, [job_id], queue=queue, connection=self._connect(), retry=False
+            )
+
+    def messages(self) -> dict[str, int]:
+        return {queue: self._size(queue) for queue in QUEUES}
+
+    def _size(self, queue: str) -> int:
+        try:
+            return int(self._connect().default_channel.queue_declare(queue, passive=True)[1])
+        except ChannelError:  # Redis drops a list with its last item.
+            return 0
+
+    def _connect(self) -> Any:
+        if self._connection is None:
+            self._connection = self._app.connection_for_write().ensure_connection(max_retries=0)
+        return self._connection
+
+    def hang_up(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            connection.collect()

@@ -1,0 +1,97 @@
+"""A Celery worker that does one job at a time."""
+
+import logging
+import os
+import signal
+import time
+import warnings
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+from celery import signals
+from celery.exceptions import SecurityWarning, WorkerShutdown
+from sqlalchemy.exc import DBAPIError
+
+from ladder import fleet
+from ladder.database import Database
+from ladder.jobs import CHECKS, MATCHES, QUEUES
+from ladder.settings import Settings
+from worker.queue.broker import TASK, make_app
+from worker.queue.heartbeat import present
+from worker.queue.jobs import JobRunner, OutdatedError
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1
+_MATCH_NICENESS = 5
+"""Matches fill every core, and give way to the site, checks and tables, where people wait."""
+
+
+def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
+    """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
+    if MATCHES in queues:
+        os.nice(_MATCH_NICENESS)  # Before any thread or template starts, so that they inherit it.
+    with closing(JobRunner(settings)) as runner:
+        _wait_for_own_edition(runner.database, settings)
+        role = fleet.CHECKER if CHECKS in queues else fleet.TABLES
+        role = fleet.WORKER if MATCHES in queues else role
+        with present(runner.database, role, settings.lease_seconds):
+            _consume(settings, queues, runner)
+
+
+def _wait_for_own_edition(database: Database, settings: Settings) -> None:
+    """Away from the broker, where this worker would swallow the messages meant for others."""
+    own, found = fleet.own_edition(), _edition_of(database)
+    if found == own:
+        return
+    log.warning("waiting, as this worker has (%s) and the service (%s)", own, found or "none yet")
+    with present(database, fleet.OUTDATED, settings.lease_seconds):
+        while _edition_of(database) != own:
+            time.sleep(_LOOK_SECONDS)
+
+
+def _edition_of(database: Database) -> str:
+    with suppress(DBAPIError), database.read() as session:  # It may have no tables yet.
+        return fleet.edition(session)
+    return ""
+
+
+def _consume(settings: Settings, queues: Sequence[str], runner: JobRunner) -> None:
+    app = make_app(settings)
+
+    def do_job(job_id: int) -> None:
+        try:
+            runner.run(job_id)
+        except OutdatedError:
+            raise WorkerShutdown(0) from None  # It is started again, and then waits.
+
+    app.task(do_job, name=TASK, shared=False)
+    # With a receiver for this signal, Celery leaves logging as it is.
+    signals.setup_logging.connect(lambda **details: None, weak=False)
+    signals.worker_ready.connect(_stop_at_once_on_signals, weak=False)
+    # Celery warns root about pickled messages. Ours are JSON, and bots do not run as root.
+    warnings.simplefilter("ignore", SecurityWarning)
+    # The solo pool runs tasks in this process, where the templates stay warm between jobs.
+    app.Worker(
+        hostname=f"cardhall-{os.getpid()}@{os.uname().nodename}",
+        queues=list(queues),
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def _stop_at_once_on_signals(**details: object) -> None:
+    """Celery would finish the match first, and a match can take minutes."""
+
+    def stop(number: int, frame: object) -> None:
+        for ignored in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(ignored, signal.SIG_IGN)
+        raise WorkerShutdown(0)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, stop)

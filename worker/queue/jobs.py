@@ -1,0 +1,184 @@
+"""Does one job, a check, a match or bots' moves at a table, under a lease."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias, TypeVar
+
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from ladder import fleet, jobs
+from ladder.bots import activate, get_bot
+from ladder.contests import limits_of
+from ladder.database import Database, cause, outage
+from ladder.matches import Usage, store_result, terms_of
+from ladder.models import REJECTED, Bot, StoredMatch, StoredRecord
+from ladder.settings import Settings
+from referee.bots.limits import Limits
+from referee.bots.log import Log
+from referee.bots.messages import MAX_LEVEL
+from referee.bots.uploads import unpack
+from referee.errors import InputError
+from referee.game import Game
+from referee.games import get_game
+from referee.records.record import Record, parse
+from referee.records.substitute import first_difference
+from referee.reports import with_traceback
+from sandbox.errors import SandboxError
+from worker.queue.heartbeat import process_name, repeating, try_to_write
+from worker.queue.tables import move_bots
+from worker.rehearsal import Verdict, rehearse
+from worker.seats.fork_servers import Templates
+from worker.seats.matches import play_sandboxed
+from worker.seats.player import SandboxedPlayer
+
+log = logging.getLogger(__name__)
+
+Store: TypeAlias = Callable[[Session], None]
+"""Writes what a job found. No transaction is open while bots play."""
+
+T = TypeVar("T")
+
+_RENEWALS_PER_LEASE = 4
+_OUTAGE_PAUSE_SECONDS = 0.5
+# A bot that was once accepted plays on, even if the limits on uploads have since been lowered.
+_NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
+
+
+class OutdatedError(Exception):
+    """The service has gone over to an edition that is not this worker's."""
+
+
+class JobRunner:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.database = Database(settings)
+        self._templates = Templates()
+        self._edition = fleet.own_edition()
+
+    def run(self, job_id: int) -> None:
+        lease = _outlasting(f"job {job_id}", lambda: self._claim(job_id))
+        if lease is None:
+            return
+        seconds = self._settings.lease_seconds
+        renew = partial(jobs.renew, lease=lease, seconds=seconds)
+        try:
+            with repeating(self.database, seconds / _RENEWALS_PER_LEASE, renew):
+                store = _outlasting(lease, lambda: self._work(lease))
+                held = _outlasting(lease, lambda: self._complete(lease, store))
+        except Exception as error:
+            ours = isinstance(error, SandboxError)
+            log.error("%s failed, and will be tried again: %s", lease, error, exc_info=not ours)
+            # The reason is public, and an unexpected error's text might quote anything.
+            self._give_back(lease, str(error) if ours else f"an internal {type(error).__name__}")
+        except BaseException:
+            self._give_back(lease, None)
+            raise
+        else:
+            if not held:
+                log.warning("%s: the lease had lapsed, so the result is dropped", lease)
+
+    def close(self) -> None:
+        self._templates.close()
+        self.database.close()
+
+    def _claim(self, job_id: int) -> jobs.Lease | None:
+        with self.database.write() as session:
+            if fleet.edition(session) not in ("", self._edition):
+                raise OutdatedError
+            return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
+
+    def _work(self, lease: jobs.Lease) -> Store:
+        if lease.table_id:
+            return move_bots(self.database, self._settings, lease.table_id, self._seated)
+        return self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
+
+    def _complete(self, lease: jobs.Lease, store: Store) -> bool:
+        with self.database.write() as session:
+            if held := jobs.complete(session, lease):
+                store(session)
+            # At a table the next move comes soon. Otherwise only more such work repays the memory.
+            is_lull = not lease.table_id and not jobs.more_like(session, lease)
+        if is_lull:
+            self._templates.cool_down()
+        return held
+
+    def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
+        try_to_write(self.database, lambda session: jobs.give_back(session, lease, error))
+
+    def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
+        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        bot_log = Log(MAX_LEVEL, limits.log_bytes)
+        return SandboxedPlayer(game, program, bot_log, self._templates, limits)
+
+    def _check(self, bot_id: int | None) -> Store:
+        assert bot_id is not None
+        with self.database.read() as session:
+            bot = get_bot(session, bot_id)
+            content, limits = bot.upload.content, limits_of(bot, self._settings)
+            table = (bot.contest.options, bot.contest.seats) if bot.contest else (None, None)
+        try:
+            program = unpack(bot.filename, content, limits)
+            verdict = rehearse(
+                get_game(bot.game), bot.name, program, self._templates, limits, *table
+            )
+        except InputError as refusal:
+            verdict = Verdict(str(refusal))
+        log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
+        return lambda session: _store_verdict(session, bot_id, verdict)
+
+    def _play(self, match_id: int) -> Store:
+        with self.database.read() as session:
+            stored = session.get_one(StoredMatch, match_id)
+            if any(entry.bot.disabled for entry in stored.entries):
+                return lambda session: jobs.fail_match(session, match_id, jobs.DISABLED)
+            match = terms_of(stored)
+            bots = [entry.bot for entry in stored.entries]
+            uploads = [(bot, bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
+            original = session.execute(
+                select(StoredMatch.digest, StoredRecord.content)
+                .outerjoin(StoredRecord)
+                .where(StoredMatch.id == stored.rerun_of)
+            ).first()
+        players = [self._seated(match.game, *upload) for upload in uploads]
+        record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
+        usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
+        difference = _difference(record, *original) if original else None
+        log.info("match %d is played, by bots %s", match_id, [bot.id for bot in bots])
+        return lambda session: store_result(session, match_id, record, usages, difference)
+
+
+def _difference(rerun: Record, digest: str | None, original: bytes | None) -> str | None:
+    if original is not None:
+        return first_difference(parse(original)[0], rerun)
+    return None if rerun.digest() == digest else "the moves differ, but the old record was pruned"
+
+
+def _outlasting(subject: object, step: Callable[[], T]) -> T:
+    """Wait for the database as long as it takes. An outage is not the job's failure."""
+    told = False
+    while True:
+        try:
+            return step()
+        except DBAPIError as error:
+            if not outage(error):
+                raise
+            if not told:
+                log.warning("%s waits for the database: %s", subject, cause(error))
+            told = True
+        time.sleep(_OUTAGE_PAUSE_SECONDS)
+
+
+def _store_verdict(session: Session, bot_id: int, verdict: Verdict) -> None:
+    bot = get_bot(session, bot_id)
+    if verdict.error is None:
+        activate(session, bot)
+        bot.warning = verdict.warning
+        return
+    bot.status = REJECTED
+    bot.error = with_traceback(verdict.error, verdict.foul.traceback if verdict.foul else "")
+    if verdict.foul and verdict.record:
+        bot.rehearsal_deal, bot.upload.rehearsal = verdict.foul.deal, verdict.record.dump()

@@ -1,0 +1,111 @@
+"""The scheduler: takes back lapsed leases, queues the next matches, and rings for them."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from ladder import fleet, jobs, pruning, throttle
+from ladder.changes import ChangeWatch
+from ladder.database import Database
+from ladder.duels import advance_duels
+from ladder.finals import advance_finals
+from ladder.planner import Planner
+from ladder.settings import Settings
+from ladder.tables.lobby import expire
+from worker.queue.broker import Doorbell
+from worker.queue.heartbeat import present
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.1
+_SWEEP_SECONDS = 1
+_TIDY_SECONDS = 60
+
+
+class Scheduler:
+    def __init__(self, settings: Settings) -> None:
+        self._least_workers = settings.workers if "workers" in settings.model_fields_set else 0
+        # All who plan work read `workers` from this copy, which is kept at the true count.
+        self._settings = settings = settings.model_copy()
+        self._database = Database(settings)
+        self._watch = ChangeWatch(self._database)
+        self._doorbell = Doorbell(settings)
+        self._planner = Planner(self._database, settings)
+        self._troubles: dict[str, str] = {}
+        self._next_sweep = self._next_tidying = self._grace_until = 0.0
+
+    def run(self) -> None:
+        with present(self._database, fleet.SCHEDULER, self._settings.lease_seconds):
+            while True:
+                self.tick()
+                time.sleep(_TICK_SECONDS)
+
+    def tick(self) -> None:
+        """What falls due with time alone, such as a deadline, is noticed at the next sweep."""
+        sweeping = time.monotonic() >= self._next_sweep
+        tidying = time.monotonic() >= self._next_tidying
+        if not (self._watch.changed() or sweeping or tidying or self._has_work_left()):
+            return
+        if sweeping:
+            self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+            sound = self._survive("counting workers", self._count_workers)
+            if sound and time.monotonic() >= self._grace_until:
+                sound = self._survive("sweeping", self._requeue)
+            if not sound:
+                # No lease could be renewed either, so let the workers catch up afterwards.
+                self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
+        if tidying:
+            self._survive("tidying", self._tidy)
+            self._survive("expiring tables", lambda: expire(self._database, self._settings))
+        self._survive("planning", self._planner.step)
+        self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
+        self._survive("running finals", lambda: advance_finals(self._database, self._settings))
+        if not self._survive("ringing", lambda: self._ring(sweeping)):
+            self._doorbell.hang_up()
+
+    def _has_work_left(self) -> bool:
+        return bool(self._troubles) or self._planner.owes_a_fit
+
+    def _count_workers(self) -> None:
+        with self._database.read() as session:
+            workers = sum(process.role == fleet.WORKER for process in fleet.alive(session))
+        self._settings.workers = max(workers, self._least_workers)
+
+    def _requeue(self) -> None:
+        with self._database.read() as session:
+            if not jobs.overdue(session):
+                return
+        with self._database.write() as session:
+            jobs.requeue_overdue(session, self._settings.attempts)
+
+    def _tidy(self) -> None:
+        self._next_tidying = time.monotonic() + _TIDY_SECONDS
+        with self._database.write() as session:
+            fleet.forget_the_dead(session)
+            throttle.forget_full_buckets(session)
+        days = self._settings.prune_days
+        if days and pruning.prune(self._database, days) == pruning.BATCH:
+            self._next_tidying = 0
+
+    def _ring(self, sweeping: bool) -> None:
+        messages = self._doorbell.messages() if sweeping else {}
+        with self._database.read() as session:
+            waiting = dict(jobs.to_ring(session, messages))
+        if waiting:
+            self._doorbell.ring(waiting.items())
+            with self._database.write() as session:
+                jobs.mark_rung(session, list(waiting))
+
+    def _survive(self, duty: str, work: Callable[[], None]) -> bool:
+        """The database or the broker may be away for a while. Each trouble is logged once."""
+        try:
+            work()
+        except Exception as error:
+            trouble = f"{type(error).__name__}: {error}".partition("\n")[0]
+            if self._troubles.get(duty) != trouble:
+                log.error("%s failed, and will be tried again: %s", duty, trouble)
+            self._troubles[duty] = trouble
+            return False
+        if self._troubles.pop(duty, None):
+            log.info("%s works again", duty)
+        return True

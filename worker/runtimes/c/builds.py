@@ -1,0 +1,87 @@
+"""Compiles and vets a C player, once for each source and worker process."""
+
+import hashlib
+import threading
+from contextlib import closing
+from functools import cache
+from typing import cast
+
+from referee.bots.limits import MIB, Limits
+from referee.bots.program import Program, game_file
+from referee.bots.source import decode_source
+from referee.errors import FoulError, FoulKind, InputError
+from referee.game import LIFECYCLE, Game
+from sandbox.c.compiler import Compiler
+from sandbox.c.toolchain import NoCompilerError, find_toolchain
+from sandbox.errors import ProgramError, SandboxError
+from sandbox.host.replies import storable
+from worker.runtimes.c.requests import Build, Vet
+from worker.seats.fork_servers import Templates
+
+_KEPT_BYTES = 64 * MIB
+_kept: dict[bytes, Build] = {}
+"""The least recently used comes first."""
+_lock = threading.Lock()
+_compiler = cache(Compiler)
+
+
+def build_upload(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+    """Raises FoulError for a fault in the source, and InputError if C cannot be had at all."""
+    try:
+        return _build(game, program, templates, limits)
+    except NoCompilerError as error:
+        raise InputError(f"C players cannot be compiled here: {error}") from None
+    except ProgramError as error:
+        (file,) = program.files
+        message = error.message if error.message.startswith(file) else f"{file}: {error.message}"
+        raise FoulError(cast(FoulKind, error.kind), storable(message)) from None
+
+
+def build_accepted(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+    """The player compiled when it was accepted, so a failure now is ours: SandboxError."""
+    try:
+        return build_upload(game, program, templates, limits)
+    except (FoulError, InputError) as error:
+        raise SandboxError(f"an accepted C player cannot be built: {error}") from None
+
+
+def _build(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+    (data,) = program.files.values()
+    key = hashlib.sha256(f"{game.name}\0".encode() + data).digest()
+    with _lock:
+        try:
+            build = _kept.pop(key, None) or _compile(game, program, templates, limits)
+        except SandboxError:
+            _compiler.cache_clear()  # The toolchain may have been upgraded or removed.
+            raise
+        _kept[key] = build
+        while len(_kept) > 1 and sum(len(kept.image) for kept in _kept.values()) > _KEPT_BYTES:
+            del _kept[next(iter(_kept))]
+    return build
+
+
+def _compile(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+    headers = {path.name: path.read_bytes() for path in game_file(game, "").glob("*.h")}
+    if not headers:
+        raise InputError(f"{game.name} bots are written in Python; it takes no C players")
+    ((file, data),) = program.files.items()
+    source = f"{decode_source(data)}\n".encode(errors="replace")
+    compiler, job = _compiler(), (file, source, headers, limits.c_compile_seconds)
+
+    def vet(image: bytes) -> None:
+        order = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
+        with closing(templates.for_program(program).spawn(limits.memory_bytes)) as process:
+            process.allow(limits.load_seconds)
+            process.exchange(order)
+
+    preprocessed = b""
+    try:
+        preprocessed = compiler.preprocess(*job)
+        image = compiler.compile(*job)
+    except ProgramError:
+        if find_toolchain() != compiler.toolchain:
+            raise SandboxError("the C compiler changed while it was in use") from None
+        vet(b"")
+        raise
+    vet(image)
+    return Build(compiler.runtime, image)

@@ -1,0 +1,109 @@
+"""Runs inside a sandboxed child: receives one compiled C player, and calls it for the referee."""
+
+import sys
+from collections.abc import Callable
+from ctypes import c_int
+from traceback import walk_stack
+from typing import Any, NoReturn
+
+from referee.bots.runner import RESEED
+from sandbox.c.elf import Image
+from sandbox.c.loaded import LoadedProgram
+from sandbox.c.vetting import Mentions, check_calls, check_needs
+from sandbox.errors import ProgramError
+from sandbox.inside import channel
+from worker.runtimes.c.requests import LoadC, Vet
+from worker.runtimes.python.guest import open_outlet
+from worker.seats.requests import C_CALL, ORIGIN
+
+_POINTER = "cardhall_{}"
+"""What a game's header exports for each callback."""
+_List = c_int * 128
+"""Roomier than any hand, so that a player may use the end of one as scratch space."""
+
+
+def serve() -> None:
+    order = channel.receive()
+    if isinstance(order, Vet):
+        try:
+            _vet(order)
+        except ProgramError as error:
+            channel.fail(error.kind, error.message)
+        channel.answer(None)
+        channel.receive()
+    else:
+        _answer_requests(order.load.entry, _load(order))
+
+
+def _vet(order: Vet) -> None:
+    file, mentions = order.file, Mentions(order.preprocessed)
+    check_calls(file, mentions)
+    if not order.image:
+        return
+    image = Image(order.image)
+    if any(_POINTER.format(callback.name) not in image.exports for callback in order.callbacks):
+        raise ProgramError("crash", f'{file}: the line #include "{order.header}" is missing')
+    missing = [callback for callback in order.callbacks if callback.name in image.needs]
+    if problems := [f"{file}: the callback {c} is missing" for c in missing if c.required]:
+        raise ProgramError("crash", "; ".join(problems))
+    check_needs(file, mentions, sorted(set(image.needs) - {c.name for c in missing}))
+
+
+def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
+    load, outlet = order.load, open_outlet(order.load)
+    names = [callback.name for callback in load.callbacks]
+
+    def on_message(level: int, text: bytes) -> None:
+        outlet.write(level, text.decode(errors="replace").removesuffix("\n"))
+        program.log_level.value = outlet.level
+
+    def on_fault(kind: str, line: int, text: bytes) -> NoReturn:
+        codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
+        doing = next((f"in {c.co_name}" for c in codes if c.co_filename == C_CALL), "while loading")
+        place = f"{load.entry}, line {line}" if line else load.entry
+        channel.fail(kind, f"{place}: {text.decode(errors='replace')} ({doing})")
+
+    try:
+        program = LoadedProgram(*order.build, names, order.heap_bytes, on_message, on_fault)
+    except MemoryError:
+        on_fault("memory", 0, b"its static data goes over the memory limit")
+    except ValueError as error:
+        on_fault("crash", 0, str(error).encode())
+    program.log_level.value = outlet.level
+    program.reseed(load.seed)
+    program.construct()
+    found = {name: program.function_behind(_POINTER.format(name)) for name in names}
+    functions = {name: _caller(name, function) for name, function in found.items() if function}
+    own_shutdown: Callable[[int], Any] = functions.get("shutdown", lambda you: None)
+
+    def shutdown(you: int) -> None:
+        own_shutdown(you)
+        if held := program.held_bytes.value:
+            amount = f"{held:,} byte{'s' * (held != 1)}"
+            channel.fail("leak", f"{load.entry}: still held {amount} when shutdown returned")
+
+    functions["shutdown"] = shutdown
+    channel.answer([load.entry, list(functions)])
+    return functions | {RESEED: program.reseed}
+
+
+def _caller(name: str, function: Callable[..., int]) -> Callable[..., Any]:
+    """A frame that bears the callback's name, for the stack that a dying child writes down."""
+
+    def call(*arguments: Any) -> int:
+        return function(*[value if type(value) is int else _List(*value) for value in arguments])
+
+    call.__code__ = call.__code__.replace(co_name=name, co_filename=C_CALL)
+    return call
+
+
+def _answer_requests(file: str, functions: dict[str, Callable[..., Any]]) -> None:
+    receive, answer = channel.receive, channel.answer
+    while True:
+        calls, form = receive()
+        if form == ORIGIN:
+            answer(file)
+            continue
+        for name, arguments in calls:
+            result = functions[name](*arguments)
+        answer(result if form else None)

@@ -1,0 +1,91 @@
+"""Runs inside a sandboxed child: receives one Python bot, and calls it for the referee."""
+
+import os
+import sys
+from traceback import walk_stack
+from typing import NoReturn
+
+from referee.bots.blame import foul_at
+from referee.bots.messages import Outlet, PrintStream
+from referee.bots.runner import Runner
+from referee.errors import FoulError
+from sandbox.inside import channel, guard, imports
+from sandbox.protocol import MESSAGE
+from worker.seats.requests import NOTE, ORIGIN, ROOT, VIEW, Load
+from worker.seats.views import ViewUnpacker
+
+_LONGEST_MESSAGE = 80_000
+"""In characters; even if all are escaped, such a message fits in one reply."""
+
+
+def serve() -> None:
+    try:
+        order = channel.receive()
+        _answer_requests(_load(order), ViewUnpacker(order.shorthand))
+    except FoulError as foul:
+        channel.fail(foul.kind, foul.message, foul.traceback)
+
+
+def open_outlet(order: Load) -> Outlet:
+    """Sends each message at once, so that the last ones before a crash are not lost."""
+    room = order.log_bytes
+
+    def write(level: int, text: str) -> None:
+        nonlocal room
+        text = text[:_LONGEST_MESSAGE]
+        channel.send(MESSAGE, [level, text])
+        room -= len(text) + 1
+        if room < 0:
+            outlet.level = 0
+
+    outlet = Outlet(order.log_level, write)
+    return outlet
+
+
+def _load(order: Load) -> Runner:
+    imports.import_through_host()
+    runner = Runner(order.program, ROOT, open_outlet(order), PrintStream())
+    runner.trace_returns = order.trace_returns
+    importer = runner.importer
+    for namespace, values in runner.overrides:
+        namespace.update(values)
+
+    def forbid(act: str) -> NoReturn:
+        stack = reversed(list(walk_stack(sys._getframe())))
+        frames = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in stack]
+        foul = foul_at(importer, "forbidden", act, frames)
+        channel.fail(foul.kind, foul.message, foul.traceback)
+
+    def source_text(file: str) -> str:
+        return importer.text(file) if importer.owns(file) else ""
+
+    guard.install(order.program.files, ROOT, forbid, source_text)
+    runner.find_entry(order.callbacks, order.entry)
+    os.chdir(importer.search_path[0])
+    for name in importer.shadowed_names():
+        del sys.modules[name]
+    sys.meta_path.insert(1, importer)
+    imports.check_imports(
+        f"{ROOT}/",
+        ["referee", "numpy"] if order.program.mentions_numpy else ["referee"],
+        lambda name: name in importer.loaded or importer.find_spec(name, None) is not None,
+    )
+    defined = runner.load(order.callbacks, order.seed)
+    channel.answer([runner.entry, defined])
+    return runner
+
+
+def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
+    receive, answer, run = channel.receive, channel.answer, runner.run
+    while True:
+        request = receive()
+        if type(request) is bytearray:
+            answer(run((views.read_note(request),), True))
+            continue
+        calls, form = request
+        if form == NOTE:
+            calls[-1] = views.read_note(calls[-1])
+        elif form == VIEW:
+            asked, packed = calls[-1]
+            calls[-1] = asked, (views.unpack(packed),)
+        answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))

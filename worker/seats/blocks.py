@@ -1,0 +1,77 @@
+"""A block played by freshly seated bots, so that it comes out the same in any process."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from referee.bots.limits import Limits
+from referee.bots.log import Log, Message
+from referee.bots.player import BotPlayer
+from referee.bots.program import Program
+from referee.loop import OnGames
+from referee.match import Match, Results
+from referee.player import Sitting
+from worker.seats.fork_servers import Templates
+from worker.seats.matches import play_on_one_core
+from worker.seats.parallel import spread, usable_cores
+from worker.seats.player import SandboxedPlayer
+
+_LONGEST_CHARACTER = 4
+"""In bytes. A block's log has this much to spare, so only the match's log ever shows a cut."""
+
+
+class Contender(NamedTuple):
+    program: Program
+    limits: Limits
+    log_level: int = 0
+
+
+class PlayedBlock(NamedTuple):
+    results: Results
+    usage: list[tuple[int, float, list[Message]]]
+    """Each bot's decisions, CPU seconds and messages."""
+
+
+def play_afresh(
+    match: Match, block: range, contenders: Sequence[Contender], templates: Templates
+) -> PlayedBlock:
+    players = [
+        SandboxedPlayer(
+            match.game,
+            program,
+            Log(level, limits.log_bytes + _LONGEST_CHARACTER),
+            templates,
+            limits,
+        )
+        for program, limits, level in contenders
+    ]
+    results = play_on_one_core(match, block, players)
+    return PlayedBlock(results, [(p.decisions, p.cpu_seconds, p.log.messages) for p in players])
+
+
+def play_on_all_cores(
+    match: Match,
+    contenders: Sequence[Contender],
+    players: Sequence[BotPlayer],
+    templates: Templates,
+    on_games: OnGames | None = None,
+) -> Results:
+    """The players do not play. They collect the decisions, CPU time and logs of the blocks."""
+    blocks, results = match.blocks(), Results()
+
+    def play(number: int, own: Templates) -> PlayedBlock:
+        return play_afresh(match, blocks[number], contenders, own)
+
+    # A short last block would not repay the start of another template.
+    cores = min(usable_cores(), round(match.deals / match.block_size))
+    with closing(spread(play, len(blocks), cores, match.game.name, templates)) as played:
+        for block in played:
+            results.extend(block.results)
+            if on_games:
+                on_games(len(block.results.games))
+            for player, (decisions, seconds, messages) in zip(players, block.usage, strict=True):
+                player.decisions += decisions
+                player.cpu_seconds += seconds
+                for deal, rotation, move, level, text in messages:
+                    player.log.add(Sitting(deal, rotation, 0, "", [None] * move), level, text)
+    return results

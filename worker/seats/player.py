@@ -1,0 +1,152 @@
+"""A sandboxed bot at the referee's table."""
+
+from typing import cast
+
+from referee.bots.limits import Limits, size_in_words
+from referee.bots.log import Log
+from referee.bots.player import BotPlayer
+from referee.bots.program import Program
+from referee.bots.runner import RESERVE_BYTES
+from referee.errors import FoulError, FoulKind
+from referee.game import Call, Game, Move, State
+from referee.player import Sitting
+from sandbox.counter import go_without_counter, restore_counter
+from sandbox.errors import ProgramError
+from sandbox.host.process import Process
+from sandbox.host.replies import storable, tampered
+from worker.runtimes.c.requests import Build, LoadC
+from worker.seats.fork_servers import Templates
+from worker.seats.requests import ASK, C_CALL, INFORM, NOTE, ORIGIN, ROOT, VIEW, Load
+from worker.seats.views import ViewPacker
+
+
+class SandboxedPlayer(BotPlayer):
+    """Raises FoulError for the bot's faults, and lets SandboxError, which is ours, through."""
+
+    _process: Process
+
+    def __init__(
+        self,
+        game: Game,
+        program: Program,
+        log: Log,
+        templates: Templates,
+        limits: Limits,
+        trace_returns: bool = False,
+    ) -> None:
+        super().__init__(game, log)
+        self._game, self._program = game, program
+        self._templates, self._limits = templates, limits
+        self._trace_returns = trace_returns
+        self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)}
+        self._entry = ""
+        self._running = False
+        self._build: Build | None = None
+        templates.for_program(program)  # so that it warms up while the others are seated
+
+    def check_loads(self) -> None:
+        """Also raises InputError, for a C player where none can be compiled."""
+        self._compile(accepted=False)
+        super().check_loads()
+
+    def _compile(self, accepted: bool) -> None:
+        if self._program.language == "c" and not self._build:
+            from worker.runtimes.c.builds import build_accepted, build_upload  # slow to import
+
+            build = build_accepted if accepted else build_upload
+            self._build = build(self._game, self._program, self._templates, self._limits)
+            (self._entry,) = self._program.files
+
+    def _load(self, seed: int) -> list[str]:
+        restore_counter()  # A compiler or a template may have to start.
+        self._compile(accepted=True)
+        program, log, shorthand = self._program, self.log, self._game.shorthand
+        ours = RESERVE_BYTES + sum(map(len, program.files.values()))
+        if self._build:
+            ours += len(self._build.image) + self._limits.c_heap_bytes
+        self._process = self._templates.for_program(program).spawn(self._limits.memory_bytes + ours)
+        self._running = True
+        self._process.listen(self._write_log, log.room)
+        self._process.allow(self._limits.load_seconds)
+        self._views = ViewPacker(shorthand)
+        callbacks = list(self._callbacks.values())
+        terms = (seed, log.level, log.room, self._trace_returns, shorthand)
+        load = Load(program, self._entry, callbacks, *terms)
+        order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
+        try:
+            match self._process.exchange(order):
+                case [str(entry), list(defined)] if entry in program.files:
+                    self._entry = entry
+                    return [c.name for c in callbacks if c.required or c.name in defined]
+            raise tampered("a false list of callbacks")
+        except ProgramError as error:
+            raise self._foul(error, "while loading") from None
+
+    def begin_game(self, sitting: Sitting, state: State) -> None:
+        super().begin_game(sitting, state)
+        self._views.begin_game()
+        if "cycle counter" not in self._process.missing_walls:
+            go_without_counter()
+
+    def _renew_budget(self) -> None:
+        self._process.allow(self._limits.game_seconds)
+
+    def _inform(self, calls: list[Call]) -> None:
+        try:
+            if self._process.exchange((calls, INFORM)) is not None:
+                raise tampered("an answer that was not asked for")
+        except ProgramError as error:
+            raise self._foul_in(error, [name for name, _ in calls]) from None
+
+    def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
+        request: object
+        if asked not in self._takes_view:
+            request = [*calls, (asked, state.arguments())], ASK
+        elif note := self._views.note(state):
+            request = ([*calls, note], NOTE) if calls else note
+        else:
+            request = [*calls, (asked, self._views.pack(state.view(state.seat)))], VIEW
+        try:
+            move: Move = self._process.exchange(request)
+        except ProgramError as error:
+            raise self._foul_in(error, [*(name for name, _ in calls), asked]) from None
+        return move
+
+    def _foul_in(self, error: ProgramError, calls: list[str]) -> FoulError:
+        names = dict.fromkeys(name for name in calls if name in self._callbacks)
+        return self._foul(error, f"in {' or '.join(names) or 'its own code'}")
+
+    def _origin(self, callback: str) -> str:
+        try:
+            return storable(str(self._process.exchange((callback, ORIGIN)))[:300])
+        except ProgramError:
+            return self._entry
+
+    def _foul(self, error: ProgramError, doing: str) -> FoulError:
+        message, traceback = error.message, error.traceback
+        if error.kind == "memory":
+            limit = size_in_words(self._limits.memory_bytes)
+            message = message.replace("the memory limit", f"the memory limit of {limit}")
+        own = [
+            (f"{frame.file.removeprefix(f'{ROOT}/')}, line {frame.line}", frame.function)
+            for frame in error.frames
+            if frame.file.startswith(f"{ROOT}/")
+        ]
+        if own:
+            called = own[0][1]
+            doing = f"in {called}" if called in self._callbacks else doing
+            message = f"{own[-1][0]}: {message} ({doing})"
+            traceback = "".join(f"  {place}, in {function}\n" for place, function in own[-20:])
+        elif not error.reported:
+            for frame in error.frames:
+                if frame.file == C_CALL and frame.function in self._callbacks:
+                    doing = f"in {frame.function}"
+            message = f"{self._entry or next(iter(self._program.files))}: {message} ({doing})"
+        return FoulError(cast(FoulKind, error.kind), storable(message), storable(traceback))
+
+    def close(self) -> None:
+        if self._running:
+            self._running = False
+            restore_counter()
+            self._process.close()
+            self.cpu_seconds += self._process.cpu_seconds

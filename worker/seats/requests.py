@@ -1,0 +1,39 @@
+"""What the referee's side sends to a guest: one `Load`, then pairs of calls and a form.
+
+A note in the game's shorthand names its question, so with no call before it, it comes alone.
+"""
+
+from typing import NamedTuple
+
+from referee.bots.program import Program
+from referee.game import Callback, Shorthand
+
+ROOT = "/bot"
+"""Where a bot's files appear to be."""
+C_CALL = "<C>"
+"""The file of a frame that stands for a C callback, and bears its name."""
+
+INFORM = 0
+"""Make the calls, and answer None."""
+ASK = 1
+"""Make the calls, and answer with the last one's move."""
+VIEW = 2
+"""As ASK, but the last call's view is packed by `worker.seats.views`."""
+NOTE = 3
+"""As ASK, but the last call is a note in the game's shorthand."""
+ORIGIN = 4
+"""In place of calls comes a callback's name. Answer with the file and line of its last move."""
+
+
+class Load(NamedTuple):
+    """Answered with the entry file and the names of the callbacks defined."""
+
+    program: Program
+    entry: str
+    """Empty unless an earlier load has found it."""
+    callbacks: list[Callback]
+    seed: int
+    log_level: int
+    log_bytes: int
+    trace_returns: bool
+    shorthand: Shorthand | None
