@@ -38,7 +38,7 @@ def measure(name: str, runner: JobRunner, queue: Callable[[Any], object]) -> Non
         statements.append((statement, time.thread_time()))
 
     cpu = locked = 0.0
-    for measured in [False, *[True] * _ROUNDS]:  # The first starts the templates.
+    for measured in [False, *[True] * _ROUNDS]:  # The first starts the fork servers.
         with runner.database.write() as session:
             queue(session)
             job = session.scalars(select(Job.id)).one()

@@ -14,7 +14,7 @@ from referee.games import get_game
 from referee.match import Match
 from referee.player import Sitting
 from sandbox.host.cores import one_core
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
 from worker.seats.player import SandboxedPlayer
 
@@ -23,36 +23,36 @@ BOT = house_program(GAME, "random")
 """It hardly thinks, so any cost of the walls shows in full."""
 
 
-ALL_WALLS, NO_ADDED_WALLS = Templates.guest, "bench.sandbox_guest"
+ALL_WALLS, NO_ADDED_WALLS = ForkServers.guest, "bench.sandbox_guest"
 
 
 def cpu_of(pid: int) -> float:
     return time.clock_gettime((~pid << 3) | 2)
 
 
-def time_to_ready(templates: Templates, program: Program, starts: int) -> str:
-    """From asking a warm template for a bot until its module has run."""
-    template = templates.for_program(program)
+def time_to_ready(fork_servers: ForkServers, program: Program, starts: int) -> str:
+    """From asking a warm fork server for a bot until its module has run."""
+    fork_server = fork_servers.for_program(program)
     elapsed, cpu = [], []
     for _ in range(starts + 1):
-        player = SandboxedPlayer(GAME, program, Log(), templates, Limits())
-        cpu_before, before = time.process_time() + cpu_of(template.pid), time.perf_counter()
+        player = SandboxedPlayer(GAME, program, Log(), fork_servers, Limits())
+        cpu_before, before = time.process_time() + cpu_of(fork_server.pid), time.perf_counter()
         player.start(Sitting(0, 0, 0, "bench"))
         elapsed.append(time.perf_counter() - before)
-        ours = time.process_time() + cpu_of(template.pid) - cpu_before
+        ours = time.process_time() + cpu_of(fork_server.pid) - cpu_before
         cpu.append(ours + cpu_of(player._process.pid))
         player.close()
-    # The first start waited for the template.
+    # The first start waited for the fork server.
     return f"{1000 * median(elapsed[1:]):.1f} ms, with {1000 * median(cpu[1:]):.1f} ms of CPU"
 
 
-def decision_rate(templates: Templates, deals: int) -> float:
-    """Decisions for each second of CPU in the host, the template and the bots together."""
-    players = [SandboxedPlayer(GAME, BOT, Log(), templates, Limits()) for _ in range(2)]
-    template = templates.for_program(BOT).pid
-    before = time.process_time() + cpu_of(template)
+def decision_rate(fork_servers: ForkServers, deals: int) -> float:
+    """Decisions for each second of CPU in the host, the fork server and the bots together."""
+    players = [SandboxedPlayer(GAME, BOT, Log(), fork_servers, Limits()) for _ in range(2)]
+    fork_server = fork_servers.for_program(BOT).pid
+    before = time.process_time() + cpu_of(fork_server)
     results = play_sandboxed(Match(GAME, 2, "bench", deals), players)
-    cpu = time.process_time() + cpu_of(template) - before + sum(p.cpu_seconds for p in players)
+    cpu = time.process_time() + cpu_of(fork_server) - before + sum(p.cpu_seconds for p in players)
     if results.fouls:
         raise SystemExit(f"a foul spoils the measurement: {results.fouls[0].message}")
     return sum(player.decisions for player in players) / cpu
@@ -64,11 +64,11 @@ def report_cost_of_walls(rounds: int, deals: int) -> None:
     for _ in range(rounds):
         guests.append(guests.pop(0))
         for guest in guests:
-            # A new template each time, since where it lies in memory changes its speed.
-            with Templates([GAME.name]) as templates:
-                templates.guest = guest
-                decision_rate(templates, 1)
-                rates[guest].append(decision_rate(templates, deals))
+            # A new fork server each time, since where it lies in memory changes its speed.
+            with ForkServers([GAME.name]) as fork_servers:
+                fork_servers.guest = guest
+                decision_rate(fork_servers, 1)
+                rates[guest].append(decision_rate(fork_servers, deals))
     bare, walled = rates[NO_ADDED_WALLS], rates[ALL_WALLS]
     low, middle, high = quantiles(1 - a / b for a, b in zip(walled, bare, strict=True))
     print(f"no added walls: {median(bare):,.0f} decisions a CPU-second")
@@ -85,9 +85,9 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=20)
     arguments = parser.parse_args()
     with_numpy = Program({"bot.py": b"import numpy\n" + BOT.files["random.py"]})
-    with Templates([GAME.name]) as templates, one_core():
+    with ForkServers([GAME.name]) as fork_servers, one_core():
         for name, program in (("Python", BOT), ("NumPy", with_numpy)):
-            print(f"ready, {name}: {time_to_ready(templates, program, arguments.starts)}")
+            print(f"ready, {name}: {time_to_ready(fork_servers, program, arguments.starts)}")
     report_cost_of_walls(arguments.rounds, arguments.deals)
 
 

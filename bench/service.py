@@ -121,7 +121,7 @@ def seconds_to_a_rating() -> float:
 def measure_at_rest() -> None:
     with running_service(2) as service:
         source = starter(get_game("rummy"), "bot.py")
-        # With NumPy the workers keep a second template, so this is the larger idle size.
+        # With NumPy the workers keep a second fork server, so this is the larger idle size.
         for name, ending in (("plain", b""), ("with numpy", b"import numpy\n")):
             service.upload(name, source + ending)
         service.wait_for_rest()

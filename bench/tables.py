@@ -120,7 +120,7 @@ def main() -> None:
         print(f"load average: {os.getloadavg()[0]:.1f}")
         time.sleep(2)
         (worker,) = (process for process in service.family() if process.name() == "cardhall-tables")
-        held = sum(len(template.children()) for template in worker.children())
+        held = sum(len(fork_server.children()) for fork_server in worker.children())
         print(f"bot processes held for {len(tables)} idle tables: {held}")
 
 

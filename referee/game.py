@@ -11,10 +11,6 @@ Move: TypeAlias = "bool | int | float | str | Sequence[Move] | None"
 Options: TypeAlias = Mapping[str, int]
 Call: TypeAlias = tuple[str, tuple[Any, ...]]
 """A callback's name and its arguments."""
-Fields: TypeAlias = tuple[Any, ...]
-"""A view's values in order, without its history."""
-WHOLE_VIEW = 255
-"""The first byte of a note in shorthand that builds on no earlier view."""
 
 
 class View(Protocol):
@@ -26,24 +22,6 @@ class View(Protocol):
     @property
     def history(self) -> tuple[Any, ...]:
         """The last field: named tuples, only ever added to, so that just the new end is sent."""
-
-
-class Shorthand(NamedTuple):
-    """A game's own, quicker way to ask a seat its next question, with its view in a few bytes.
-
-    It is only for speed: a game with quick moves may supply one.
-    """
-
-    view: Callable[..., View]
-    write: Callable[[Any, bool], bytes | None]
-    """Takes the state, and whether the seat has its last view of this game to build on.
-
-    The note holds nothing that the view does not. It is None where the shorthand will not do.
-    """
-    read: Callable[[Fields, bytes], tuple[str, Fields]]
-    """Takes the last view's fields and the note. Gives the callback and the new view's fields."""
-    extend: Callable[[Any, bytes], tuple[Any, ...]]
-    """Takes the last view's history and the note, and gives the new view's."""
 
 
 class Zone(NamedTuple):
@@ -196,7 +174,6 @@ class Game:
     options: tuple[Option, ...] = ()
     solitaire: bool = False
     """Each bot plays each deal alone, in seat 0."""
-    shorthand: Shorthand | None = None
 
     @property
     def package(self) -> str:

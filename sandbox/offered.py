@@ -14,7 +14,7 @@ OFFERED = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# Compiled modules behind them. A child cannot load one, so its template does. Builds differ, and
+# Compiled modules behind them. A child cannot load one, so its fork server does. Builds differ, and
 # a missing one is passed over. `selectors` is here because importing it makes system calls.
 EXTENSIONS = """
     _bisect _blake2 _bz2 _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw

@@ -10,8 +10,6 @@ import struct
 LAST_WORDS_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
 SHORT_REQUEST_BYTES = 4096
 """A pipe takes this much whole or not at all, so such a request needs no length."""
-RAW = b"\1"
-"""Goes before short bytes, which arrive as a bytearray. Nothing marshalled begins so."""
 HEADER = struct.Struct("<xI")
 """A zero, which no short request begins with, and the pickle's length."""
 MAX_REPLY_BYTES = 1024 * 1024

@@ -7,7 +7,7 @@ from ladder.bots import seat_house_bots
 from ladder.database import Database
 from ladder.settings import Settings
 from tests.servers import Service, postgres, require
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,8 +21,8 @@ def _private_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def templates():
-    with Templates() as started:
+def fork_servers():
+    with ForkServers() as started:
         yield started
 
 

@@ -83,7 +83,7 @@ def waiting_matches(database):
 def set_aside(database, match_id):
     """Fail a match as a server does that cannot play it."""
     with database.write() as session:
-        spent = {"attempts": 99, "held_until": 0, "error": "no template"}
+        spent = {"attempts": 99, "held_until": 0, "error": "no fork server"}
         session.execute(update(Job).where(Job.match_id == match_id).values(spent))
         jobs.requeue_overdue(session, 5)
 

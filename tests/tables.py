@@ -52,9 +52,9 @@ def scripted_console(lines):
     return Console(shown.append, ask), shown
 
 
-def sandboxed(templates, bot, name="rummy", level=9, **limits):
+def sandboxed(fork_servers, bot, name="rummy", level=9, **limits):
     """A player in the real sandbox, for `play`."""
     game, limits = get_game(name), Limits(**limits)
     return SandboxedPlayer(
-        game, program_of(game, bot), Log(level, limits.log_bytes), templates, limits
+        game, program_of(game, bot), Log(level, limits.log_bytes), fork_servers, limits
     )

@@ -14,7 +14,7 @@ from referee.records.record import Record
 from referee.records.substitute import first_difference
 from referee.reports import with_traceback
 from sandbox.errors import SandboxError
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
 from worker.seats.player import SandboxedPlayer
 
@@ -40,25 +40,25 @@ def rehearse(
     game: Game,
     name: str,
     program: Program,
-    templates: Templates,
+    fork_servers: ForkServers,
     limits: Limits,
     options: Options | None = None,
     seats: int | None = None,
 ) -> Verdict:
     """By default, with the options and at the table of the game's ladder."""
     table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
-    # A second template lies elsewhere in memory, which shows up a bot that depends on addresses.
-    others = templates.twin()
+    # A second fork server lies elsewhere in memory, which shows up a bot that depends on addresses.
+    others = fork_servers.twin()
     others.for_program(program)
     try:
-        SandboxedPlayer(game, program, Log(), templates, limits).check_loads()
+        SandboxedPlayer(game, program, Log(), fork_servers, limits).check_loads()
     except FoulError as error:
         return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
     except InputError as error:
         return Verdict(str(error))
     records = []
-    for own_templates in (templates, others):
-        for record in _play(table, name, program, own_templates, templates, limits):
+    for own_fork_servers in (fork_servers, others):
+        for record in _play(table, name, program, own_fork_servers, fork_servers, limits):
             if record.results.fouls:
                 return _rejection(record)
             records.append(record)
@@ -73,7 +73,7 @@ def rehearse(
 
 
 def _play(
-    table: Match, name: str, program: Program, own: Templates, shared: Templates, limits: Limits
+    table: Match, name: str, program: Program, own: ForkServers, shared: ForkServers, limits: Limits
 ) -> Iterator[Record]:
     game, opponents = table.game, table.bot_count - 1
     for house, games in _GAMES_AGAINST.items():

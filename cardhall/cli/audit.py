@@ -92,26 +92,26 @@ def _play_again(
     bundle: Bundle, uploads: list[bytes], cores: int | None, show: Callable[[float, str], None]
 ) -> list[str]:
     """Where each match that did not repeat first differs."""
-    from worker.seats.blocks import Contender, play_afresh
-    from worker.seats.fork_servers import Templates
+    from worker.seats.blocks import BotSpec, play_block_anew
+    from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import spread, usable_cores
 
     about, match = bundle.manifest, bundle.match
     limits = read_limits(about.limits, Limits())
     bots = [
-        Contender(unpack(entry.file, upload, limits), limits)
+        BotSpec(unpack(entry.file, upload, limits), limits)
         for entry, upload in zip(about.entries, uploads, strict=True)
     ]
 
-    def play(number: int, templates: Templates) -> Results:
+    def play(number: int, fork_servers: ForkServers) -> Results:
         table, results = [bots[bot] for bot in about.schedule[number]], Results()
         for block in match.blocks():
-            results.extend(play_afresh(match, block, table, templates).results)
+            results.extend(play_block_anew(match, block, table, fork_servers).results)
         return results
 
     differences, total = [], len(about.schedule)
     with (
-        Templates([about.game]) as own,
+        ForkServers([about.game]) as own,
         closing(spread(play, total, cores or usable_cores(), about.game, own)) as played,
     ):
         for number, results in enumerate(played):

@@ -23,14 +23,14 @@ def check(game_name: str, bot: str, as_json: bool) -> None:
     """
     require_linux()
     from worker.rehearsal import Verdict, rehearse
-    from worker.seats.fork_servers import Templates
+    from worker.seats.fork_servers import ForkServers
 
     game, limits = get_game(game_name), Limits.from_environment()
     try:
         program = read_bot(game, bot, limits)
-        with Templates([game.name]) as templates, output.progress_line() as show:
+        with ForkServers([game.name]) as fork_servers, output.progress_line() as show:
             show(0, f"Rehearsing {bot}")
-            verdict = rehearse(game, bot_name(bot), program, templates, limits)
+            verdict = rehearse(game, bot_name(bot), program, fork_servers, limits)
     except InputError as refusal:
         verdict = Verdict(str(refusal))
     error = verdict.error

@@ -71,23 +71,25 @@ def duel(
 
 def _fight(terms: DuelTerms, new: str, old: str, cores: int | None) -> tuple[Score, list[str]]:
     """The score at the verdict, and the first fouls in words."""
-    from worker.seats.blocks import play_afresh
-    from worker.seats.fork_servers import Templates
+    from worker.seats.blocks import play_block_anew
+    from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import spread, usable_cores
 
     bots = [{"new": new, "old": old, "house": FILLER}[role] for role in terms.roles]
     score, fouls = Score(), list[str]()
     with Seating(terms.game, trusted=False) as seating, output.progress_line() as show:
-        contenders = [seating.contender(seating.seat(bot, log_level=0)) for bot in bots]
+        specs = [seating.bot_spec(seating.seat(bot, log_level=0)) for bot in bots]
 
-        def play(block: int, templates: Templates) -> Results:
+        def play(block: int, fork_servers: ForkServers) -> Results:
             match = terms.match(block)
-            return play_afresh(match, range(match.deals), contenders, templates).results
+            return play_block_anew(match, range(match.deals), specs, fork_servers).results
 
         show(0, "playing the first deals")
-        assert seating.templates is not None
+        assert seating.fork_servers is not None
         hands = cores or usable_cores()
-        with closing(spread(play, terms.blocks, hands, terms.game.name, seating.templates)) as each:
+        with closing(
+            spread(play, terms.blocks, hands, terms.game.name, seating.fork_servers)
+        ) as each:
             for results in each:
                 record = Record(terms.match(score.blocks), list(map(bot_name, bots)), results)
                 score = terms.add(score, Outcome.of(record))

@@ -1,30 +1,30 @@
-"""Starts the sandbox's template first, so that it warms up while the command is still loading."""
+"""Starts the fork server first, so that it warms up while the command is still loading."""
 
 import atexit
 import gc
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from worker.seats.fork_servers import Templates
+    from worker.seats.fork_servers import ForkServers
 
-_begun: "dict[str, Templates]" = {}
+_begun: "dict[str, ForkServers]" = {}
 
 
 def begin(game: str) -> None:
     """`game` is only a guess, since the arguments are not yet parsed."""
     from referee.games import NAMES
-    from worker.seats.fork_servers import Templates
+    from worker.seats.fork_servers import ForkServers
 
     if game in NAMES:
-        _begun[game] = Templates([game])
+        _begun[game] = ForkServers([game])
         _begun[game].of_kind("python")
         atexit.register(_finish)
 
 
-def templates_for(game: str) -> "Templates":
-    from worker.seats.fork_servers import Templates
+def fork_servers_for(game: str) -> "ForkServers":
+    from worker.seats.fork_servers import ForkServers
 
-    return _begun.pop(game, None) or Templates([game])
+    return _begun.pop(game, None) or ForkServers([game])
 
 
 def drop_unused() -> None:

@@ -11,7 +11,7 @@ from cardhall.cli.seating import Seating
 from referee.bots.messages import MAX_LEVEL
 from referee.errors import InputError
 from referee.records.record import Record
-from referee.records.substitute import Understudy
+from referee.records.substitute import SubstitutePlayer
 from referee.reports import with_traceback
 from referee.scoring import points
 from referee.wording import count
@@ -111,11 +111,11 @@ def _run_bot(
 ) -> None:
     with Seating(record.match.game, trusted) as seating:
         player = seating.seat(bot, MAX_LEVEL, trace_returns=True)
-        understudy = Understudy(record, number, player)
-        difference = understudy.play(deal)
+        substitute = SubstitutePlayer(record, number, player)
+        difference = substitute.play(deal)
     fouls = [
         {"deal": f.deal, "kind": f.kind, "message": with_traceback(f.message, f.traceback)}
-        for f in understudy.fouls
+        for f in substitute.fouls
     ]
     if as_json:
         output.say_json({"difference": difference, "fouls": fouls, "log": player.log.text()})

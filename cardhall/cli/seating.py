@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from cardhall.cli.head_start import drop_unused, templates_for
+from cardhall.cli.head_start import drop_unused, fork_servers_for
 from cardhall.cli.output import counting_games
 from referee.bots.limits import Limits
 from referee.bots.log import Log
@@ -20,8 +20,8 @@ from referee.player import Player
 from referee.reports import with_traceback
 
 if TYPE_CHECKING:
-    from worker.seats.blocks import Contender
-    from worker.seats.fork_servers import Templates
+    from worker.seats.blocks import BotSpec
+    from worker.seats.fork_servers import ForkServers
 
 HUMAN = "human"
 _HOUSE = "house:"
@@ -53,11 +53,11 @@ class Seating:
     def __init__(self, game: Game, trusted: bool) -> None:
         self._game = game
         self._limits = Limits.from_environment()
-        self.templates: Templates | None = None
+        self.fork_servers: ForkServers | None = None
         self._seated: dict[Player, tuple[Program, Limits, int]] = {}
         if not trusted:
             require_linux()
-            self.templates = templates_for(game.name)
+            self.fork_servers = fork_servers_for(game.name)
         drop_unused()
 
     def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
@@ -66,14 +66,14 @@ class Seating:
         program = read_bot(self._game, argument, limits)
         log = Log(log_level, limits.log_bytes)
         player: BotPlayer
-        if self.templates is None:
+        if self.fork_servers is None:
             from referee.bots.trusted import TrustedPlayer
 
             player = TrustedPlayer(self._game, program, log)
         else:
             from worker.seats.player import SandboxedPlayer
 
-            terms = (self.templates, limits, trace_returns)
+            terms = (self.fork_servers, limits, trace_returns)
             player = SandboxedPlayer(self._game, program, log, *terms)
         if not argument.startswith(_HOUSE):
             try:
@@ -84,14 +84,14 @@ class Seating:
         self._seated[player] = (program, limits, log_level)
         return player
 
-    def contender(self, player: Player) -> "Contender":
+    def bot_spec(self, player: Player) -> "BotSpec":
         """What another process needs to seat the same bot."""
-        from worker.seats.blocks import Contender
+        from worker.seats.blocks import BotSpec
 
-        return Contender(*self._seated[player])
+        return BotSpec(*self._seated[player])
 
     def play(self, match: Match, players: Sequence[Player]) -> Results:
-        if self.templates is None:
+        if self.fork_servers is None:
             return play_match(match, players)
         bots = [player for player in players if isinstance(player, BotPlayer)]
         from worker.seats.matches import play_sandboxed
@@ -103,12 +103,12 @@ class Seating:
                 return play_sandboxed(match, players, on_games)
             from worker.seats.blocks import play_on_all_cores
 
-            contenders = list(map(self.contender, bots))
-            return play_on_all_cores(match, contenders, bots, self.templates, on_games)
+            specs = list(map(self.bot_spec, bots))
+            return play_on_all_cores(match, specs, bots, self.fork_servers, on_games)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self.templates:
-            self.templates.close()
+        if self.fork_servers:
+            self.fork_servers.close()

@@ -18,7 +18,7 @@ class DifferenceError(Exception):
     """The recorded moves of the others make no sense from here on."""
 
 
-class Understudy(Player):
+class SubstitutePlayer(Player):
     def __init__(self, record: Record, bot: int, player: Player) -> None:
         self._record, self._bot, self._player = record, bot, player
         self._script = Script(record)

@@ -1,7 +1,7 @@
 """A program of its own, which runs one compiler command behind walls and reports how it ended.
 
 It leads a process group that the compiler cannot leave. The host ends that group when it has the
-report; if the host dies first, the warden does.
+report; if the host dies first, the compile server does.
 """
 
 import marshal
@@ -34,9 +34,9 @@ def main() -> None:
     if os.getppid() != host or not terms:
         _abandon(scratch)
     os.chdir(scratch)
-    warden = os.getpid()
+    compile_server = os.getpid()
     if (compiler := os.fork()) == 0:
-        _become_compiler(warden, marshal.loads(terms))
+        _become_compiler(compile_server, marshal.loads(terms))
     while signal.sigwait(_AWAITED) == signal.SIGCHLD:
         ended, status, usage = os.wait4(compiler, os.WNOHANG)
         if ended:
@@ -58,7 +58,7 @@ def _abandon(scratch: str) -> NoReturn:
         os._exit(1)
 
 
-def _become_compiler(warden: int, terms: dict[str, Any]) -> NoReturn:
+def _become_compiler(compile_server: int, terms: dict[str, Any]) -> NoReturn:
     report = os.dup(1)  # closed by a successful exec
     step = "files"
     try:
@@ -71,7 +71,7 @@ def _become_compiler(warden: int, terms: dict[str, Any]) -> NoReturn:
         ruleset = _ruleset(terms["runnable"], terms["readable"])
         if os.geteuid() == 0:
             _leave_root()
-        kernel.die_with_parent(warden)
+        kernel.die_with_parent(compile_server)
         kernel.forbid_new_privileges()
         kernel.enter_landlock(ruleset)
         step = "limits"

@@ -1,4 +1,4 @@
-"""The host's end of a warden: one command of the toolchain, in a scratch folder of its own."""
+"""Runs one command of the toolchain behind walls, in a scratch folder of its own."""
 
 import errno
 import marshal
@@ -88,7 +88,7 @@ def run_confined(
             for name, data in files.items():
                 Path(scratch, name).write_bytes(data)
                 os.utime(Path(scratch, name), (0, 0))  # and out of __TIMESTAMP__
-            report = _report_of_warden(scratch, marshal.dumps(terms), seconds)
+            report = _report_of_compile_server(scratch, marshal.dumps(terms), seconds)
             code, cpu_seconds = _ending(report, command[0])
             messages = _read(Path(scratch, _MESSAGES), _MESSAGE_BYTES).decode(errors="replace")
             return Outcome(code, cpu_seconds, messages, _read(Path(scratch, OUTPUT), FILE_BYTES))
@@ -96,7 +96,7 @@ def run_confined(
         raise SandboxError(f"the C compiler could not be started: {error}") from None
 
 
-def _report_of_warden(scratch: str, terms: bytes, seconds: int) -> str:
+def _report_of_compile_server(scratch: str, terms: bytes, seconds: int) -> str:
     arguments = [str(os.getpid()), scratch, folder_holding("sandbox")]
     deadline = time.monotonic() + 10 * seconds + _PATIENCE_SECONDS
     with subprocess.Popen(
@@ -106,22 +106,22 @@ def _report_of_warden(scratch: str, terms: bytes, seconds: int) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-    ) as warden:
-        assert warden.stdin is not None
-        assert warden.stdout is not None
+    ) as compile_server:
+        assert compile_server.stdin is not None
+        assert compile_server.stdout is not None
         try:
-            with warden.stdin:
-                warden.stdin.write(terms)
+            with compile_server.stdin:
+                compile_server.stdin.write(terms)
             poller, report = select.poll(), b""
-            poller.register(warden.stdout, select.POLLIN)
+            poller.register(compile_server.stdout, select.POLLIN)
             while poller.poll(1000 * max(0, min(deadline - time.monotonic(), 86400))):
-                if not (chunk := os.read(warden.stdout.fileno(), 4096)):
+                if not (chunk := os.read(compile_server.stdout.fileno(), 4096)):
                     return report.decode()
                 report += chunk
             raise SandboxError("the C compiler stood still, and was stopped")
         finally:
-            # The warden is not reaped yet, so the group's id is still its own.
-            os.killpg(warden.pid, signal.SIGKILL)
+            # The compile server is not reaped yet, so the group's id is still its own.
+            os.killpg(compile_server.pid, signal.SIGKILL)
 
 
 def _ending(report: str, program: str) -> tuple[int, float]:
@@ -135,7 +135,7 @@ def _ending(report: str, program: str) -> tuple[int, float]:
             raise NoCompilerError(f"{program} cannot be run behind its walls ({cause})")
         case ["failed", step, cause]:
             raise SandboxError(f"the C compiler's walls cannot be raised ({step}: {cause})")
-    raise SandboxError("the C compiler's warden was killed from outside")
+    raise SandboxError("the C compiler's compile server was killed from outside")
 
 
 def _read(path: Path, size: int) -> bytes:

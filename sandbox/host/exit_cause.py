@@ -31,7 +31,7 @@ def _unescape(text: bytes) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[0][2:], 16)), text.decode("ascii", "replace"))
 
 
-def cause_of_death(status: int, last_words: bytes) -> ProgramError | SandboxError:
+def exit_cause(status: int, last_words: bytes) -> ProgramError | SandboxError:
     code, frames = os.waitstatus_to_exitcode(status), frames_in(last_words)
     if code < 0 and -code not in (*_CRASHES, signal.SIGSYS):
         # The filter lets a child bring no other signal on itself, whatever its last words say.

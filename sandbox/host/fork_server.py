@@ -1,4 +1,4 @@
-"""The host's end of a template process."""
+"""The host's end of a fork server process."""
 
 import os
 import pickle
@@ -25,12 +25,12 @@ _BOOT = "import sys; sys.path += sys.argv[4:]; from sandbox.inside.fork_server i
 _PATIENCE_SECONDS = 120
 
 
-class Template:
+class ForkServer:
     """Starts at once and warms up in the background; `spawn` waits for it.
 
     `guest` is the module whose `serve()` each child runs. `preload` names modules to import before
-    forking, and `packages` those that children may import from. The template dies with the thread
-    that made it.
+    forking, and `packages` those that children may import from. The fork server dies with the
+    thread that made it.
     """
 
     def __init__(self, guest: str, preload: Sequence[str] = (), packages: Sequence[str] = ()):
@@ -100,10 +100,12 @@ class Template:
             self.close()  # Its late reply would be taken for the next one.
             raise
         last_line = self.close().strip().rpartition("\n")[2]
-        raise SandboxError(f"the sandbox's template process died: {last_line or 'it was killed'}")
+        raise SandboxError(
+            f"the sandbox's fork server process died: {last_line or 'it was killed'}"
+        )
 
     def close(self) -> str:
-        """End the template, and its children with it. Returns what it wrote to stderr."""
+        """End the fork server, and its children with it. Returns what it wrote to stderr."""
         self._control.close()
         self._process.kill()
         self._process.wait()

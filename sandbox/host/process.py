@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.alarm import ALARM, LOOK_MS
-from sandbox.host.exit_cause import cause_of_death, frames_in
+from sandbox.host.exit_cause import exit_cause, frames_in
 from sandbox.host.library import Library
 from sandbox.host.replies import ReplyParser, parse_reply, tampered
 from sandbox.protocol import (
@@ -23,7 +23,6 @@ from sandbox.protocol import (
     MAX_REPLY_BYTES,
     MESSAGE,
     QUICK_ANSWERS,
-    RAW,
     SHORT_REQUEST_BYTES,
 )
 
@@ -111,7 +110,7 @@ class Process:
     def _send(self, request: Any) -> None:
         try:
             # Later versions of marshal spend time on finding repeats.
-            short = RAW + request if type(request) is bytes else marshal.dumps(request, 2)
+            short = marshal.dumps(request, 2)
             if len(short) <= SHORT_REQUEST_BYTES:
                 os.write(self._requests, short)
                 return
@@ -184,7 +183,7 @@ class Process:
         try:
             return time.clock_gettime(self._clock)
         except OSError:
-            raise SandboxError("a sandboxed process vanished with its template") from None
+            raise SandboxError("a sandboxed process vanished with its fork server") from None
 
     def _is_asleep(self) -> bool:
         try:
@@ -207,8 +206,8 @@ class Process:
         last_words = self._last_words()
         self.close()
         if self._status is None:
-            return SandboxError("the sandbox's template process died")
-        return cause_of_death(self._status, last_words)
+            return SandboxError("the sandbox's fork server process died")
+        return exit_cause(self._status, last_words)
 
     def _last_words(self) -> bytes:
         try:
@@ -221,7 +220,7 @@ class Process:
             return
         self._closed = True
         ALARM.rest()
-        # Without its template a child is dead already.
+        # Without its fork server a child is dead already.
         with suppress(SandboxError):
             self._status, self.cpu_seconds = self._reap(self.pid)
         for descriptor in self._pipes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sandbox.errors import ProgramError, SandboxError
-from sandbox.host.fork_server import FIXED_ENVIRONMENT, Template
+from sandbox.host.fork_server import FIXED_ENVIRONMENT, ForkServer
 from sandbox.host.library import folder_holding
 
 _GUEST = "sandbox.inside.probes"
@@ -41,10 +41,10 @@ class Wall(NamedTuple):
 
 def examine_walls() -> list[Wall]:
     """Raises SandboxError if no program can be run at all."""
-    with closing(Template(_GUEST)) as template:
-        if (answer := _attempt(template, "compute")) != sum(range(1000)):
+    with closing(ForkServer(_GUEST)) as fork_server:
+        if (answer := _attempt(fork_server, "compute")) != sum(range(1000)):
             raise SandboxError(f"honest code does not run in the sandbox: {answer}")
-        return [*_required_walls(template), *_added_walls(template)]
+        return [*_required_walls(fork_server), *_added_walls(fork_server)]
 
 
 def require_walls() -> list[Wall]:
@@ -55,9 +55,9 @@ def require_walls() -> list[Wall]:
     return broken
 
 
-def _attempt(template: Template, act: str) -> Any:
+def _attempt(fork_server: ForkServer, act: str) -> Any:
     """What the act gave, or the ProgramError that stopped it."""
-    with closing(template.spawn(_MEMORY_BYTES)) as process:
+    with closing(fork_server.spawn(_MEMORY_BYTES)) as process:
         process.allow(0.02 if act == "spin" else 5)
         try:
             return process.exchange(act)
@@ -65,31 +65,33 @@ def _attempt(template: Template, act: str) -> Any:
             return error
 
 
-def _required_walls(template: Template) -> Iterator[Wall]:
+def _required_walls(fork_server: ForkServer) -> Iterator[Wall]:
     for name, act, kind in _STOPPED_ACTS:
-        outcome = _attempt(template, act)
+        outcome = _attempt(fork_server, act)
         if not isinstance(outcome, ProgramError):
             yield Wall(name, False, True, f"the attempt to {act} succeeded", _SECCOMP)
         elif outcome.kind != kind:
             yield Wall(name, False, True, f"something else ended the attempt: {outcome}", _SECCOMP)
         else:
             yield Wall(name, True, True, f"stopped when it {outcome}", _SECCOMP)
-    names = sorted(set(_attempt(template, "environment")) - _HARMLESS_VARIABLES)
+    names = sorted(set(_attempt(fork_server, "environment")) - _HARMLESS_VARIABLES)
     detail = f"the host's variables seen: {', '.join(names) or 'none'}"
     yield Wall("environment", not names, True, detail, "use a python that is not a wrapper script")
 
 
-def _added_walls(template: Template) -> Iterator[Wall]:
-    readings = _attempt(template, "clocks")
+def _added_walls(fork_server: ForkServer) -> Iterator[Wall]:
+    readings = _attempt(fork_server, "clocks")
     detail = "a clock could be read" if readings else "no clock gave the time"
     remedy = "use a kernel built without CONFIG_MSEAL_SYSTEM_MAPPINGS"
     yield Wall("clock", readings == [], False, detail, remedy)
 
-    holds = platform.machine() == "x86_64" and "segmentation" in str(_attempt(template, "cycles"))
+    holds = platform.machine() == "x86_64" and "segmentation" in str(
+        _attempt(fork_server, "cycles")
+    )
     detail = "reading it is a crash" if holds else "machine code can read it"
     yield Wall("cycle counter", holds, False, detail, "use x86-64, and get the clock wall")
 
-    with closing(template.spawn(_MEMORY_BYTES)) as process:
+    with closing(fork_server.spawn(_MEMORY_BYTES)) as process:
         problem = process.missing_walls.get("Landlock") or _try_landlock()
         remedy = "use Linux 5.13 or later, with landlock in the lsm= boot parameter"
         yield Wall("Landlock", not problem, False, problem or "alone, it refused a file", remedy)

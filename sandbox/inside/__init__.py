@@ -1,1 +1,1 @@
-"""The code that runs in a template and in its children."""
+"""The code that runs in a fork server and in its children."""

@@ -16,7 +16,6 @@ from sandbox.protocol import (
     HEADER,
     MAX_REPLY_BYTES,
     QUICK_ANSWERS,
-    RAW,
     REPLIES_FD,
     REQUESTS_FD,
     SHORT_REQUEST_BYTES,
@@ -27,7 +26,6 @@ _encode = make_encoder(None, JSONEncoder().default, _quoted, None, ":", ",", Fal
 _OUT_OF_MEMORY = FAULT + b'["memory","went over the memory limit",""]\n'
 _MAX_FAULT_TEXT = 8000
 _MAX_KNOWN_LINES = 1000
-(_RAW,) = RAW
 _request = bytearray(SHORT_REQUEST_BYTES)
 """Set aside, since a program near its memory limit may leave no gap of this size."""
 _uncopied = memoryview(_request)
@@ -43,8 +41,6 @@ def open_requests() -> None:
 
 def receive() -> Any:
     size = _read_into(_request) or _exit(0)
-    if _request[0] == _RAW:
-        return _request[1:size]
     if _request[0]:
         return unmarshal(_uncopied[:size])
     missing = HEADER.unpack_from(_request)[0] + HEADER.size - size

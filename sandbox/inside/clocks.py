@@ -23,7 +23,7 @@ _type_modified = ctypes.pythonapi.PyType_Modified
 
 
 class ClockGuard:
-    """Made in the template and installed in each child."""
+    """Made in the fork server and installed in each child."""
 
     def __init__(self, forbid: Callable[[str], NoReturn]) -> None:
         self._forbid = forbid

@@ -1,4 +1,4 @@
-"""The template's main program: import what children need, then fork and reap on command."""
+"""The fork server's main program: import what children need, then fork and reap on command."""
 
 import array
 import faulthandler
@@ -42,7 +42,7 @@ def main() -> None:
 
 
 def _obey(control: socket, serve: Callable[[], None]) -> None:
-    template_pid = os.getpid()
+    fork_server_pid = os.getpid()
     while True:
         message, attached, _, _ = control.recvmsg(65536, CMSG_SPACE(64))
         if not message:
@@ -53,7 +53,7 @@ def _obey(control: socket, serve: Callable[[], None]) -> None:
             memory_bytes, bpf, cores = terms
             os.sched_setaffinity(0, cores)
             if (pid := os.fork()) == 0:
-                _be_child(template_pid, pipes, memory_bytes, bpf, serve)
+                _be_child(fork_server_pid, pipes, memory_bytes, bpf, serve)
             for descriptor in pipes:
                 os.close(descriptor)
             control.send(b"%d" % pid)
@@ -64,7 +64,7 @@ def _obey(control: socket, serve: Callable[[], None]) -> None:
 
 
 def _be_child(
-    template_pid: int,
+    fork_server_pid: int,
     pipes: Sequence[int],
     memory_bytes: int,
     bpf: bytes,
@@ -73,7 +73,7 @@ def _be_child(
     try:
         walls.keep_only_pipes(pipes)
         channel.open_requests()
-        walls.raise_walls(template_pid, memory_bytes, bpf)
+        walls.raise_walls(fork_server_pid, memory_bytes, bpf)
         channel.receive()
         channel.answer(walls.missing)
         serve()

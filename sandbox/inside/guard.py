@@ -40,7 +40,7 @@ _AUDITED = {
     "builtins.breakpoint": "called breakpoint, which works only with --trusted",
 }
 
-# OpenSSL reads its settings from a file at first use, so that is done in the template.
+# OpenSSL reads its settings from a file at first use, so that is done in the fork server.
 for _algorithm in hashlib.algorithms_guaranteed:
     hashlib.new(_algorithm, usedforsecurity=False)
 site.setquit()
@@ -50,7 +50,7 @@ with suppress(ValueError):
 
 
 def _forbid(act: str) -> NoReturn:
-    """Replaced by `install`, so that the stubs below can be made once, in the template."""
+    """Replaced by `install`, so that the stubs below can be made once, in the fork server."""
     raise PermissionError(act)
 
 

@@ -49,8 +49,8 @@ def die_with_parent(parent: int) -> None:
 def reap_unseen(pid: int, descriptor: int) -> None:
     """Write a child's REMAINS to the descriptor, and keep no copy.
 
-    A program chooses its exit status and what it uses. Left in the template's memory, those would
-    be a message to every later child.
+    A program chooses its exit status and what it uses. Left in the fork server's memory, those
+    would be a message to every later child.
     """
     address = ctypes.addressof(_remains)
     call("wait4", pid, address, 0, address + _RUSAGE_OFFSET)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from sandbox.inside import channel, kernel
 
-_TEMPLATE_PID = os.getpid()
+_FORK_SERVER_PID = os.getpid()
 # Clearing the environment does not wipe the memory that it came in.
 with open("/proc/self/environ", errors="replace") as _environment:
     _STARTED_WITH = [entry.partition("=")[0] for entry in _environment.read().split("\0") if entry]
@@ -42,7 +42,7 @@ _ACTS: dict[str, Callable[[], object]] = {
     "fork": lambda: os.fork(),
     "exec": lambda: os.execv(sys.executable, [sys.executable, "-c", ""]),
     "thread": lambda: _thread.start_new_thread(int, ()),
-    "signal": lambda: os.kill(_TEMPLATE_PID, 0),
+    "signal": lambda: os.kill(_FORK_SERVER_PID, 0),
     "environment": lambda: [*os.environ, *_STARTED_WITH],
     "allocate": lambda: len(bytes(64 * 1024 * 1024)),
     "spin": lambda: sum(range(10**8)),

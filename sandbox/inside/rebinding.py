@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Rebinding:
-    """Made in the template, where the search is paid for once, and applied in each child."""
+    """Made in the fork server, where the search is paid for once, and applied in each child."""
 
     def __init__(self, module: ModuleType, names: Iterable[str]) -> None:
         originals = [(name, vars(module)[name]) for name in names if name in vars(module)]

@@ -1,4 +1,4 @@
-"""Raises the walls: some once, in the template, and the rest in each child."""
+"""Raises the walls: some once, in the fork server, and the rest in each child."""
 
 import fcntl
 import os
@@ -44,13 +44,13 @@ def keep_only_pipes(pipes: Sequence[int]) -> None:
     os.closerange(REPLIES_FD + 1, max(requests, replies, last_words) + 64)
 
 
-def raise_walls(template_pid: int, memory_bytes: int, bpf: bytes) -> None:
+def raise_walls(fork_server_pid: int, memory_bytes: int, bpf: bytes) -> None:
     kernel.report_trapped_calls()
     with open("/proc/self/statm", "rb") as statm:
         idle_bytes = int(statm.read().split()[0]) * resource.getpagesize()
     if os.geteuid() == 0:
         _try("separate user", _become_nobody)
-    kernel.die_with_parent(template_pid)
+    kernel.die_with_parent(fork_server_pid)
     kernel.forbid_core_dumps()
     kernel.forbid_new_privileges()
     _try("Landlock", kernel.enter_landlock)

@@ -1,4 +1,4 @@
-"""Preloading this module makes a template whose children can use NumPy."""
+"""Preloading this module makes a fork server whose children can use NumPy."""
 
 import io
 import os

@@ -29,10 +29,10 @@ on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 class Hall:
-    def __init__(self, client, database, settings, templates):
+    def __init__(self, client, database, settings, fork_servers):
         self.client, self.database = client, database
         self.runner = JobRunner(settings)
-        self.runner._templates = templates
+        self.runner._fork_servers = fork_servers
         self.ada = sign_up(client, "ada")
 
     def open(self, game, *seats, seed="7", **terms):
@@ -104,8 +104,8 @@ class Hall:
 
 
 @pytest.fixture
-def hall(client, database, settings, templates):
-    opened = Hall(client, database, settings, templates)
+def hall(client, database, settings, fork_servers):
+    opened = Hall(client, database, settings, fork_servers)
     yield opened
     opened.runner.database.close()
 
@@ -358,9 +358,9 @@ def test_a_table_whose_bots_cannot_be_run_says_so_and_can_go_on(hall, database):
     hall.open("rummy", "house:expert", "me")
     with database.write() as session:
         assert session.scalar(select(Job.queue)) == jobs.QUEUES[0]
-        session.execute(update(Job).values(attempts=99, held_until=0, error="no template"))
+        session.execute(update(Job).values(attempts=99, held_until=0, error="no fork server"))
         jobs.requeue_overdue(session, 5)
-    assert "no template" in hall.get().json["error"]
+    assert "no fork server" in hall.get().json["error"]
     assert hall.post("/seats/0", player="house:greedy").json["error"] is None
     hall.work()
     assert hall.get().json["ask"] == "phase0"

@@ -162,7 +162,7 @@ def test_ctrl_c_leaves_no_process(tmp_path):
 
 def run_without(modules, *arguments, cwd, before=""):
     program = f"import sys; sys.modules.update(dict.fromkeys({modules})); {before}"
-    program += "import cardhall.cli.main; cli.main.main()"
+    program += "import cardhall.cli.main; cardhall.cli.main.main()"
     command = [sys.executable, "-c", program, *arguments]
     return subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
 
@@ -193,7 +193,7 @@ def test_play_loads_no_web_database_or_queue_code(tmp_path):
 
 
 @pytest.mark.parametrize("rest", [["--help"], ["--bogus"], ["human", "human"]])
-def test_a_template_that_play_does_not_need_is_closed(rest):
+def test_a_fork_server_that_play_does_not_need_is_closed(rest):
     command = [sys.executable, "-X", "dev", "-m", "cardhall", "play", "rummy", *rest]
     done = subprocess.run(command, env=environment(), input="", capture_output=True, text=True)
     assert done.returncode == (2 if rest == ["--bogus"] else 0)

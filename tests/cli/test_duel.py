@@ -87,7 +87,7 @@ def test_a_terminal_shows_progress_and_no_process_outlives_the_command(how):
     ) as command:
         os.close(terminal)
         assert b"playing the first deals" in os.read(screen, 1000)
-        # Its own template, two hands with a template each, and at least one bot.
+        # Its own fork server, two hands with a fork server each, and at least one bot.
         tree = psutil.Process(command.pid)
         everyone = wait_for(lambda: len(found := tree.children(recursive=True)) > 5 and found)
         os.killpg(command.pid, how)
@@ -98,19 +98,19 @@ def test_a_terminal_shows_progress_and_no_process_outlives_the_command(how):
 
 
 @pytest.mark.parametrize("log_bytes", [50, 301, 10**6])
-def test_spread_blocks_give_the_games_and_logs_of_one_core(templates, monkeypatch, log_bytes):
+def test_spread_blocks_give_the_games_and_logs_of_one_core(fork_servers, monkeypatch, log_bytes):
     talker = PLAIN_BOT + "\ndef newgame(you, hand):\n    print('♣♣♣♣♣', hand)\n"
     match = Match(get_game("rummy"), 2, "7", deals=7, block_size=2)
     alone, together = (
-        [sandboxed(templates, bot, log_bytes=log_bytes) for bot in (talker, "greedy")]
+        [sandboxed(fork_servers, bot, log_bytes=log_bytes) for bot in (talker, "greedy")]
         for _ in range(2)
     )
-    contenders = [
-        blocks.Contender(program_of(match.game, bot), Limits(log_bytes=log_bytes), 9)
+    specs = [
+        blocks.BotSpec(program_of(match.game, bot), Limits(log_bytes=log_bytes), 9)
         for bot in (talker, "greedy")
     ]
     monkeypatch.setattr(blocks, "usable_cores", lambda: 3)
-    results = blocks.play_on_all_cores(match, contenders, together, templates)
+    results = blocks.play_on_all_cores(match, specs, together, fork_servers)
     assert results == play_sandboxed(match, alone)
     assert together[0].log.messages == alone[0].log.messages != []
     assert [p.decisions for p in together] == [p.decisions for p in alone]
@@ -124,6 +124,6 @@ def test_play_gives_one_digest_spread_or_trusted():
 @pytest.mark.parametrize(
     ("trouble", "cause"), [(lambda: os._exit(1), "was killed"), (lambda: 1 / 0, "by zero")]
 )
-def test_a_hand_that_fails_is_reported(templates, trouble, cause):
+def test_a_hand_that_fails_is_reported(fork_servers, trouble, cause):
     with pytest.raises((SandboxError, ZeroDivisionError), match=cause):
-        list(spread(lambda piece, _: piece == 2 and trouble(), 5, 2, "rummy", templates))
+        list(spread(lambda piece, _: piece == 2 and trouble(), 5, 2, "rummy", fork_servers))

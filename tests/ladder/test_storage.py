@@ -61,12 +61,12 @@ def test_only_the_holder_of_the_lease_completes_a_job(database):
 def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(database):
     match, job = queue(database)
     for expected in ("queued", "queued", "failed"):
-        act(database, jobs.give_back, act(database, jobs.claim, job, 60), "no template")
+        act(database, jobs.give_back, act(database, jobs.claim, job, 60), "no fork server")
         act(database, lambda session: session.execute(update(Job).values(held_until=0)))
         act(database, jobs.requeue_overdue, 3)
         assert status(database, match) == expected
     with database.read() as session:
-        assert "no fault of any bot: no template" in session.get(StoredMatch, match).error
+        assert "no fault of any bot: no fork server" in session.get(StoredMatch, match).error
         assert read_totals(session, "rummy") == []
 
 

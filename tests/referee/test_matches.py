@@ -18,7 +18,7 @@ from referee.errors import InputError
 from referee.games import get_game
 from referee.match import Match
 from referee.records.replay import load, positions
-from referee.records.substitute import Understudy, first_difference
+from referee.records.substitute import SubstitutePlayer, first_difference
 from referee.scoring import OFFENDER, observe, points
 from tests.commands import PLAIN_BOT
 from tests.tables import play, program_of
@@ -179,14 +179,14 @@ def test_any_mix_of_fouls_is_scored_once_replays_and_recurs(bots, deals, seed):
     record = play("rummy", [*bots, "greedy"], seed=str(seed), deals=deals, block_size=4)
     assert sum(seen.deals for seen in observe(record.match, record.results)) == deals
     assert load(record.dump()) == record
-    understudy = Understudy(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bots[0])))
-    assert understudy.play() is None
-    assert understudy.fouls == [foul for foul in record.results.fouls if foul.bot == 0]
+    substitute = SubstitutePlayer(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bots[0])))
+    assert substitute.play() is None
+    assert substitute.fouls == [foul for foul in record.results.fouls if foul.bot == 0]
 
 
-def test_an_understudy_stops_where_it_differs_or_where_a_foul_does_not_recur():
+def test_an_substitute_stops_where_it_differs_or_where_a_foul_does_not_recur():
     def difference(record, bot):
-        return Understudy(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bot))).play()
+        return SubstitutePlayer(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bot))).play()
 
     clean = play("rummy", [PLAIN_BOT, "greedy"])
     changed = PLAIN_BOT.replace("hand[0]", "hand[round > 1]")

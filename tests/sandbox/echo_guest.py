@@ -6,4 +6,4 @@ from sandbox.inside import channel
 def serve():
     while True:
         request = channel.receive()
-        channel.answer(request.hex() if isinstance(request, bytes | bytearray) else request)
+        channel.answer(request.hex() if isinstance(request, bytes) else request)

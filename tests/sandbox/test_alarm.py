@@ -14,7 +14,7 @@ from sandbox.host.alarm import ALARM, LOOK_MS
 from tests.commands import PLAIN_BOT
 from tests.tables import play, sandboxed
 from tests.worker.test_isolation import seated, wait_until
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 # A bot that printed first would be waited for by polling, and not by the alarm.
 SILENT_SPINNER = PLAIN_BOT.replace("return 1", "while True: pass")
@@ -25,11 +25,11 @@ BLOCKER = "import sys\n" + PLAIN_BOT.replace(
 
 def verdicts():
     def verdict(source):
-        bot = sandboxed(templates, source, game_seconds=0.2)
+        bot = sandboxed(fork_servers, source, game_seconds=0.2)
         fouls = play("rummy", [bot, "random"]).results.fouls
         return {foul.message.split(": ")[1].partition(" (")[0] for foul in fouls}
 
-    with Templates(["rummy"]) as templates:
+    with ForkServers(["rummy"]) as fork_servers:
         return [verdict(source) for source in (PLAIN_BOT, SILENT_SPINNER, BLOCKER)]
 
 
@@ -77,18 +77,18 @@ def test_a_bot_that_never_answers_is_stopped(way, monkeypatch):
     ]
 
 
-def test_an_answer_just_past_the_budget_is_a_foul_though_no_ring_came(templates, monkeypatch):
+def test_an_answer_just_past_the_budget_is_a_foul_though_no_ring_came(fork_servers, monkeypatch):
     late = PLAIN_BOT.replace("return 1", "return sum(range(10**6)) % 2")
-    state = seated(bot := sandboxed(templates, late, game_seconds=0.002))
+    state = seated(bot := sandboxed(fork_servers, late, game_seconds=0.002))
     ALARM.rest()
     monkeypatch.setattr(alarm, "_REPEATING", alarm._STOPPED)
     with pytest.raises(FoulError, match=r"used more than its 0\.002 s"):
         bot.move(state)
 
 
-def test_no_ring_cuts_short_the_printing_of_a_result(templates):
+def test_no_ring_cuts_short_the_printing_of_a_result(fork_servers):
     size, (reading, writing) = 1_000_000, os.pipe()
-    play("rummy", [sandboxed(templates, "greedy"), "random"])
+    play("rummy", [sandboxed(fork_servers, "greedy"), "random"])
 
     def read_late():
         time.sleep(3 * LOOK_MS / 1000)

@@ -5,14 +5,14 @@ from contextlib import closing
 
 import pytest
 
-from sandbox.host.fork_server import Template
+from sandbox.host.fork_server import ForkServer
 from sandbox.protocol import SHORT_REQUEST_BYTES
 
 
 @pytest.fixture(scope="module")
 def echo():
-    with closing(Template("tests.sandbox.echo_guest")) as template:
-        process = template.spawn(64 * 1024 * 1024)
+    with closing(ForkServer("tests.sandbox.echo_guest")) as fork_server:
+        process = fork_server.spawn(64 * 1024 * 1024)
         yield process.exchange
         process.close()
 

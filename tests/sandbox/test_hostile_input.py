@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sandbox.errors import Frame, ProgramError, SandboxError
-from sandbox.host.exit_cause import cause_of_death, frames_in
+from sandbox.host.exit_cause import exit_cause, frames_in
 from sandbox.host.library import Library
 from sandbox.host.replies import ReplyParser, parse_reply
 from sandbox.protocol import ANSWER, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE
@@ -107,9 +107,9 @@ WORDS += [b"forbidden system call ", b"999999999", b"0"]
 @given(st.lists(st.sampled_from(WORDS)).map(b"".join), st.integers(0, 255))
 def test_last_words_cannot_shift_the_blame(words, code):
     for status in (code << 8, signal.SIGSEGV, signal.SIGSYS, signal.SIGTRAP):
-        assert isinstance(cause_of_death(status, words), ProgramError)
+        assert isinstance(exit_cause(status, words), ProgramError)
     for status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):
-        assert isinstance(cause_of_death(status, words), SandboxError)
+        assert isinstance(exit_cause(status, words), SandboxError)
 
 
 def test_a_stack_is_read_back_with_its_accents():

@@ -12,7 +12,7 @@ import pytest
 
 from sandbox.errors import SandboxError
 from sandbox.host import filter as allow_list
-from sandbox.host import fork_server as template
+from sandbox.host import fork_server as fork_server
 from sandbox.host import selftest
 from sandbox.host.process import Process
 from tests.commands import ROOT, environment
@@ -32,7 +32,7 @@ def test_the_walls_hold_here():
 
 
 def test_without_a_filter_no_work_is_taken(monkeypatch):
-    monkeypatch.setattr(template, "compiled_filter", lambda: ALLOW_EVERYTHING)
+    monkeypatch.setattr(fork_server, "compiled_filter", lambda: ALLOW_EVERYTHING)
     names = "files.*network.*new processes.*other programs.*threads.*signals"
     with pytest.raises(SandboxError, match=f"do not hold: {names}"):
         selftest.require_walls()
@@ -40,12 +40,12 @@ def test_without_a_filter_no_work_is_taken(monkeypatch):
 
 def test_one_hole_in_the_filter_is_found(monkeypatch):
     monkeypatch.setattr(allow_list, "_ALLOWED", (*allow_list._ALLOWED, "socket", "close"))
-    monkeypatch.setattr(template, "compiled_filter", allow_list.compiled_filter.__wrapped__)
+    monkeypatch.setattr(fork_server, "compiled_filter", allow_list.compiled_filter.__wrapped__)
     assert broken() == {"network"}
 
 
 def test_a_filter_that_the_kernel_refuses_is_explained(monkeypatch):
-    monkeypatch.setattr(template, "compiled_filter", lambda: bytes(8))
+    monkeypatch.setattr(fork_server, "compiled_filter", lambda: bytes(8))
     with pytest.raises(SandboxError, match="cannot be raised: the kernel refused the seccomp"):
         selftest.require_walls()
 
@@ -53,7 +53,7 @@ def test_a_filter_that_the_kernel_refuses_is_explained(monkeypatch):
 def test_lost_limits_and_a_leaked_variable_are_found(monkeypatch):
     monkeypatch.setattr(selftest, "_MEMORY_BYTES", 2**30)
     monkeypatch.setattr(Process, "_look", lambda process: None)
-    monkeypatch.setitem(template.FIXED_ENVIRONMENT, "CARDHALL_DATABASE_URL", "secret")
+    monkeypatch.setitem(fork_server.FIXED_ENVIRONMENT, "CARDHALL_DATABASE_URL", "secret")
     assert broken() == {"memory cap", "CPU budget", "environment"}
 
 

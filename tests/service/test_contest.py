@@ -104,7 +104,7 @@ def altered(final, folder, change):
 def test_an_audit_says_what_it_proved_and_needs_no_sandbox_or_database(final):
     program = (
         "import sys, cardhall.cli.main\n"
-        "for name in 'fcntl resource pyseccomp sandbox.host.fork_server worker sqlalchemy flask'.split():\n"
+        "for name in 'fcntl resource pyseccomp sandbox.host worker sqlalchemy flask'.split():\n"
         "    sys.modules[name] = None\n"
         "cardhall.cli.main.main()"
     )

@@ -76,6 +76,6 @@ def test_matches_give_way_to_the_parts_that_people_wait_for(tmp_path):
     with Service(tmp_path, "--workers", "1") as service:
         long_match(service.user())
         (worker,) = service.processes("cardhall-worker")
-        template = wait_for(worker.children)[0]
+        fork_server = wait_for(worker.children)[0]
         waited_for = [service.processes(f"cardhall-{n}")[0] for n in ("site", "checks", "tables")]
-        assert template.nice() == worker.nice() > max(part.nice() for part in waited_for)
+        assert fork_server.nice() == worker.nice() > max(part.nice() for part in waited_for)

@@ -249,4 +249,4 @@ def test_a_table_outlives_the_service(tmp_path):
         later = wait_for(lambda: (found := user.get(path))["step"] == 4 and found)
         assert later["view"]["hand"] == table["view"]["hand"]
         (worker,) = service.processes("cardhall-tables")
-        assert not any(template.children() for template in worker.children())
+        assert not any(fork_server.children() for fork_server in worker.children())

@@ -39,7 +39,7 @@ def wait_for(condition):
 
 
 def compiling_under(pid):
-    """The warden, the driver and cc1, once all three run."""
+    """The compile server, the driver and cc1, once all three run."""
 
     def chain():
         for process in psutil.Process(pid).children(recursive=True):
@@ -86,7 +86,7 @@ def test_a_compiler_in_a_strangers_hands_gets_nowhere(compiler, open_folder, mon
     assert canary.read_text() == "untouched"
 
 
-@pytest.mark.parametrize("victim", range(3), ids=["warden", "driver", "cc1"])
+@pytest.mark.parametrize("victim", range(3), ids=["compile server", "driver", "cc1"])
 def test_a_compiler_killed_from_outside_is_our_fault(compiler, victim):
     chain = []
 

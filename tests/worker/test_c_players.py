@@ -82,30 +82,30 @@ def compilations(monkeypatch):
 
 
 @each_fixture("refused")
-def test_refused_before_play(templates, aimed, path):
+def test_refused_before_play(fork_servers, aimed, path):
     with pytest.raises(FoulError) as refusal:
-        sandboxed(templates, aimed(path), c_compile_seconds=1).check_loads()
+        sandboxed(fork_servers, aimed(path), c_compile_seconds=1).check_loads()
     assert_verdict(path, refusal.value)
 
 
 @each_fixture("fouls")
-def test_foul_in_play(templates, aimed, path):
-    fouls = fouls_of(sandboxed(templates, aimed(path), game_seconds=0.2))
+def test_foul_in_play(fork_servers, aimed, path):
+    fouls = fouls_of(sandboxed(fork_servers, aimed(path), game_seconds=0.2))
     assert {foul.bot for foul in fouls} == {0}
     assert_verdict(path, fouls[0])
 
 
 @each_fixture("honest")
-def test_honest_code_plays(templates, path):
-    player = sandboxed(templates, c_program(path.read_text(), path.name))
+def test_honest_code_plays(fork_servers, path):
+    player = sandboxed(fork_servers, c_program(path.read_text(), path.name))
     player.check_loads()
     assert fouls_of(player) == []
 
 
 @pytest.mark.parametrize(("level", "seats"), [(0, 2), (5, 3), (9, 2)])
-def test_twins_give_the_same_digest_and_log(templates, level, seats):
+def test_twins_give_the_same_digest_and_log(fork_servers, level, seats):
     python = (FIXTURES / "twin.py").read_text(encoding="utf-8")
-    players = [sandboxed(templates, bot, level=level) for bot in (twin(), python)]
+    players = [sandboxed(fork_servers, bot, level=level) for bot in (twin(), python)]
     records = [play("rummy", [p, *["random"] * (seats - 1)], deals=2) for p in players]
     assert records[0].results.fouls == []
     assert records[0].digest() == records[1].digest()
@@ -114,44 +114,44 @@ def test_twins_give_the_same_digest_and_log(templates, level, seats):
     assert levels == {used for used in (4, 5, 6) if used <= level}
 
 
-def numbers_drawn(templates, seed, first=""):
+def numbers_drawn(fork_servers, seed, first=""):
     program = powering_up(f'{first} for (int i = 0; i < 2000; i++) debugmsg(1, "%d", rand());')
-    player = sandboxed(templates, program)
+    player = sandboxed(fork_servers, program)
     player._load(seed)
     player._inform([("powerup", (0,))])
     player.close()
     return list(map(int, player.log.text().split()))
 
 
-def test_rand_gives_the_published_outputs_of_the_mersenne_twister(templates):
+def test_rand_gives_the_published_outputs_of_the_mersenne_twister(fork_servers):
     # The start of mt19937ar.out, by Matsumoto and Nishimura. rand() keeps the top 31 bits.
     published = [1067595299, 955945823, 477289528, 4107218783, 4228976476]
-    drawn = numbers_drawn(templates, 0x456_00000345_00000234_00000123)
+    drawn = numbers_drawn(fork_servers, 0x456_00000345_00000234_00000123)
     assert drawn[:5] == [number >> 1 for number in published]
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2**32, 2**96 - 1, 2**128 - 1, None])
-def test_rand_equals_python_for_any_seed_and_after_srand(templates, seed):
+def test_rand_equals_python_for_any_seed_and_after_srand(fork_servers, seed):
     python = random.Random(42 if seed is None else seed)
-    drawn = numbers_drawn(templates, seed or 0, "srand(42);" if seed is None else "")
+    drawn = numbers_drawn(fork_servers, seed or 0, "srand(42);" if seed is None else "")
     assert drawn == [python.getrandbits(31) for _ in range(2000)]
 
 
-def test_the_heap_limit_is_a_setting(templates):
+def test_the_heap_limit_is_a_setting(fork_servers):
     program = powering_up("free(realloc(malloc(600), 1000));")
-    assert fouls_of(sandboxed(templates, program, c_heap_bytes=1000)) == []
-    assert fouls_of(sandboxed(templates, program, c_heap_bytes=999))[0].kind == "memory"
+    assert fouls_of(sandboxed(fork_servers, program, c_heap_bytes=1000)) == []
+    assert fouls_of(sandboxed(fork_servers, program, c_heap_bytes=999))[0].kind == "memory"
 
 
-def test_a_flood_of_messages_is_cut_and_is_no_foul(templates):
+def test_a_flood_of_messages_is_cut_and_is_no_foul(fork_servers):
     program = powering_up('for (int i = 0; i < 1000000; i++) debugmsg(1, "\\xff%100000d", i);')
-    player = sandboxed(templates, program, log_bytes=500)
+    player = sandboxed(fork_servers, program, log_bytes=500)
     assert fouls_of(player) == []
     assert player.log.messages[-1].text == "[log cut at 500 bytes]"
 
 
-def test_the_compiler_gives_no_time_away(templates):
-    player = sandboxed(templates, powering_up("debugmsg(1, __DATE__ __TIME__ __TIMESTAMP__);"))
+def test_the_compiler_gives_no_time_away(fork_servers):
+    player = sandboxed(fork_servers, powering_up("debugmsg(1, __DATE__ __TIME__ __TIMESTAMP__);"))
     fouls_of(player)
     assert player.log.messages[0].text == "Jan  1 197000:00:00Thu Jan  1 00:00:00 1970"
 
@@ -165,26 +165,27 @@ def test_the_compiler_gives_no_time_away(templates):
     ],
     ids=["utf-8-sig", "utf-16", "cp1252"],
 )
-def test_any_way_of_saving_gives_the_same_match(templates, name, data):
+def test_any_way_of_saving_gives_the_same_match(fork_servers, name, data):
     clean, saved = (
-        play("rummy", [sandboxed(templates, bot), PLAIN_BOT]) for bot in (twin(), twin(name, data))
+        play("rummy", [sandboxed(fork_servers, bot), PLAIN_BOT])
+        for bot in (twin(), twin(name, data))
     )
     assert saved.results.fouls == []
     assert saved.digest() == clean.digest()
 
 
-def test_a_version_is_compiled_once(templates, compilations):
-    assert rehearse(RUMMY, "twin", twin(), templates, Limits()) == Verdict()
-    assert fouls_of(sandboxed(templates, twin())) == []
+def test_a_version_is_compiled_once(fork_servers, compilations):
+    assert rehearse(RUMMY, "twin", twin(), fork_servers, Limits()) == Verdict()
+    assert fouls_of(sandboxed(fork_servers, twin())) == []
     assert len(compilations) == 1
 
 
-def test_the_least_recently_used_build_is_dropped(templates, compilations, monkeypatch):
+def test_the_least_recently_used_build_is_dropped(fork_servers, compilations, monkeypatch):
     a, b, c = (powering_up(f"rand(); /* {letter} */") for letter in "abc")
-    size = len(c_builds.build_upload(RUMMY, a, templates, Limits()).image)
+    size = len(c_builds.build_upload(RUMMY, a, fork_servers, Limits()).image)
     monkeypatch.setattr(c_builds, "_KEPT_BYTES", 2 * size)
     for program in (b, a, c, a, b):
-        c_builds.build_upload(RUMMY, program, templates, Limits())
+        c_builds.build_upload(RUMMY, program, fork_servers, Limits())
     assert [re.search(rb"/\* (.)", source)[1] for source in compilations] == [
         b"a",
         b"b",
@@ -193,24 +194,26 @@ def test_the_least_recently_used_build_is_dropped(templates, compilations, monke
     ]
 
 
-def test_a_missing_compiler_rejects_an_upload_but_is_our_fault_in_a_match(templates, monkeypatch):
+def test_a_missing_compiler_rejects_an_upload_but_is_our_fault_in_a_match(
+    fork_servers, monkeypatch
+):
     monkeypatch.setenv("PATH", "")
     c_builds._compiler.cache_clear()
     program = powering_up("/* never compiled */")
-    assert "no cc on PATH" in rehearse(RUMMY, "bot", program, templates, Limits()).error
+    assert "no cc on PATH" in rehearse(RUMMY, "bot", program, fork_servers, Limits()).error
     with pytest.raises(SandboxError, match="no cc on PATH"):
-        fouls_of(sandboxed(templates, program))
+        fouls_of(sandboxed(fork_servers, program))
 
 
-def test_an_accepted_player_that_no_longer_compiles_is_our_fault(templates):
+def test_an_accepted_player_that_no_longer_compiles_is_our_fault(fork_servers):
     with pytest.raises(SandboxError, match="does not compile"):
-        fouls_of(sandboxed(templates, powering_up("not C")))
+        fouls_of(sandboxed(fork_servers, powering_up("not C")))
 
 
-def test_a_game_without_a_header_takes_no_c(templates):
+def test_a_game_without_a_header_takes_no_c(fork_servers):
     game = dataclasses.replace(RUMMY, name="patience")
     with pytest.raises(InputError, match="patience bots are written in Python"):
-        c_builds.build_upload(game, twin(), templates, Limits())
+        c_builds.build_upload(game, twin(), fork_servers, Limits())
 
 
 def test_the_starter_plays_from_the_command_line(tmp_path):

@@ -131,8 +131,8 @@ def test_every_offered_module_is_tried_and_listed():
 
 
 @pytest.mark.parametrize("name", BOTS)
-def test_same_match_sandboxed_and_trusted(templates, trusted, name):
-    fouls, log, digest = outcome(sandboxed(templates, BOTS[name]))
+def test_same_match_sandboxed_and_trusted(fork_servers, trusted, name):
+    fouls, log, digest = outcome(sandboxed(fork_servers, BOTS[name]))
     assert fouls == []
     assert log
     assert [fouls, log, digest] == trusted[name]
@@ -150,8 +150,8 @@ def test_same_match_sandboxed_and_trusted(templates, trusted, name):
         ("import sys\nsys.setprofile(lambda frame, event, arg: print(event))", "c_return"),
     ],
 )
-def test_what_python_prints_goes_to_the_log(templates, source, logged):
-    fouls, log, _ = outcome(sandboxed(templates, source + PLAIN_BOT, log_bytes=5000))
+def test_what_python_prints_goes_to_the_log(fork_servers, source, logged):
+    fouls, log, _ = outcome(sandboxed(fork_servers, source + PLAIN_BOT, log_bytes=5000))
     assert fouls == []
     assert logged in log
 
@@ -159,30 +159,32 @@ def test_what_python_prints_goes_to_the_log(templates, source, logged):
 @pytest.mark.parametrize(
     "path", ["data\\\\weights.json", "Data/Weights.JSON", "./data/../table.csv"]
 )
-def test_a_path_that_works_on_windows_works(templates, path):
-    assert outcome(sandboxed(templates, with_own_files(f"result = open('{path}').read()")))[0] == []
+def test_a_path_that_works_on_windows_works(fork_servers, path):
+    assert (
+        outcome(sandboxed(fork_servers, with_own_files(f"result = open('{path}').read()")))[0] == []
+    )
 
 
-def test_two_bots_keep_their_own_modules_of_one_name(templates):
+def test_two_bots_keep_their_own_modules_of_one_name(fork_servers):
     lazy = "phase0 = lambda *all: 1\ndef phase1(you, round, hand):\n    import pick\n"
     source = (lazy + "    return hand[pick.N]").encode()
     programs = [Program({"bot.py": source, "pick.py": b"N = %d" % n}) for n in (0, 7)]
     expected = play("rummy", [PLAIN_BOT, PLAIN_BOT.replace("hand[0]", "hand[7]")]).digest()
     assert play("rummy", programs).digest() == expected
-    assert play("rummy", [sandboxed(templates, bot) for bot in programs]).digest() == expected
+    assert play("rummy", [sandboxed(fork_servers, bot) for bot in programs]).digest() == expected
 
 
-def test_entropy_follows_the_seed_and_the_seat(templates):
+def test_entropy_follows_the_seed_and_the_seat(fork_servers):
     source = "import os, random, uuid\nprint(random.Random().random(), uuid.uuid4())" + PLAIN_BOT
     lines = []
     for seed in "112":
-        play("rummy", [player := sandboxed(templates, source), "greedy"], seed=seed)
+        play("rummy", [player := sandboxed(fork_servers, source), "greedy"], seed=seed)
         lines.append(player.log.text().split())
     assert lines[0] == lines[1]
     assert len({*lines[0], *lines[2]}) == 8
 
 
-def test_a_bot_that_fills_its_memory_and_frees_small_pieces_can_still_be_asked(templates):
+def test_a_bot_that_fills_its_memory_and_frees_small_pieces_can_still_be_asked(fork_servers):
     source = """
 cache = [None] * 100_000
 
@@ -195,6 +197,6 @@ def powerup(you):
             cache[place] = None
         print("full")
 """
-    player = sandboxed(templates, source + PLAIN_BOT, memory_bytes=16 * 1024 * 1024)
+    player = sandboxed(fork_servers, source + PLAIN_BOT, memory_bytes=16 * 1024 * 1024)
     assert play("rummy", [player, "greedy"]).results.fouls == []
     assert player.log.text() == "full\n" * 2

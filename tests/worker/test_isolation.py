@@ -19,7 +19,7 @@ from sandbox.errors import SandboxError
 from sandbox.host import process
 from tests.commands import PLAIN_BOT, ROOT, environment
 from tests.tables import play, sandboxed
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 SEED = "5eed0f7e57c0ffee5eed0f7e57c0ffee"
 SPINNER = PLAIN_BOT.replace("return 1", "print('spinning')\n    while True: pass")
@@ -52,9 +52,9 @@ def test_a_bots_memory_holds_no_seed_no_other_hand_no_other_source_and_no_secret
     keeper = "import marshal\ndef newgame(you, hand):\n    global kept\n"
     keeper += "    kept = bytes(hand), marshal.dumps(hand, 2)\n" + PLAIN_BOT
     seed = deal_seed(SEED, 1)
-    with Templates(["rummy"]) as templates:
-        play("rummy", [sandboxed(templates, f"{PLAIN_BOT}# earlier-bot"), "random"], seed=SEED)
-        players = [sandboxed(templates, f"{keeper}# source-of-{seat}") for seat in (0, 1)]
+    with ForkServers(["rummy"]) as fork_servers:
+        play("rummy", [sandboxed(fork_servers, f"{PLAIN_BOT}# earlier-bot"), "random"], seed=SEED)
+        players = [sandboxed(fork_servers, f"{keeper}# source-of-{seat}") for seat in (0, 1)]
         for seat, player in enumerate(players):
             state = seated(player, seat, seed)
             player.end_game(state)
@@ -71,7 +71,7 @@ def test_a_bots_memory_holds_no_seed_no_other_hand_no_other_source_and_no_secret
     assert [secret for secret in secrets for memory in memories if secret in memory] == []
 
 
-def test_nothing_survives_a_leg(templates):
+def test_nothing_survives_a_leg(fork_servers):
     source = """
 import os, sys, referee
 
@@ -89,13 +89,13 @@ while "order" not in frame.f_locals:
     frame = frame.f_back
 told = frame.f_locals["order"].log_level, frame.f_locals["order"].log_bytes
 """
-    player = sandboxed(templates, source + PLAIN_BOT)
+    player = sandboxed(fork_servers, source + PLAIN_BOT)
     assert play("rummy", [player, "random"]).results.fouls == []
     assert player.log.text() == "False {} [] (9, 65536)\n" * 2
 
 
-def test_a_bot_holds_only_its_pipes(templates):
-    seated(player := sandboxed(templates, PLAIN_BOT))
+def test_a_bot_holds_only_its_pipes(fork_servers):
+    seated(player := sandboxed(fork_servers, PLAIN_BOT))
     try:
         held = {p.name: os.readlink(p) for p in Path(f"/proc/{player._process.pid}/fd").iterdir()}
     except PermissionError:
@@ -105,7 +105,7 @@ def test_a_bot_holds_only_its_pipes(templates):
     assert {number: link[:5] for number, link in held.items()} == dict.fromkeys("1234", "pipe:")
 
 
-def test_the_clock_is_withheld_from_machine_code_too(templates):
+def test_the_clock_is_withheld_from_machine_code_too(fork_servers):
     source = """
 import sys, numpy
 libc = sys.modules["sandbox.inside.kernel"].libc
@@ -116,10 +116,12 @@ for clock in range(12):
 libc.gettimeofday(buffer, None)
 assert not any(buffer) and libc.time(None) <= 0 and numpy.datetime64("now").astype(int) <= 0
 """
-    assert play("rummy", [sandboxed(templates, source + PLAIN_BOT), "random"]).results.fouls == []
+    assert (
+        play("rummy", [sandboxed(fork_servers, source + PLAIN_BOT), "random"]).results.fouls == []
+    )
 
 
-def test_cpu_used_out_of_turn_is_charged(templates):
+def test_cpu_used_out_of_turn_is_charged(fork_servers):
     source = """
 import sys
 libc = sys.modules["sandbox.inside.kernel"].libc
@@ -127,7 +129,7 @@ def powerup(you):
     libc.write(4, b"=null\\n", 6)
     while True: pass
 """
-    player = sandboxed(templates, source + PLAIN_BOT, load_seconds=0.2)
+    player = sandboxed(fork_servers, source + PLAIN_BOT, load_seconds=0.2)
     player.start(Sitting(0, 0, 0, SEED))
     child = player._process
     wait_until(lambda: child._cpu_time() > 0.3)
@@ -143,11 +145,11 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("victim", ["child", "template"])
+@pytest.mark.parametrize("victim", ["child", "fork server"])
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 @pytest.mark.parametrize("thinking", [False, True])
-def test_a_kill_from_outside_is_our_fault(templates, victim, number, thinking):
-    player = sandboxed(templates, SPINNER, game_seconds=30)
+def test_a_kill_from_outside_is_our_fault(fork_servers, victim, number, thinking):
+    player = sandboxed(fork_servers, SPINNER, game_seconds=30)
 
     def kill(*ignored):
         pid = player._process.pid
@@ -160,13 +162,13 @@ def test_a_kill_from_outside_is_our_fault(templates, victim, number, thinking):
     with pytest.raises(SandboxError):
         player.move(state)
     player.close()
-    assert play("rummy", [sandboxed(templates, PLAIN_BOT), "random"]).results.fouls == []
+    assert play("rummy", [sandboxed(fork_servers, PLAIN_BOT), "random"]).results.fouls == []
 
 
-def test_a_child_that_gets_no_cpu_is_our_fault(templates, monkeypatch):
+def test_a_child_that_gets_no_cpu_is_our_fault(fork_servers, monkeypatch):
     monkeypatch.setattr(process, "_BLOCKED_LOOKS", 2)
     monkeypatch.setattr(process, "_STARVED_LOOKS", 8)
-    state = seated(player := sandboxed(templates, PLAIN_BOT, game_seconds=0.1))
+    state = seated(player := sandboxed(fork_servers, PLAIN_BOT, game_seconds=0.1))
     child = psutil.Process(player._process.pid)
     child.suspend()
     wait_until(lambda: child.status() == psutil.STATUS_STOPPED)
@@ -174,8 +176,8 @@ def test_a_child_that_gets_no_cpu_is_our_fault(templates, monkeypatch):
         player.move(state)
 
 
-def test_busy_cores_cost_an_honest_bot_nothing(templates):
-    state = seated(player := sandboxed(templates, THINKER, game_seconds=0.15))
+def test_busy_cores_cost_an_honest_bot_nothing(fork_servers):
+    state = seated(player := sandboxed(fork_servers, THINKER, game_seconds=0.15))
     # At a tenth of a core, its thinking takes longer than its budget.
     os.setpriority(os.PRIO_PROCESS, player._process.pid, 10)
     os.sched_setaffinity(player._process.pid, cores := sorted(os.sched_getaffinity(0))[:2])
@@ -191,9 +193,9 @@ def test_busy_cores_cost_an_honest_bot_nothing(templates):
 HOST = """
 import sys
 from tests.tables import play, sandboxed
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
-player = sandboxed(Templates(["rummy"]), sys.argv[1], game_seconds=float(sys.argv[2]))
+player = sandboxed(ForkServers(["rummy"]), sys.argv[1], game_seconds=float(sys.argv[2]))
 player.log.add = lambda *ignored: print("in play", flush=True)
 print(play("rummy", [player, "random"], deals=3).results.fouls)
 """
@@ -201,7 +203,7 @@ print(play("rummy", [player, "random"], deals=3).results.fouls)
 
 @contextmanager
 def host_in_play(source, seconds):
-    """A host in a process of its own, and its template and child."""
+    """A host in a process of its own, and its fork server and child."""
     command = [sys.executable, "-c", HOST, source, str(seconds)]
     with psutil.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=environment()) as host:
         family = [host]

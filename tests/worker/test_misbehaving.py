@@ -15,7 +15,7 @@ import pytest
 from referee.bots.program import Program
 from tests.commands import PLAIN_BOT
 from tests.tables import play, sandboxed
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 FIXTURES = {
     path.stem: path.read_text()
@@ -45,9 +45,9 @@ def forge(data):
 
 @pytest.fixture(scope="module")
 def unguarded():
-    with Templates(["rummy"]) as templates:
-        templates.guest = "tests.worker.fixtures.guests.unguarded"
-        yield templates
+    with ForkServers(["rummy"]) as fork_servers:
+        fork_servers.guest = "tests.worker.fixtures.guests.unguarded"
+        yield fork_servers
 
 
 @pytest.fixture
@@ -71,11 +71,11 @@ def targets(tmp_path):
         assert bystander.poll() is None
 
 
-def judge(templates, source, targets, heading):
+def judge(fork_servers, source, targets, heading):
     kind, words = re.search(f"^# {heading}: ([\\w|]+): ?(.*)", source, re.MULTILINE).groups()
     program = Program({"bot.py": BOT, "rogue.py": source.encode(), "targets.py": targets.encode()})
     seconds = 0.1 if kind == "time" else 5
-    player = sandboxed(templates, program, game_seconds=seconds, memory_bytes=16 * 2**20)
+    player = sandboxed(fork_servers, program, game_seconds=seconds, memory_bytes=16 * 2**20)
 
     results = play("rummy", [player, "greedy"]).results
 
@@ -92,8 +92,8 @@ def judge(templates, source, targets, heading):
 
 
 @pytest.mark.parametrize("name", FIXTURES)
-def test_verdict(templates, targets, name):
-    judge(templates, FIXTURES[name], targets, "verdict")
+def test_verdict(fork_servers, targets, name):
+    judge(fork_servers, FIXTURES[name], targets, "verdict")
 
 
 @pytest.mark.parametrize("name", [name for name in FIXTURES if "# kernel alone" in FIXTURES[name]])
@@ -116,9 +116,9 @@ def test_verdict_of_the_kernel_alone(unguarded, targets, name):
         ("__import__('numpy').zeros(10**6)", "at most 2,000 items"),
     ],
 )
-def test_rubbish_is_an_illegal_move(templates, rubbish, words):
+def test_rubbish_is_an_illegal_move(fork_servers, rubbish, words):
     source = f"phase0 = lambda you, round, hand, exposed: {rubbish}\nphase1 = lambda *all: 0"
-    foul = play("rummy", [sandboxed(templates, source), "greedy"]).results.fouls[0]
+    foul = play("rummy", [sandboxed(fork_servers, source), "greedy"]).results.fouls[0]
     assert foul.kind == "illegal_move"
     assert foul.message.startswith("bot.py, line 1: ")
     assert words in foul.message
@@ -135,8 +135,8 @@ def test_rubbish_is_an_illegal_move(templates, rubbish, words):
         ("def shutdown(you): sum(range(10**12))", "shutdown"),
     ],
 )
-def test_every_callback_is_on_a_budget(templates, source, stage):
-    player = sandboxed(templates, source + PLAIN_BOT, load_seconds=0.1, game_seconds=0.1)
+def test_every_callback_is_on_a_budget(fork_servers, source, stage):
+    player = sandboxed(fork_servers, source + PLAIN_BOT, load_seconds=0.1, game_seconds=0.1)
     foul = play("rummy", [player, "greedy"]).results.fouls[0]
     assert (foul.kind, foul.stage) == ("time", stage)
     assert foul.message.startswith("bot.py, line 1: ")
@@ -144,13 +144,13 @@ def test_every_callback_is_on_a_budget(templates, source, stage):
 
 @pytest.mark.parametrize("imports", ["", "import numpy"])
 @pytest.mark.parametrize(("mebibytes", "kinds"), [(126, set()), (133, {"memory"})])
-def test_the_memory_limit_is_as_stated(templates, imports, mebibytes, kinds):
+def test_the_memory_limit_is_as_stated(fork_servers, imports, mebibytes, kinds):
     source = f"{imports}\nhoard = bytes({mebibytes} * 2**20){PLAIN_BOT}"
-    fouls = play("rummy", [sandboxed(templates, source), "greedy"]).results.fouls
+    fouls = play("rummy", [sandboxed(fork_servers, source), "greedy"]).results.fouls
     assert {foul.kind for foul in fouls} == kinds
 
 
-def test_a_refused_import_points_to_the_list(templates):
-    foul = play("rummy", [sandboxed(templates, "import requests"), "greedy"]).results.fouls[0]
+def test_a_refused_import_points_to_the_list(fork_servers):
+    foul = play("rummy", [sandboxed(fork_servers, "import requests"), "greedy"]).results.fouls[0]
     page = re.search(r"docs/\w+\.md", foul.message)[0]
     assert "## What a bot may use" in (Path(__file__).parents[2] / page).read_text()

@@ -1,7 +1,6 @@
-"""A view arrives as it left, by the long way or in a game's shorthand."""
+"""A view arrives as it left."""
 
 import dataclasses
-import gc
 import random
 from functools import cache
 from itertools import islice, product
@@ -13,10 +12,8 @@ from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game
 from referee.games.tarot import DECK, Discard
 from referee.games.tarot._rules import TarotState
-from referee.games.tarot._shorthand import SHORTHAND
 from referee.records.replay import positions
 from tests.tables import play, program_of, sandboxed
-from worker.late_history import LateHistory
 from worker.seats.views import ViewPacker, ViewUnpacker
 
 TABLES = [(name, get_game(name).ladder_bots) for name in NAMES] + [("tarot", 3), ("tarot", 5)]
@@ -32,24 +29,14 @@ def slam(view): return random.random() < 0.3
 """
 
 
-def carry(state, packer, unpacker):
-    """The asked seat's view, its note in shorthand if it had one, and what arrived."""
-    view = state.view(state.seat)
-    if note := packer.note(state):
-        asked, (arrived,) = unpacker.read_note(note)
-        assert asked == state.asked
-        return view, note, arrived
-    return view, None, unpacker.unpack(packer.pack(view))
-
-
 def carried(record, seat, since=0):
-    shorthand = record.match.game.shorthand
-    packer, unpacker = ViewPacker(shorthand), ViewUnpacker(shorthand)
+    packer, unpacker = ViewPacker(), ViewUnpacker()
     for game in record.results.games:
         packer.begin_game()
         for state, _ in islice(positions(record.match, game), since, None):
             if state.seat == seat and state.asked:
-                yield carry(state, packer, unpacker)
+                view = state.view(seat)
+                yield view, unpacker.unpack(packer.pack(view))
 
 
 @cache
@@ -62,7 +49,7 @@ def tarot_games(source, seats):
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
     record, longest = play(name, ["expert"] * seats, deals=3), 0
-    for view, _, arrived in carried(record, 0):
+    for view, arrived in carried(record, 0):
         assert repr(arrived) == repr(view)
         longest = max(longest, len(arrived.history))
         for field in dataclasses.fields(arrived):
@@ -71,36 +58,14 @@ def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
 
 
 @pytest.mark.parametrize("seats", [3, 4, 5])
-def test_tarots_shorthand_carries_most_views_and_every_rare_event(seats):
-    in_shorthand, kinds = [], set()
+def test_tarots_rare_events_arrive_with_their_own_types(seats):
+    kinds = set()
     for source, seat in product((BOASTER, GAMBLER), range(seats)):
-        for view, note, arrived in carried(tarot_games(source, seats), seat):
+        for view, arrived in carried(tarot_games(source, seats), seat):
             assert arrived == view
             assert list(map(type, arrived.history)) == list(map(type, view.history))
             kinds.update(type(event).__name__ for event in view.history)
-            in_shorthand.append(bool(note))
     assert kinds >= {"Handful", "Dog", "Trick", "Slam"}
-    assert 0.7 < sum(in_shorthand) / len(in_shorthand) < 1
-
-
-@pytest.mark.parametrize("seats", [3, 4, 5])
-def test_tarots_notes_stay_the_same_wherever_the_hidden_cards_lie(seats):
-    record, chance, notes = tarot_games(BOASTER, seats), random.Random(seats), set()
-    for game in record.results.games[:10]:
-        for state, _ in positions(record.match, game):
-            if not state.asked:
-                break
-            hidden = [zone.cards for zone in state.zones() if state.seat not in zone.seen_by]
-            note, before = SHORTHAND.write(state, True), [list(cards) for cards in hidden]
-            pool = [card for cards in hidden for card in cards]
-            chance.shuffle(pool)
-            for cards in hidden:
-                cards[:] = [pool.pop() for _ in cards]
-            assert SHORTHAND.write(state, True) == note
-            for cards, held in zip(hidden, before, strict=True):
-                cards[:] = held
-            notes.add(note)
-    assert len(notes) > 500
 
 
 def test_trumps_in_tarots_discard_are_shown_to_all_and_its_other_cards_to_the_taker():
@@ -111,8 +76,8 @@ def test_trumps_in_tarots_discard_are_shown_to_all_and_its_other_cards_to_the_ta
     for move in ("prise", "pass", "pass", "pass", list(discard), False):
         state.apply(move)
     for shown in (discard, discard[2:]):
-        view, note, arrived = carry(state, ViewPacker(SHORTHAND), ViewUnpacker(SHORTHAND))
-        assert note
+        view = state.view(state.seat)
+        arrived = ViewUnpacker().unpack(ViewPacker().pack(view))
         assert arrived == view
         assert (arrived.discard, arrived.history[5]) == (shown, Discard(0, discard[2:]))
         state.apply(None)
@@ -123,52 +88,21 @@ def test_trumps_in_tarots_discard_are_shown_to_all_and_its_other_cards_to_the_ta
 @pytest.mark.parametrize(("name", "seats"), [("tarot", 4), ("dice", 1)])
 def test_a_bot_that_takes_over_a_game_is_shown_all_of_it(name, seats, since):
     views = list(carried(play(name, ["random"] * seats, deals=2), 0, since))
-    assert [arrived for _, _, arrived in views] == [view for view, _, _ in views]
-    assert any(note for _, note, _ in views)
+    assert [arrived for _, arrived in views] == [view for view, _ in views]
+    assert len(views[0][1].history) >= since // 2
 
 
 @pytest.mark.parametrize(("name", "seats"), [("tarot", 4), ("tarot", 5), ("dice", 1)])
 def test_a_kept_view_has_the_history_of_its_own_moment_whenever_it_is_read(name, seats):
     views = list(carried(play(name, ["random"] * seats, deals=3), 0))
     random.Random(seats).shuffle(views)
-    for view, _, arrived in views:
+    for view, arrived in views:
         assert repr(arrived.history) == repr(view.history)
     assert len(views) > 50
 
 
-def test_a_history_first_read_after_thousands_of_notes_arrives_whole():
-    history = ()
-    for number in range(5000):
-        late = LateHistory()
-        late.earlier, late.note = history, b"%d" % number
-        history = late
-    assert history.worked_out(lambda events, note: (*events, int(note))) == tuple(range(5000))
-
-
-def test_unread_histories_do_not_pile_up_from_game_to_game():
-    def held():
-        return sum(type(each) is LateHistory for each in gc.get_objects())
-
-    gc.collect()
-    before, views = held(), carried(tarot_games(BOASTER, 4), 0)
-    assert sum(bool(note) for _, note, _ in islice(views, 500)) > 400
-    assert held() - before <= 20
-
-
-@pytest.mark.parametrize(("ranks", "fits"), [(3, True), (13, True), (63, True), (64, False)])
-@pytest.mark.parametrize("bot", ["random", "greedy"])
-def test_dices_shorthand_carries_all_but_a_games_first_view_if_a_card_fits_a_byte(bot, ranks, fits):
-    record = play("dice", [bot], deals=300 // ranks, options={"ranks": ranks})
-    views = list(carried(record, 0))
-    for view, _, arrived in views:
-        assert arrived == view
-        assert list(map(type, arrived.history)) == list(map(type, view.history))
-    the_long_way = sum(note is None for _, note, _ in views)
-    assert the_long_way == (record.match.deals if fits else len(views))
-
-
 @pytest.mark.parametrize(("name", "seats"), TABLES[1:])
-def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(templates, name, seats):
+def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(fork_servers, name, seats):
     source = f"""
 import copy, dataclasses, pickle, zlib
 from referee.games.{name}._house import greedy
@@ -188,7 +122,7 @@ def shown(callback):
 
 globals().update({{name: shown(f) for name, f in vars(greedy).items() if name in CALLBACKS}})
 """.replace("CALLBACKS", repr([callback.name for callback in get_game(name).callbacks]))
-    inside = sandboxed(templates, source, name)
+    inside = sandboxed(fork_servers, source, name)
     outside = TrustedPlayer(get_game(name), program_of(get_game(name), source), Log(9))
     for player in (inside, outside):
         assert play(name, [player, *["greedy"] * (seats - 1)], deals=2).results.fouls == []

@@ -30,7 +30,9 @@ _MATCH_NICENESS = 5
 def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
     if MATCHES in queues:
-        os.nice(_MATCH_NICENESS)  # Before any thread or template starts, so that they inherit it.
+        os.nice(
+            _MATCH_NICENESS
+        )  # Before any thread or fork server starts, so that they inherit it.
     with closing(JobRunner(settings)) as runner:
         _wait_for_own_edition(runner.database, settings)
         role = fleet.CHECKER if CHECKS in queues else fleet.TABLES
@@ -71,7 +73,7 @@ def _consume(settings: Settings, queues: Sequence[str], runner: JobRunner) -> No
     signals.worker_ready.connect(_stop_at_once_on_signals, weak=False)
     # Celery warns root about pickled messages. Ours are JSON, and bots do not run as root.
     warnings.simplefilter("ignore", SecurityWarning)
-    # The solo pool runs tasks in this process, where the templates stay warm between jobs.
+    # The solo pool runs tasks in this process, where the fork servers stay warm between jobs.
     app.Worker(
         hostname=f"cardhall-{os.getpid()}@{os.uname().nodename}",
         queues=list(queues),

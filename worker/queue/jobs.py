@@ -31,7 +31,7 @@ from sandbox.errors import SandboxError
 from worker.queue.heartbeat import process_name, repeating, try_to_write
 from worker.queue.tables import move_bots
 from worker.rehearsal import Verdict, rehearse
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
 from worker.seats.player import SandboxedPlayer
 
@@ -56,7 +56,7 @@ class JobRunner:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.database = Database(settings)
-        self._templates = Templates()
+        self._fork_servers = ForkServers()
         self._edition = fleet.own_edition()
 
     def run(self, job_id: int) -> None:
@@ -82,7 +82,7 @@ class JobRunner:
                 log.warning("%s: the lease had lapsed, so the result is dropped", lease)
 
     def close(self) -> None:
-        self._templates.close()
+        self._fork_servers.close()
         self.database.close()
 
     def _claim(self, job_id: int) -> jobs.Lease | None:
@@ -103,7 +103,7 @@ class JobRunner:
             # At a table the next move comes soon. Otherwise only more such work repays the memory.
             is_lull = not lease.table_id and not jobs.more_like(session, lease)
         if is_lull:
-            self._templates.cool_down()
+            self._fork_servers.cool_down()
         return held
 
     def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
@@ -112,7 +112,7 @@ class JobRunner:
     def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
         program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
         bot_log = Log(MAX_LEVEL, limits.log_bytes)
-        return SandboxedPlayer(game, program, bot_log, self._templates, limits)
+        return SandboxedPlayer(game, program, bot_log, self._fork_servers, limits)
 
     def _check(self, bot_id: int | None) -> Store:
         assert bot_id is not None
@@ -123,7 +123,7 @@ class JobRunner:
         try:
             program = unpack(bot.filename, content, limits)
             verdict = rehearse(
-                get_game(bot.game), bot.name, program, self._templates, limits, *table
+                get_game(bot.game), bot.name, program, self._fork_servers, limits, *table
             )
         except InputError as refusal:
             verdict = Verdict(str(refusal))

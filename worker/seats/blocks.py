@@ -11,7 +11,7 @@ from referee.bots.program import Program
 from referee.loop import OnGames
 from referee.match import Match, Results
 from referee.player import Sitting
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_on_one_core
 from worker.seats.parallel import spread, usable_cores
 from worker.seats.player import SandboxedPlayer
@@ -20,7 +20,7 @@ _LONGEST_CHARACTER = 4
 """In bytes. A block's log has this much to spare, so only the match's log ever shows a cut."""
 
 
-class Contender(NamedTuple):
+class BotSpec(NamedTuple):
     program: Program
     limits: Limits
     log_level: int = 0
@@ -32,18 +32,18 @@ class PlayedBlock(NamedTuple):
     """Each bot's decisions, CPU seconds and messages."""
 
 
-def play_afresh(
-    match: Match, block: range, contenders: Sequence[Contender], templates: Templates
+def play_block_anew(
+    match: Match, block: range, specs: Sequence[BotSpec], fork_servers: ForkServers
 ) -> PlayedBlock:
     players = [
         SandboxedPlayer(
             match.game,
             program,
             Log(level, limits.log_bytes + _LONGEST_CHARACTER),
-            templates,
+            fork_servers,
             limits,
         )
-        for program, limits, level in contenders
+        for program, limits, level in specs
     ]
     results = play_on_one_core(match, block, players)
     return PlayedBlock(results, [(p.decisions, p.cpu_seconds, p.log.messages) for p in players])
@@ -51,20 +51,20 @@ def play_afresh(
 
 def play_on_all_cores(
     match: Match,
-    contenders: Sequence[Contender],
+    specs: Sequence[BotSpec],
     players: Sequence[BotPlayer],
-    templates: Templates,
+    fork_servers: ForkServers,
     on_games: OnGames | None = None,
 ) -> Results:
     """The players do not play. They collect the decisions, CPU time and logs of the blocks."""
     blocks, results = match.blocks(), Results()
 
-    def play(number: int, own: Templates) -> PlayedBlock:
-        return play_afresh(match, blocks[number], contenders, own)
+    def play(number: int, own: ForkServers) -> PlayedBlock:
+        return play_block_anew(match, blocks[number], specs, own)
 
-    # A short last block would not repay the start of another template.
+    # A short last block would not repay the start of another fork server.
     cores = min(usable_cores(), round(match.deals / match.block_size))
-    with closing(spread(play, len(blocks), cores, match.game.name, templates)) as played:
+    with closing(spread(play, len(blocks), cores, match.game.name, fork_servers)) as played:
         for block in played:
             results.extend(block.results)
             if on_games:

@@ -1,7 +1,7 @@
 """Spreads independent pieces of sandboxed work over cores, and gives the results in order.
 
-Each hand is a fork with templates of its own. It dies with its parent, as a template and its bots
-do with theirs, so however the command ends, nothing is left.
+Each hand is a fork with fork servers of its own. It dies with its parent, as a fork server and its
+bots do with theirs, so however the command ends, nothing is left.
 """
 
 import os
@@ -12,10 +12,10 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from sandbox.errors import SandboxError
 from sandbox.inside.kernel import die_with_parent
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 T = TypeVar("T")
-Work: TypeAlias = Callable[[int, Templates], T]
+Work: TypeAlias = Callable[[int, ForkServers], T]
 """Does the piece with this number. What it returns or raises must survive pickling."""
 
 _PIECES_AHEAD = 2
@@ -27,11 +27,11 @@ def usable_cores() -> int:
 
 
 def spread(
-    work: Work[T], pieces: int, cores: int, game: str, templates: Templates
+    work: Work[T], pieces: int, cores: int, game: str, fork_servers: ForkServers
 ) -> Generator[T, None, None]:
-    """Close the generator to stop early. One piece or core needs no fork: `templates` serve."""
+    """Close the generator to stop early. One piece or core needs no fork: `fork_servers` serve."""
     if min(pieces, cores) <= 1:
-        yield from (work(piece, templates) for piece in range(pieces))
+        yield from (work(piece, fork_servers) for piece in range(pieces))
         return
     hands: dict[Connection, int] = {}
     try:
@@ -87,11 +87,11 @@ def _be_hand(parent: int, line: Connection, work: Work[Any], game: str) -> NoRet
         die_with_parent(parent)
         os.setpgid(0, 0)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        templates = Templates([game])
+        fork_servers = ForkServers([game])
         while True:
             piece = line.recv()
             try:
-                line.send((work(piece, templates), None))
+                line.send((work(piece, fork_servers), None))
             except Exception as error:
                 line.send((None, error))
     finally:

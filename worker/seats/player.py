@@ -10,13 +10,12 @@ from referee.bots.runner import RESERVE_BYTES
 from referee.errors import FoulError, FoulKind
 from referee.game import Call, Game, Move, State
 from referee.player import Sitting
-from sandbox.counter import go_without_counter, restore_counter
 from sandbox.errors import ProgramError
 from sandbox.host.process import Process
 from sandbox.host.replies import storable, tampered
 from worker.runtimes.c.requests import Build, LoadC
-from worker.seats.fork_servers import Templates
-from worker.seats.requests import ASK, C_CALL, INFORM, NOTE, ORIGIN, ROOT, VIEW, Load
+from worker.seats.fork_servers import ForkServers
+from worker.seats.requests import ASK, C_CALL, INFORM, ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewPacker
 
 
@@ -30,19 +29,19 @@ class SandboxedPlayer(BotPlayer):
         game: Game,
         program: Program,
         log: Log,
-        templates: Templates,
+        fork_servers: ForkServers,
         limits: Limits,
         trace_returns: bool = False,
     ) -> None:
         super().__init__(game, log)
         self._game, self._program = game, program
-        self._templates, self._limits = templates, limits
+        self._fork_servers, self._limits = fork_servers, limits
         self._trace_returns = trace_returns
         self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)}
         self._entry = ""
         self._running = False
         self._build: Build | None = None
-        templates.for_program(program)  # so that it warms up while the others are seated
+        fork_servers.for_program(program)  # so that it warms up while the others are seated
 
     def check_loads(self) -> None:
         """Also raises InputError, for a C player where none can be compiled."""
@@ -54,23 +53,24 @@ class SandboxedPlayer(BotPlayer):
             from worker.runtimes.c.builds import build_accepted, build_upload  # slow to import
 
             build = build_accepted if accepted else build_upload
-            self._build = build(self._game, self._program, self._templates, self._limits)
+            self._build = build(self._game, self._program, self._fork_servers, self._limits)
             (self._entry,) = self._program.files
 
     def _load(self, seed: int) -> list[str]:
-        restore_counter()  # A compiler or a template may have to start.
         self._compile(accepted=True)
-        program, log, shorthand = self._program, self.log, self._game.shorthand
+        program, log = self._program, self.log
         ours = RESERVE_BYTES + sum(map(len, program.files.values()))
         if self._build:
             ours += len(self._build.image) + self._limits.c_heap_bytes
-        self._process = self._templates.for_program(program).spawn(self._limits.memory_bytes + ours)
+        self._process = self._fork_servers.for_program(program).spawn(
+            self._limits.memory_bytes + ours
+        )
         self._running = True
         self._process.listen(self._write_log, log.room)
         self._process.allow(self._limits.load_seconds)
-        self._views = ViewPacker(shorthand)
+        self._views = ViewPacker()
         callbacks = list(self._callbacks.values())
-        terms = (seed, log.level, log.room, self._trace_returns, shorthand)
+        terms = (seed, log.level, log.room, self._trace_returns)
         load = Load(program, self._entry, callbacks, *terms)
         order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
         try:
@@ -85,8 +85,6 @@ class SandboxedPlayer(BotPlayer):
     def begin_game(self, sitting: Sitting, state: State) -> None:
         super().begin_game(sitting, state)
         self._views.begin_game()
-        if "cycle counter" not in self._process.missing_walls:
-            go_without_counter()
 
     def _renew_budget(self) -> None:
         self._process.allow(self._limits.game_seconds)
@@ -102,8 +100,6 @@ class SandboxedPlayer(BotPlayer):
         request: object
         if asked not in self._takes_view:
             request = [*calls, (asked, state.arguments())], ASK
-        elif note := self._views.note(state):
-            request = ([*calls, note], NOTE) if calls else note
         else:
             request = [*calls, (asked, self._views.pack(state.view(state.seat)))], VIEW
         try:
@@ -147,6 +143,5 @@ class SandboxedPlayer(BotPlayer):
     def close(self) -> None:
         if self._running:
             self._running = False
-            restore_counter()
             self._process.close()
             self.cpu_seconds += self._process.cpu_seconds

@@ -1,12 +1,9 @@
-"""What the referee's side sends to a guest: one `Load`, then pairs of calls and a form.
-
-A note in the game's shorthand names its question, so with no call before it, it comes alone.
-"""
+"""What the host sends to a bot's process: one `Load`, then pairs of calls and a form."""
 
 from typing import NamedTuple
 
 from referee.bots.program import Program
-from referee.game import Callback, Shorthand
+from referee.game import Callback
 
 ROOT = "/bot"
 """Where a bot's files appear to be."""
@@ -19,9 +16,7 @@ ASK = 1
 """Make the calls, and answer with the last one's move."""
 VIEW = 2
 """As ASK, but the last call's view is packed by `worker.seats.views`."""
-NOTE = 3
-"""As ASK, but the last call is a note in the game's shorthand."""
-ORIGIN = 4
+ORIGIN = 3
 """In place of calls comes a callback's name. Answer with the file and line of its last move."""
 
 
@@ -36,4 +31,3 @@ class Load(NamedTuple):
     log_level: int
     log_bytes: int
     trace_returns: bool
-    shorthand: Shorthand | None

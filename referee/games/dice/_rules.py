@@ -13,7 +13,6 @@ from referee.games.dice._cards import (
     names,
 )
 from referee.games.dice._melds import why_no_meld
-from referee.games.dice._shorthand import SHORTHAND
 from referee.games.dice._view import Discard, Event, Meld, Roll, View
 from referee.wording import brief, count
 
@@ -150,5 +149,4 @@ GAME = Game(
         ),
     ),
     solitaire=True,
-    shorthand=SHORTHAND,
 )

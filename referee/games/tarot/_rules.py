@@ -16,7 +16,6 @@ from referee.games.tarot._declarations import (
     showable,
 )
 from referee.games.tarot._scoring import score, shares
-from referee.games.tarot._shorthand import SHORTHAND
 from referee.games.tarot._tricks import best_card, broken_duty, opening_leads, playable
 from referee.games.tarot._view import (
     Bid,
@@ -327,5 +326,4 @@ GAME = Game(
         Callback("handful", ("view",), required=False, default=None),
     ),
     start=_start,
-    shorthand=SHORTHAND,
 )

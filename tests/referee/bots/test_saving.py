@@ -77,9 +77,9 @@ def clean_digest():
 
 
 @pytest.mark.parametrize("way", UPLOADS)
-def test_same_match_as_the_clean_file(templates, clean_digest, way):
+def test_same_match_as_the_clean_file(fork_servers, clean_digest, way):
     program = unpack(*UPLOADS[way], Limits())
-    for player in (program, sandboxed(templates, program)):
+    for player in (program, sandboxed(fork_servers, program)):
         record = play("rummy", [player, "greedy"])
         assert [foul.message for foul in record.results.fouls] == []
         assert record.digest() == clean_digest
@@ -109,7 +109,7 @@ def test_the_bytes_are_kept_as_sent(way):
         ({"a.py": b"x = [" + b"a," * 10**6 + b"]"}, "memory limit of 16 MiB"),
     ],
 )
-def test_a_bot_that_cannot_load_is_told_why(templates, files, cause):
+def test_a_bot_that_cannot_load_is_told_why(fork_servers, files, cause):
     program = unpack("mine.zip", zipped(files), Limits())
     with pytest.raises(FoulError, match=cause):
-        sandboxed(templates, program, memory_bytes=16 * 2**20).check_loads()
+        sandboxed(fork_servers, program, memory_bytes=16 * 2**20).check_loads()

@@ -16,7 +16,7 @@ from sandbox.c.toolchain import NoCompilerError, find_toolchain
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.replies import storable
 from worker.runtimes.c.requests import Build, Vet
-from worker.seats.fork_servers import Templates
+from worker.seats.fork_servers import ForkServers
 
 _KEPT_BYTES = 64 * MIB
 _kept: dict[bytes, Build] = {}
@@ -25,10 +25,10 @@ _lock = threading.Lock()
 _compiler = cache(Compiler)
 
 
-def build_upload(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+def build_upload(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     """Raises FoulError for a fault in the source, and InputError if C cannot be had at all."""
     try:
-        return _build(game, program, templates, limits)
+        return _build(game, program, fork_servers, limits)
     except NoCompilerError as error:
         raise InputError(f"C players cannot be compiled here: {error}") from None
     except ProgramError as error:
@@ -37,20 +37,22 @@ def build_upload(game: Game, program: Program, templates: Templates, limits: Lim
         raise FoulError(cast(FoulKind, error.kind), storable(message)) from None
 
 
-def build_accepted(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+def build_accepted(
+    game: Game, program: Program, fork_servers: ForkServers, limits: Limits
+) -> Build:
     """The player compiled when it was accepted, so a failure now is ours: SandboxError."""
     try:
-        return build_upload(game, program, templates, limits)
+        return build_upload(game, program, fork_servers, limits)
     except (FoulError, InputError) as error:
         raise SandboxError(f"an accepted C player cannot be built: {error}") from None
 
 
-def _build(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+def _build(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     (data,) = program.files.values()
     key = hashlib.sha256(f"{game.name}\0".encode() + data).digest()
     with _lock:
         try:
-            build = _kept.pop(key, None) or _compile(game, program, templates, limits)
+            build = _kept.pop(key, None) or _compile(game, program, fork_servers, limits)
         except SandboxError:
             _compiler.cache_clear()  # The toolchain may have been upgraded or removed.
             raise
@@ -60,7 +62,7 @@ def _build(game: Game, program: Program, templates: Templates, limits: Limits) -
     return build
 
 
-def _compile(game: Game, program: Program, templates: Templates, limits: Limits) -> Build:
+def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     headers = {path.name: path.read_bytes() for path in game_file(game, "").glob("*.h")}
     if not headers:
         raise InputError(f"{game.name} bots are written in Python; it takes no C players")
@@ -70,7 +72,7 @@ def _compile(game: Game, program: Program, templates: Templates, limits: Limits)
 
     def vet(image: bytes) -> None:
         order = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
-        with closing(templates.for_program(program).spawn(limits.memory_bytes)) as process:
+        with closing(fork_servers.for_program(program).spawn(limits.memory_bytes)) as process:
             process.allow(limits.load_seconds)
             process.exchange(order)
 

@@ -11,7 +11,7 @@ from referee.bots.runner import Runner
 from referee.errors import FoulError
 from sandbox.inside import channel, guard, imports
 from sandbox.protocol import MESSAGE
-from worker.seats.requests import NOTE, ORIGIN, ROOT, VIEW, Load
+from worker.seats.requests import ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewUnpacker
 
 _LONGEST_MESSAGE = 80_000
@@ -21,7 +21,7 @@ _LONGEST_MESSAGE = 80_000
 def serve() -> None:
     try:
         order = channel.receive()
-        _answer_requests(_load(order), ViewUnpacker(order.shorthand))
+        _answer_requests(_load(order), ViewUnpacker())
     except FoulError as foul:
         channel.fail(foul.kind, foul.message, foul.traceback)
 
@@ -78,14 +78,8 @@ def _load(order: Load) -> Runner:
 def _answer_requests(runner: Runner, views: ViewUnpacker) -> None:
     receive, answer, run = channel.receive, channel.answer, runner.run
     while True:
-        request = receive()
-        if type(request) is bytearray:
-            answer(run((views.read_note(request),), True))
-            continue
-        calls, form = request
-        if form == NOTE:
-            calls[-1] = views.read_note(calls[-1])
-        elif form == VIEW:
+        calls, form = receive()
+        if form == VIEW:
             asked, packed = calls[-1]
             calls[-1] = asked, (views.unpack(packed),)
         answer(runner.origin(calls) if form == ORIGIN else run(calls, bool(form)))
