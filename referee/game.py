@@ -74,14 +74,17 @@ class State(ABC):
 
     @abstractmethod
     def describe(self, move: Move) -> str:
-        """A legal move, not yet applied, told to someone who sees all: "returns 9♣"."""
+        """A legal move, not yet applied, told to someone who sees all: "returns 9♣".
+
+        Pages draw the cards that are marked with `referee.narration`, here and in the next two.
+        """
 
     def describe_to_others(self, move: Move) -> str:
         """The same move as the other seats saw it: "draws from the stock"."""
         return "moves"
 
     def describe_chance(self) -> str:
-        """What befell the seat to move since the last move, such as "rolls 1"; mostly nothing.
+        """What chance gave the seat to move since the last move, such as "rolls 1"; mostly nothing.
 
         `describe` opens with these words and ", then ".
         """

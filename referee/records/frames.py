@@ -14,7 +14,8 @@ and these, if there is something to tell:
 
     words   the move, for the seat that made it and for someone who sees all
     others  the move for the other seats, if they saw less
-    chance  what then befell the seat to move, which the position already shows
+    chance  what chance then gave the seat to move, which the position already shows
+    marks   for each of those three that names cards or seats, its marks (referee/narration.py)
 """
 
 from typing import Any, TypeAlias
@@ -22,6 +23,7 @@ from typing import Any, TypeAlias
 from referee.chance import deal_seed
 from referee.game import State
 from referee.match import Match, PlayedGame
+from referee.narration import marks_of, remove_prefix
 from referee.records.record import Record
 from referee.records.replay import positions
 
@@ -58,22 +60,25 @@ def storyboard(record: Record, deal: int, rotation: int, played: PlayedGame | No
 
 def _frames(match: Match, played: PlayedGame) -> list[Data]:
     frames: list[Data] = []
-    camera, told = _Camera(), Data()
+    tracker = _ChangeTracker()
+    texts: dict[str, str] = {}  # Of the move that led to the position.
     for state, move in positions(match, played):
-        chance = state.describe_chance()
-        frames.append(camera.changes(state) | told | ({"chance": chance} if chance else {}))
+        if chance := state.describe_chance():
+            texts["chance"] = chance
+        marks = {key: marks_of(text) for key, text in texts.items() if marks_of(text)}
+        frames.append(tracker.changes(state) | texts | ({"marks": marks} if marks else {}))
         if len(frames) <= len(played.moves):
-            words = state.describe(move).removeprefix(f"{chance}, then ")
+            words = remove_prefix(state.describe(move), f"{chance}, then ")
             others = state.describe_to_others(move)
-            told = {"words": words} if others == words else {"words": words, "others": others}
+            texts = {"words": words} if others == words else {"words": words, "others": others}
     return frames
 
 
-class _Camera:
-    """Remembers the last position that it was shown."""
+class _ChangeTracker:
+    """Gives what differs between a position and the one that it was given before."""
 
     def __init__(self) -> None:
-        self._last: dict[str, Data] = {"clock": {}, "zones": {}, "seen": {}, "facts": {}}
+        self._last: dict[str, Data] = {"progress": {}, "zones": {}, "seen": {}, "facts": {}}
 
     def changes(self, state: State) -> Data:
         zones, before = state.zones(), self._last["zones"]
@@ -86,8 +91,8 @@ class _Camera:
             "seen": {name: list(seats) for name, seats in seen.items()},
             "facts": self._changed("facts", facts),
         }
-        clock = self._changed("clock", {"turn": state.seat, "round": state.rounds})
-        return clock | {key: part for key, part in parts.items() if part}
+        progress = self._changed("progress", {"turn": state.seat, "round": state.rounds})
+        return progress | {key: part for key, part in parts.items() if part}
 
     def _changed(self, part: str, now: Data) -> Data:
         last, self._last[part] = self._last[part], now

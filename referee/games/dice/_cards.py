@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 
+from referee.narration import mark_cards
 from referee.wording import brief
 
 SUITS = range(1, 5)
@@ -32,7 +33,7 @@ def by_rank(cards: Iterable[int]) -> list[int]:
 
 
 def names(cards: Iterable[int]) -> str:
-    return " ".join(map(str, cards))
+    return mark_cards(cards)
 
 
 def make_deck(num: int) -> list[int]:

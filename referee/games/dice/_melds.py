@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations, groupby
 
 from referee.games.dice._cards import by_rank, names, rank, suit
+from referee.narration import phrase
 
 SHORTEST_RUN = 3
 
@@ -43,13 +44,13 @@ def why_no_meld(cards: Sequence[int]) -> str:
     if is_discardable_kind(cards) or is_discardable_seq(cards):
         return ""
     if len(cards) < SHORTEST_RUN:
-        return (
-            f"{names(cards) or 'an empty meld'} is too short: "
-            "a meld is at least two of a rank or three in a run"
+        return phrase(
+            "{} is too short: a meld is at least two of a rank or three in a run",
+            names(cards) or "an empty meld",
         )
     if len(set(map(suit, cards))) > 1:
-        return f"{names(cards)} are not of one rank, and a run cannot have mixed suits"
-    return f"the ranks of {names(cards)} are not consecutive"
+        return phrase("{} are not of one rank, and a run cannot have mixed suits", names(cards))
+    return phrase("the ranks of {} are not consecutive", names(cards))
 
 
 def find_melds(hand: Iterable[int]) -> list[list[int]]:

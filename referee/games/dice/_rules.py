@@ -14,6 +14,7 @@ from referee.games.dice._cards import (
 )
 from referee.games.dice._melds import why_no_meld
 from referee.games.dice._view import Discard, Event, Meld, Roll, View
+from referee.narration import mark_card, phrase
 from referee.wording import brief, count
 
 
@@ -83,7 +84,7 @@ class DiceState(State):
             if card not in self.hand:
                 raise IllegalMoveError(f"{brief(card)} is not in the hand")
             if times > 1:
-                raise IllegalMoveError(f"{card} is named twice")
+                raise IllegalMoveError(phrase("{} is named twice", mark_card(card)))
 
     def _give_up(self, cards: list[int], pile: list[int], event: Event) -> None:
         for card in cards:
@@ -112,21 +113,23 @@ class DiceState(State):
 
     def describe(self, move: Move) -> str:
         if isinstance(move, list):
-            action, laid = f"lays down {names(move)}", len(move)
+            action, laid = phrase("lays down {}", names(move)), len(move)
+        elif move is None:
+            action, laid = "stops", 0
         else:
-            action, laid = ("stops", 0) if move is None else (f"discards {move}", 1)
+            action, laid = phrase("discards {}", mark_card(move)), 1
         if laid == len(self.hand):
-            action += f" and is out after {count(self.rounds, 'round')}"
+            action = phrase("{} and is out after {}", action, count(self.rounds, "round"))
         # A roll is no move, so it is told with the move that follows it.
         chance = self.describe_chance()
-        return f"{chance}, then {action}" if chance else action
+        return phrase("{}, then {}", chance, action) if chance else action
 
     def describe_chance(self) -> str:
         last = self.history[-1]
         if not isinstance(last, Roll):
             return ""
         if last.dealt:
-            return f"rolls {last.roll}, is dealt {names(last.dealt)}"
+            return phrase("rolls {}, is dealt {}", last.roll, names(last.dealt))
         return "rolls 1" if self.deck else "finds the deck empty"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from referee.errors import IllegalMoveError
+from referee.narration import mark_card, mark_cards, phrase
 from referee.wording import brief
 
 SUITS = "SHDC"
@@ -92,7 +93,9 @@ def without(hand: Iterable[str], cards: Iterable[str]) -> tuple[str, ...]:
     for card in map(as_held, cards):
         if card not in left:
             problem = "is not in the hand" + (" that many times" if card in held else "")
-            raise IllegalMoveError(f"{card} {problem}: {names(by_suit(held))}")
+            raise IllegalMoveError(
+                phrase("{} {}: {}", mark_card(card), problem, names(by_suit(held)))
+            )
         left.remove(card)
     return tuple(left)
 
@@ -102,4 +105,4 @@ def by_suit(cards: Iterable[str]) -> list[str]:
 
 
 def names(cards: Iterable[str]) -> str:
-    return " ".join(cards)
+    return mark_cards(cards)

@@ -21,6 +21,7 @@ from referee.games.joker._cards import (
     known,
     names,
 )
+from referee.narration import phrase
 
 Meld: TypeAlias = tuple[str, ...]
 CardStep: TypeAlias = tuple[Literal["add", "swap"], int, str]
@@ -39,7 +40,7 @@ def checked_meld(cards: Sequence[str], packs: int) -> Meld:
     """The cards as a meld, in its order. Raises IllegalMoveError if they make none."""
 
     def refusal(reason: str) -> IllegalMoveError:
-        return IllegalMoveError(f"{names(cards)} is not a meld: {reason}")
+        return IllegalMoveError(phrase("{} is not a meld: {}", names(cards), reason))
 
     if len(cards) < SHORTEST:
         raise refusal("a meld has at least three cards")

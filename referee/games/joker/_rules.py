@@ -18,6 +18,7 @@ from referee.games.joker._cards import (
 from referee.games.joker._melds import Meld
 from referee.games.joker._steps import after, step_of
 from referee.games.joker._view import Event, View
+from referee.narration import join, mark_card, phrase
 from referee.wording import brief
 
 HAND_SIZE = 11
@@ -144,24 +145,33 @@ class JokerState(State):
         ]
 
     def facts(self) -> list[Fact]:
-        return [Fact("opened", self.opened, range(len(self.hands)))]
+        everyone = range(len(self.hands))
+        # A meld's zone holds bare jokers, so this says what each of them stands for.
+        jokers = [list(filter(is_joker, meld)) for meld in self.table]
+        return [Fact("opened", self.opened, everyone), Fact("jokers", jokers, everyone)]
 
     def describe(self, move: Move) -> str:
         if self.asked == "start":
             assert isinstance(move, Sequence)
-            return f"discards {move[0]}, then {move[1]}"
+            return phrase("discards {}, then {}", mark_card(move[0]), mark_card(move[1]))
         if self.asked == "turn":
             view, steps, card = self._read_turn(move)
-            deeds = map(in_words, [*steps, Event(self.seat, "discard", (card,))])
-            return ", ".join(deeds) + (" and goes out" if len(view.hand) == 1 else "")
+            words = join(", ", map(in_words, [*steps, Event(self.seat, "discard", (card,))]))
+            return phrase("{} and goes out", words) if len(view.hand) == 1 else words
         if move == "pile":
             return in_words(Event(self.seat, "pile", (self.pile[-1],)))
-        return f"draws {self.stock[-1]} from the stock{self._renewal()}"
+        return phrase(
+            "draws {} from the stock{}", mark_card(self.stock[-1]), self._describe_shuffle()
+        )
 
     def describe_to_others(self, move: Move) -> str:
-        return f"draws from the stock{self._renewal()}" if move == "stock" else self.describe(move)
+        return (
+            f"draws from the stock{self._describe_shuffle()}"
+            if move == "stock"
+            else self.describe(move)
+        )
 
-    def _renewal(self) -> str:
+    def _describe_shuffle(self) -> str:
         return f" and {in_words(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
 
 
@@ -178,19 +188,22 @@ def _zone_name(number: int, meld: Meld) -> str:
     return f"meld {number} ({jokers})" if jokers else f"meld {number}"
 
 
-_WORDS = {
-    "stock": "draws from the stock",
-    "pile": "takes {cards} from the pile",
-    "shuffle": "shuffles the discards but the top one into a new stock",
-    "meld": "lays {cards} as meld {meld}",
-    "add": "adds {cards} to meld {meld}",
-    "swap": "swaps {cards} for a joker of meld {meld}",
-    "discard": "discards {cards}",
-}
-
-
 def in_words(event: Event) -> str:
-    return _WORDS[event.action].format(cards=names(event.cards), meld=event.meld)
+    cards = names(event.cards)
+    match event.action:
+        case "stock":
+            return "draws from the stock"
+        case "pile":
+            return phrase("takes {} from the pile", cards)
+        case "shuffle":
+            return "shuffles the discards but the top one into a new stock"
+        case "meld":
+            return phrase("lays {} as meld {}", cards, event.meld)
+        case "add":
+            return phrase("adds {} to meld {}", cards, event.meld)
+        case "swap":
+            return phrase("swaps {} for a joker of meld {}", cards, event.meld)
+    return phrase("discards {}", cards)
 
 
 GAME = Game(

@@ -17,6 +17,7 @@ from referee.games.joker._melds import (
     replacers,
 )
 from referee.games.joker._view import Event, View
+from referee.narration import mark_card, phrase
 from referee.wording import brief
 
 T = TypeVar("T")
@@ -84,42 +85,54 @@ def _lay(view: View, given: Sequence[object]) -> View:
     meld = checked_meld(cards, view.packs)
     if not view.opened[view.you] and hand_value(meld) < OPENING:
         raise IllegalMoveError(
-            f"a first meld must by itself be worth at least {OPENING}, "
-            f"and {names(meld)} is worth {hand_value(meld)}"
+            phrase(
+                "a first meld must by itself be worth at least {}, and {} is worth {}",
+                OPENING,
+                names(meld),
+                hand_value(meld),
+            )
         )
     return _changed(view, hand, meld, Event(view.you, "meld", meld, len(view.table)))
 
 
 def _add(view: View, number: int, card: str) -> View:
-    _check_opened(view, f"adding {card}")
+    _check_opened(view, phrase("adding {}", mark_card(card)))
     hand = without(view.hand, [card])
     try:
         meld = checked_meld([*view.table[number], card], view.packs)
     except IllegalMoveError as reason:
-        raise IllegalMoveError(f"{card} does not fit meld {number}, since {reason}") from None
+        raise IllegalMoveError(
+            phrase("{} does not fit meld {}, since {}", mark_card(card), number, reason)
+        ) from None
     return _changed(view, hand, meld, Event(view.you, "add", (card,), number))
 
 
 def _swap(view: View, number: int, card: str) -> View:
-    _check_opened(view, f"taking a joker for {card}")
+    _check_opened(view, phrase("taking a joker for {}", mark_card(card)))
     hand, old = without(view.hand, [card]), view.table[number]
     if not any(card in replacers(joker) for joker in old if is_joker(joker)):
-        raise IllegalMoveError(f"no joker stands for {card} in meld {number}, {names(old)}")
+        raise IllegalMoveError(
+            phrase("no joker stands for {} in meld {}, {}", mark_card(card), number, names(old))
+        )
     cards = list(old)
     cards[cards.index(joker_for(card, old))] = card
     meld = checked_meld(cards, view.packs)
     return _changed(view, (*hand, JOKER), meld, Event(view.you, "swap", (card,), number))
 
 
-def _check_opened(view: View, deed: str) -> None:
+def _check_opened(view: View, action: str) -> None:
     if not view.opened[view.you]:
-        raise IllegalMoveError(f"{deed} comes only after a first meld worth at least {OPENING}")
+        raise IllegalMoveError(
+            phrase("{} comes only after a first meld worth at least {}", action, OPENING)
+        )
 
 
 def _changed(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> View:
     assert event.meld is not None
     if not hand:
-        raise IllegalMoveError(f"laying {names(event.cards)} would leave no card to discard")
+        raise IllegalMoveError(
+            phrase("laying {} would leave no card to discard", names(event.cards))
+        )
     return View(
         you=view.you,
         round=view.round,

@@ -9,6 +9,7 @@ from referee.games.joker._melds import SHORTEST, Step, find_melds
 from referee.games.joker._rules import JokerState
 from referee.games.joker._steps import after, legal_steps
 from referee.games.joker._view import View
+from referee.narration import marks_of, phrase
 from referee.tabletop import Tabletop, position
 
 
@@ -27,10 +28,12 @@ class JokerTabletop(Tabletop):
         without(view.hand, chosen)
         choices = [step for step in legal_steps(view) if _cards_of(step) == chosen]
         state.hands[seat][:], state.table, state.opened = view.hand, view.table, view.opened
+        problem = None if choices else _why_no_meld(view, chosen)
         return {
             "position": position(state, seat),
             "choices": choices,
-            "problem": None if choices else _why_no_meld(view, chosen),
+            "problem": problem,
+            "marks": marks_of(problem),
         }
 
 
@@ -47,7 +50,7 @@ def _why_no_meld(view: View, cards: list[str]) -> str | None:
     try:
         after(view, ["meld", whole[-1] if whole else cards])
     except IllegalMoveError as reason:
-        return str(reason)
+        return phrase("{}", reason)
     return None
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from referee.narration import mark_cards
+
 DIAMONDS, HEARTS, CLUBS, SPADES = range(4)
 ACE, JACK, QUEEN, KING = 1, 11, 12, 13
 DECK = range(52)
@@ -48,4 +50,4 @@ def card_name(card: int) -> str:
 
 
 def names(cards: Iterable[int]) -> str:
-    return " ".join(map(card_name, cards))
+    return mark_cards(cards, card_name)

@@ -8,6 +8,7 @@ from referee.errors import IllegalMoveError
 from referee.game import Call, Callback, Game, Move, Options, State, Zone
 from referee.games.rummy._cards import DECK, card_name, names
 from referee.games.rummy._melds import HAND_SIZE, WINNING_MASKS, mask_of
+from referee.narration import phrase
 
 EXPOSED, STOCK = 0, 1
 LAST_ROUND = 150
@@ -85,7 +86,9 @@ class RummyState(State):
         hand = self.hands[seat]
         if type(card) is not int or card not in hand:
             if type(card) is int and card in DECK:
-                raise IllegalMoveError(f"{card_name(card)} is not in the hand {names(hand)}")
+                raise IllegalMoveError(
+                    phrase("{} is not in the hand {}", names([card]), names(hand))
+                )
             raise IllegalMoveError(f"that is not a card; return one of the numbers {hand}")
         hand.remove(card)
         self.pile.append(card)
@@ -116,17 +119,24 @@ class RummyState(State):
     def describe(self, move: Move) -> str:
         assert isinstance(move, int)
         if self.asked == "phase1":
-            kept = sorted(card for card in self.hands[self.seat] if card != move)
-            wins = mask_of(kept) in WINNING_MASKS
-            return f"returns {card_name(move)}" + (f" and wins with {names(kept)}" if wins else "")
+            kept = self._kept(move)
+            if mask_of(kept) in WINNING_MASKS:
+                return phrase("returns {} and wins with {}", names([move]), names(kept))
+            return phrase("returns {}", names([move]))
         if move == EXPOSED:
-            return f"takes the exposed {card_name(self.pile[-1])}"
-        return f"draws {card_name(self.stock[-1])} {self._from_the_stock()}"
+            return phrase("takes the exposed {}", names(self.pile[-1:]))
+        return phrase("draws {} {}", names(self.stock[-1:]), self._from_the_stock())
 
     def describe_to_others(self, move: Move) -> str:
         if self.asked == "phase0" and move == STOCK:
             return f"draws {self._from_the_stock()}"
-        return self.describe(move).partition(" with ")[0]  # A winning hand is not shown.
+        assert isinstance(move, int)
+        if self.asked == "phase1" and mask_of(self._kept(move)) in WINNING_MASKS:
+            return phrase("returns {} and wins", names([move]))  # A winning hand is not shown.
+        return self.describe(move)
+
+    def _kept(self, returned: int) -> list[int]:
+        return sorted(card for card in self.hands[self.seat] if card != returned)
 
     def _from_the_stock(self) -> str:
         return "from the stock" + ", and the pile is turned over" * (len(self.stock) == 1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from referee.errors import IllegalMoveError
+from referee.narration import mark_card, mark_cards, phrase
 from referee.wording import brief
 
 SUITS = ("S", "H", "D", "C")
@@ -79,7 +80,7 @@ def checked_cards(cards: object, what: str) -> list[str]:
     checked: list[str] = []
     for card in map(checked_card, cards):
         if card in checked:
-            raise IllegalMoveError(f"{card} is in {what} twice")
+            raise IllegalMoveError(phrase("{} is in {} twice", mark_card(card), what))
         checked.append(card)
     return checked
 
@@ -93,4 +94,4 @@ def of_suit(cards: Iterable[str], suit: str) -> list[str]:
 
 
 def names(cards: Iterable[str]) -> str:
-    return " ".join(in_order(cards))
+    return mark_cards(in_order(cards))

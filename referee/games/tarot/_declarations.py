@@ -22,6 +22,7 @@ from referee.games.tarot._cards import (
     of_suit,
 )
 from referee.games.tarot._view import View
+from referee.narration import mark_card, phrase
 
 BIDS = ("pass", "prise", "garde", "garde_sans", "garde_contre")
 PASS = BIDS[0]
@@ -80,13 +81,21 @@ def checked_discard(move: object, hand: Sequence[str], size: int) -> list[str]:
         if card in OUDLERS or (card[0] in SUITS and RANK[card] == KING):
             kind = "an oudler" if card in OUDLERS else "a king"
             raise IllegalMoveError(
-                f"{card} is {kind}, which may never be discarded; choose from {names(allowed)}"
+                phrase(
+                    "{} is {}, which may never be discarded; choose from {}",
+                    mark_card(card),
+                    kind,
+                    names(allowed),
+                )
             )
     spare = [card for card in allowed if card[0] != TRUMPS and card not in cards]
     if spare and (trumps := of_suit(cards, TRUMPS)):
         raise IllegalMoveError(
-            f"a trump may be discarded only when unavoidable, and {names(spare)} could go "
-            f"before {names(trumps)}"
+            phrase(
+                "a trump may be discarded only when unavoidable, and {} could go before {}",
+                names(spare),
+                names(trumps),
+            )
         )
     return cards
 
@@ -134,20 +143,21 @@ def checked_handful(
     trumps = [card for card in hand if card[0] not in SUITS]
     hidden = [card for card in of_suit(hand, TRUMPS) if card not in cards]
     if plain := [card for card in cards if card[0] in SUITS]:
-        problem = f"a handful holds only trumps and the Excuse, not {names(plain)}"
+        problem = phrase("a handful holds only trumps and the Excuse, not {}", names(plain))
     elif len(cards) not in sizes:
         problem = f"a handful is exactly {sizes[0]}, {sizes[1]} or {sizes[2]} trumps, "
         problem += f"not {len(cards)}"
     elif len(cards) < sizes[-1] and any(card in discarded for card in cards):
         problem = f"a discarded trump counts only towards a handful of {sizes[-1]}"
     elif EXCUSE in cards and hidden:
-        problem = (
-            f"the Excuse may fill a handful only if no trump stays hidden, as {hidden[0]} does"
+        problem = phrase(
+            "the Excuse may fill a handful only if no trump stays hidden, as {} does",
+            mark_card(hidden[0]),
         )
     else:
         return cards
     raise IllegalMoveError(
-        f"{problem}; you hold {names(trumps) or 'no trump'}, and need not show any"
+        phrase("{}; you hold {}, and need not show any", problem, names(trumps) or "no trump")
     )
 
 
@@ -155,6 +165,8 @@ def _held(move: object, hand: Sequence[str], what: str) -> list[str]:
     cards = checked_cards(move, what)
     if missing := [card for card in cards if card not in hand]:
         raise IllegalMoveError(
-            f"{what} must come from the hand, and {names(missing)} is not in {names(hand)}"
+            phrase(
+                "{} must come from the hand, and {} is not in {}", what, names(missing), names(hand)
+            )
         )
     return in_order(cards)

@@ -30,6 +30,7 @@ from referee.games.tarot._view import (
     Trick,
     View,
 )
+from referee.narration import mark_card, mark_seat, phrase
 from referee.wording import brief
 
 
@@ -193,7 +194,9 @@ class TarotState(State):
     def _play(self, card: Move) -> str:
         seat, trick = self.seat, self.trick
         if not isinstance(card, str) or card not in self.legal:
-            raise IllegalMoveError(f"{self._fault(card)}; choose from {names(self.legal)}")
+            raise IllegalMoveError(
+                phrase("{}; choose from {}", self._fault(card), names(self.legal))
+            )
         self.hands[seat].remove(card)
         trick.append(card)
         self.history += (Play(seat, card),)
@@ -215,8 +218,10 @@ class TarotState(State):
             return f"{brief(move)} is not a card"
         hand = self.hands[self.seat]
         if card not in hand:
-            return f"{card} is not in the hand"
-        return f"{card} cannot be played: {broken_duty(card, hand, self.trick)}"
+            return phrase("{} is not in the hand", mark_card(card))
+        return phrase(
+            "{} cannot be played: {}", mark_card(card), broken_duty(card, hand, self.trick)
+        )
 
     def _attack(self) -> tuple[int, ...]:
         assert self.taker is not None
@@ -284,8 +289,10 @@ class TarotState(State):
         if self.asked != "discard" or not isinstance(move, list):
             return self.describe(move)
         trumps = names(of_suit(list(map(str, move)), TRUMPS))
-        showing = f", showing {trumps}" if trumps else ""
-        return f"takes the dog, {names(self.dog)}, and discards {len(move)} cards{showing}"
+        showing = phrase(", showing {}", trumps) if trumps else ""
+        return phrase(
+            "takes the dog, {}, and discards {} cards{}", names(self.dog), len(move), showing
+        )
 
     def describe(self, move: Move) -> str:
         cards = names(map(str, move)) if isinstance(move, list) else ""
@@ -293,17 +300,17 @@ class TarotState(State):
             case "bid":
                 return "passes" if move == PASS else f"bids {move}"
             case "call":
-                return f"calls {move}"
+                return phrase("calls {}", mark_card(move))
             case "discard":
-                return f"takes the dog, {names(self.dog)}, and discards {cards}"
+                return phrase("takes the dog, {}, and discards {}", names(self.dog), cards)
             case "slam":
                 return "announces a slam" if move else "announces no slam"
             case "handful":
-                return f"shows a handful: {cards}" if move else "shows no handful"
+                return phrase("shows a handful: {}", cards) if move else "shows no handful"
         if len(self.trick) + 1 < self.players:
-            return f"{'plays' if self.trick else 'leads'} {move}"
-        winner = self._winner([*self.trick, str(move)])
-        return f"plays {move}, and seat {winner} takes trick {self.rounds}"
+            return phrase("plays {}" if self.trick else "leads {}", mark_card(move))
+        winner = mark_seat(self._winner([*self.trick, str(move)]))
+        return phrase("plays {}, and {} takes trick {}", mark_card(move), winner, self.rounds)
 
 
 def _start(seed: str, players: int, options: Options) -> TarotState:

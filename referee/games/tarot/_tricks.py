@@ -12,6 +12,7 @@ from referee.games.tarot._cards import (
     names,
     of_suit,
 )
+from referee.narration import mark_card, phrase
 
 
 def legal_cards(hand: Sequence[str], trick: Sequence[str]) -> list[str]:
@@ -84,4 +85,4 @@ def broken_duty(card: str, hand: Sequence[str], trick: Sequence[str]) -> str:
         return f"you must follow suit in {SUIT_NAMES[led]}"
     if card[0] != TRUMPS:
         return f"with no {SUIT_NAMES[led]} you must play a trump"
-    return f"you must overtrump {best_card(trick)}"
+    return phrase("you must overtrump {}", mark_card(best_card(trick)))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from referee.errors import IllegalMoveError, InputError
 from referee.games.tiles._sets import flaw, worth
 from referee.games.tiles._tiles import DECK, Table, by_colour, known, listed, names, tally
+from referee.narration import join, phrase
 from referee.wording import brief
 
 OPENING_VALUE = 30
@@ -27,8 +28,10 @@ def read_table(table: object, error: type[InputError] = InputError) -> list[list
             raise error(f"the table holds more than the game's {len(DECK)} tiles")
         copy = [known(tile, error) for tile in tiles]
         if not worth(tuple(copy)):
-            quoted = names(copy[:_LONGEST_QUOTED]) + " ..." * (len(copy) > _LONGEST_QUOTED)
-            raise error(f"{quoted or 'an empty list'} is not a set: {flaw(copy)}")
+            quoted = join(
+                "", [names(copy[:_LONGEST_QUOTED]), " ..." * (len(copy) > _LONGEST_QUOTED)]
+            )
+            raise error(phrase("{} is not a set: {}", quoted or "an empty list", flaw(copy)))
         sets.append(copy)
     return sets
 
@@ -49,13 +52,19 @@ def judge(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> 
     before, after = tally(table), tally(new_table)
     if missing := before - after:
         raise IllegalMoveError(
-            f"every tile on the table must stay on it, but the new table lacks {_names(missing)}"
+            phrase(
+                "every tile on the table must stay on it, but the new table lacks {}",
+                _names(missing),
+            )
         )
     placed = after - before
     if foreign := placed - Counter(rack):
         raise IllegalMoveError(
-            f"the new table has {_names(foreign)} beyond what is on the table "
-            f"and on the rack {names(by_colour(rack))}"
+            phrase(
+                "the new table has {} beyond what is on the table and on the rack {}",
+                _names(foreign),
+                names(by_colour(rack)),
+            )
         )
     if not placed:
         raise IllegalMoveError("a play must add at least one tile from the rack")
@@ -67,15 +76,21 @@ def judge(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> 
 def _check_opening(table: Table, new_table: Table) -> None:
     if changed := sets_only_in(table, new_table):
         raise IllegalMoveError(
-            "a first play must leave the table's sets as they are, "
-            f"but this one changes {names(changed[0])}"
+            phrase(
+                "a first play must leave the table's sets as they are, but this one changes {}",
+                names(changed[0]),
+            )
         )
     laid = sets_only_in(new_table, table)
     value = sum(worth(tuple(tiles)) for tiles in laid)
     if value < OPENING_VALUE:
         raise IllegalMoveError(
-            f"a first play must be worth at least {OPENING_VALUE}, "
-            f"but {' and '.join(map(names, laid))} makes only {value}"
+            phrase(
+                "a first play must be worth at least {}, but {} makes only {}",
+                OPENING_VALUE,
+                join(" and ", map(names, laid)),
+                value,
+            )
         )
 
 

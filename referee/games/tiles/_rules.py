@@ -8,6 +8,7 @@ from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
 from referee.games.tiles._plays import judge, read_table, sets_only_in
 from referee.games.tiles._tiles import DECK, names, rack_value, set_names
+from referee.narration import mark_card, phrase
 
 RACK_SIZE = 14
 
@@ -145,13 +146,13 @@ class TilesState(State):
 
     def describe(self, move: Move) -> str:
         if move is None:
-            return f"draws {self.pool[-1]}" if self.pool else "passes"
+            return phrase("draws {}", mark_card(self.pool[-1])) if self.pool else "passes"
         table, placed = self._read_play(move)
         made = set_names(sets_only_in(table, self.table))
         out = ", and is out" if len(placed) == len(self.racks[self.seat]) else ""
         if not self.opened[self.seat]:
-            return f"opens with {made}{out}"
-        return f"places {names(placed)}, making {made}{out}"
+            return phrase("opens with {}{}", made, out)
+        return phrase("places {}, making {}{}", names(placed), made, out)
 
 
 GAME = Game(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from referee.errors import InputError
+from referee.narration import join, mark_cards
 from referee.wording import brief
 
 Table: TypeAlias = Sequence[Sequence[str]]
@@ -96,8 +97,8 @@ def tally(table: Table) -> Counter[str]:
 
 
 def names(tiles: Iterable[str]) -> str:
-    return " ".join(tiles)
+    return mark_cards(tiles)
 
 
 def set_names(table: Table) -> str:
-    return ", ".join(map(names, table))
+    return join(", ", map(names, table))
