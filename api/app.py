@@ -9,19 +9,19 @@ from apiflask import APIFlask
 from flask import Request, Response, request
 from flask.json.provider import DefaultJSONProvider
 from flask.sessions import SecureCookieSessionInterface
-from flask_wtf import CSRFProtect
 from sqlalchemy import text
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
-from api import account, context, duels, errors, pages, tables, v1
-from api.contests import routes as contests
-from api.identity import logins, visitor_id
-from api.metrics import metrics
-from api.table_polls import TablePolls
-from ladder.database import Database
+from api import context, errors, features
+from api.admin.metrics import metrics
+from api.identity import logins, visitor, visitor_id
+from api.ratings.scale import Scale
+from api.tables.polls import TablePolls
 from ladder.settings import Settings
+from ladder.storage.database import Database
+from referee.games import NAMES, get_game
 
 _SMALL_BODY_BYTES = 64 * 1024
 """The most for any body but an upload's, and what an upload's form may add to its file."""
@@ -84,16 +84,17 @@ def create_app(settings: Settings) -> APIFlask:
     logins.init_app(app)
     app.before_request(_limit_small_bodies)
     app.after_request(_add_headers)
-    # The JSON routes take no cookie, so a forged request to them carries no identity.
-    forms = CSRFProtect(app)
-    for routes in (v1.routes, account.routes, duels.routes, contests.routes, tables.routes):
-        forms.exempt(routes)
-        app.register_blueprint(routes, url_prefix=context.API)
-    app.register_blueprint(pages.routes)
+    features.attach(app)
+    app.add_template_global(Scale.covering, "scale_covering")
+    app.context_processor(_for_every_page)
     app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[assignment]
     app.get("/healthz")(app.doc(hide=True)(_healthz))
     app.get("/metrics")(app.doc(hide=True)(metrics))
     return app
+
+
+def _for_every_page() -> dict[str, object]:
+    return {"visitor": visitor(), "games": list(map(get_game, NAMES))}
 
 
 def _healthz() -> dict[str, str]:

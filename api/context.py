@@ -6,9 +6,9 @@ from flask import Flask, current_app, g
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from ladder.database import Database
 from ladder.errors import NotFoundError
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from referee.errors import InputError
 from referee.game import Game
 from referee.games import get_game

@@ -10,7 +10,6 @@ from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import BadRequest, HTTPException
 
 from api.context import settings
-from ladder.database import cause, outage
 from ladder.errors import (
     ConflictError,
     NotFoundError,
@@ -19,6 +18,7 @@ from ladder.errors import (
     TooLargeError,
     TooManyError,
 )
+from ladder.storage.database import cause, outage
 from referee.bots.limits import size_in_words
 from referee.errors import InputError
 

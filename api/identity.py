@@ -7,11 +7,12 @@ from flask import g, request
 from flask_login import LoginManager, UserMixin, current_user
 
 from api.context import API, database, reader
-from ladder import admission
-from ladder.accounts import SUSPENDED, token_owner
-from ladder.credentials import stamp
+from ladder.accounts import admission
+from ladder.accounts.accounts import SUSPENDED, token_owner
+from ladder.accounts.credentials import stamp
+from ladder.accounts.models import User
+from ladder.bots.models import Bot
 from ladder.errors import NotSignedInError, NotYoursError
-from ladder.models import Bot, User
 
 logins = LoginManager()
 

@@ -16,10 +16,11 @@ import requests
 from sqlalchemy import func, select
 
 from bench.service import Service, running_service
-from ladder.database import Database
-from ladder.matches import queue_match
-from ladder.models import CHECKING, FINISHED, Bot, StoredMatch
+from ladder.bots.models import CHECKING, Bot
+from ladder.matches.matches import queue_match
+from ladder.matches.models import FINISHED, StoredMatch
 from ladder.settings import load_settings
+from ladder.storage.database import Database
 from referee.bots.program import starter
 from referee.games import get_game
 from referee.match import Match

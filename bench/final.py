@@ -17,9 +17,10 @@ import requests
 
 from bench.measuring import COMMAND, cpu_seconds
 from bench.service import Service, running_service, wait_until
-from ladder import accounts, contests
-from ladder.database import Database, now
+from ladder.accounts import accounts
+from ladder.contests import contests
 from ladder.settings import Settings, load_settings
+from ladder.storage.database import Database, now
 from referee.bots.program import house_program
 from referee.games import get_game
 

@@ -8,8 +8,8 @@ from collections import Counter
 
 import numpy as np
 
-from ladder.final.schedule import tables
-from ladder.final.scoreboard import Finalist, Scoreboard
+from ladder.contests.schedule import tables
+from ladder.contests.scoreboard import Finalist, Scoreboard
 from referee.records.outcome import Outcome
 from referee.stats import ANCHOR_ELO, ELO_PER_LOGIT, Floats
 

@@ -16,11 +16,14 @@ from sqlalchemy import insert
 
 from api.app import create_app
 from bench.measuring import COMMAND, cpu_seconds, report
-from ladder.bots import seat_house_bots, touch_ladder
-from ladder.database import Database
-from ladder.models import ACTIVE, FINISHED, Bot, Entry, StoredMatch, Total, User
-from ladder.planner import Planner
+from ladder.accounts.models import User
+from ladder.bots.bots import seat_house_bots, touch_ladder
+from ladder.bots.models import ACTIVE, Bot
+from ladder.matches.models import FINISHED, Entry, StoredMatch
+from ladder.ratings.models import Total
+from ladder.ratings.planner import Planner
 from ladder.settings import load_settings
+from ladder.storage.database import Database
 
 _GREEDY, _FIRST_BOT = 2, 100
 _OPPONENTS = 10

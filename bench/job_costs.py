@@ -13,10 +13,11 @@ from typing import Any
 import psutil
 from sqlalchemy import event, func, select
 
-from ladder.accounts import sign_up
-from ladder.bots import accept_upload, seat_house_bots
-from ladder.matches import queue_match
-from ladder.models import Job, StoredRecord
+from ladder.accounts.accounts import sign_up
+from ladder.bots.bots import accept_upload, seat_house_bots
+from ladder.jobs.models import Job
+from ladder.matches.matches import queue_match
+from ladder.matches.models import StoredRecord
 from ladder.settings import load_settings
 from referee.bots.program import starter
 from referee.games import get_game

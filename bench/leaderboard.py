@@ -7,10 +7,12 @@ from contextlib import closing
 from api.app import create_app
 from bench.serving import cost
 from cardhall.service.preload import warm_up
-from ladder.bots import seat_house_bots
-from ladder.database import Database
-from ladder.models import ACTIVE, Bot, BotRating, User
+from ladder.accounts.models import User
+from ladder.bots.bots import seat_house_bots
+from ladder.bots.models import ACTIVE, Bot
+from ladder.ratings.models import BotRating
 from ladder.settings import load_settings
+from ladder.storage.database import Database
 
 SIZES = (20, 200, 2000)
 ADDRESSES = (

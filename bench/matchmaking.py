@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from bench.simulated import Ladder, field
-from ladder.matchmaking import Policy
+from ladder.ratings.matchmaking import Policy
 
 TIES = 0.3
 

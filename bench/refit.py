@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bench.simulated import ANCHOR, Ladder, field
-from ladder.matchmaking import Policy, next_pairings
+from ladder.ratings.matchmaking import Policy, next_pairings
 from referee.stats import Tally, fit_tallies, rank_ranges
 
 

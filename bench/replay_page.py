@@ -18,11 +18,12 @@ from sqlalchemy import LargeBinary, insert, select, type_coerce
 
 from api.app import create_app
 from bench.serving import cost
-from ladder.bots import seat_house_bots
-from ladder.database import Database
-from ladder.matches import queue_match
-from ladder.models import FINISHED, Bot, StoredRecord
+from ladder.bots.bots import seat_house_bots
+from ladder.bots.models import Bot
+from ladder.matches.matches import queue_match
+from ladder.matches.models import FINISHED, StoredRecord
 from ladder.settings import load_settings
+from ladder.storage.database import Database
 from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.games import NAMES, get_game

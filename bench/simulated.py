@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ladder.matchmaking import Entrant, Pairing, Policy, next_pairings
+from ladder.ratings.matchmaking import Entrant, Pairing, Policy, next_pairings
 from referee.scoring import Pattern
 from referee.stats import ELO_PER_LOGIT, Rating, Tally, fit_tallies
 

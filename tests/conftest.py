@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from ladder.bots import seat_house_bots
-from ladder.database import Database
+from ladder.bots.bots import seat_house_bots
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from tests.servers import Service, postgres, require
 from worker.seats.fork_servers import ForkServers
 

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 
 from sqlalchemy import func, select
 
-from ladder.jobs import MATCHES
-from ladder.models import Bot, Job, StoredMatch, StoredRecord
-from ladder.totals import read_totals
+from ladder.bots.models import Bot
+from ladder.jobs.jobs import MATCHES
+from ladder.jobs.models import Job
+from ladder.matches.models import StoredMatch, StoredRecord
+from ladder.ratings.totals import read_totals
 from referee.games import NAMES
 from referee.records.record import parse
 from referee.scoring import observe

@@ -10,14 +10,14 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from ladder import accounts
-from ladder.backup import back_up
-from ladder.bots import accept_upload, seat_house_bots
-from ladder.database import Database, latest_schema
-from ladder.duels import advance_duels, start_duel
-from ladder.matches import queue_match
+from ladder.accounts import accounts
+from ladder.bots.bots import accept_upload, seat_house_bots
+from ladder.duels.duels import advance_duels, start_duel
+from ladder.matches.matches import queue_match
+from ladder.ratings.standings import refit
 from ladder.settings import Settings
-from ladder.standings import refit
+from ladder.storage.backup import back_up
+from ladder.storage.database import Database, latest_schema
 from ladder.tables.lobby import open_table
 from referee.bots.program import starter
 from referee.games import NAMES, get_game

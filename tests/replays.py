@@ -2,8 +2,9 @@
 
 from sqlalchemy import select
 
-from ladder.matches import Usage, queue_match, store_result
-from ladder.models import Bot, User
+from ladder.accounts.models import User
+from ladder.bots.models import Bot
+from ladder.matches.matches import Usage, queue_match, store_result
 from referee.bots.log import Log
 from referee.bots.trusted import TrustedPlayer
 from referee.games import get_game

@@ -5,10 +5,15 @@ from contextlib import closing
 
 from sqlalchemy import select, update
 
-from ladder import bots, jobs
-from ladder.database import now
-from ladder.matches import Usage, queue_match, store_result, terms_of
-from ladder.models import Bot, Contest, Job, StoredMatch, User
+from ladder.accounts.models import User
+from ladder.bots import bots
+from ladder.bots.models import Bot
+from ladder.contests.models import Contest
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
+from ladder.matches.matches import Usage, queue_match, store_result, terms_of
+from ladder.matches.models import StoredMatch
+from ladder.storage.database import now
 from referee.games import get_game
 from referee.match import Match, PlayedGame, Results
 from referee.records.record import Record

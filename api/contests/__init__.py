@@ -1,1 +1,1 @@
-"""Contests: their JSON routes, and what those and the pages show."""
+"""The routes and pages of contests."""

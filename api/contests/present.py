@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from flask import Response
 from sqlalchemy.orm import Session
 
-from api.contests import schemas
+from api.contests.schemas import ContestOut, ContestSummary, FinalOut
 from api.context import database, reader
 from api.identity import owns, signed_in, visitor, visitor_id
-from ladder import contest_files, contests, finals
-from ladder.database import now
-from ladder.final.schedule import commitment
-from ladder.models import FAILED, FINISHED, OPEN, SHORT, STALLED, Contest
+from ladder.contests import contests, downloads, finals
+from ladder.contests.models import OPEN, SHORT, STALLED, Contest
+from ladder.contests.schedule import commitment
+from ladder.matches.models import FAILED, FINISHED
+from ladder.storage.database import now
 
 
-def summary(session: Session, stored: Contest) -> schemas.ContestSummary:
+def summary(session: Session, stored: Contest) -> ContestSummary:
     is_closed = stored.status == OPEN and stored.deadline <= now(session)
-    return schemas.ContestSummary(
+    return ContestSummary(
         id=stored.id,
         name=stored.name,
         game=stored.game,
@@ -27,7 +28,7 @@ def summary(session: Session, stored: Contest) -> schemas.ContestSummary:
     )
 
 
-def contest(session: Session, stored: Contest) -> schemas.ContestOut:
+def contest(session: Session, stored: Contest) -> ContestOut:
     entries, user = contests.entries(session, stored), visitor()
     statuses = finals.match_statuses(session, stored)
     troubles = {
@@ -36,7 +37,7 @@ def contest(session: Session, stored: Contest) -> schemas.ContestOut:
         STALLED: f"the server failed to play {statuses[FAILED]:,} of the matches, through no fault "
         "of any bot; its log has the cause, and the organiser can then resume the final",
     }
-    return schemas.ContestOut(
+    return ContestOut(
         **summary(session, stored).model_dump(),
         **{name: getattr(stored, name) for name in ("options", "limits", "seats", "deals")},
         trouble=troubles.get(stored.status),
@@ -47,18 +48,16 @@ def contest(session: Session, stored: Contest) -> schemas.ContestOut:
         joined=user is not None and contests.has_joined(session, stored, user),
         entry=next((bot.id for bot in entries if owns(bot)), None),
         entries=len(entries),
-        final=schemas.FinalOut(
-            **finals.cost(stored, entries)._asdict(), finished=statuses[FINISHED]
-        ),
+        final=FinalOut(**finals.cost(stored, entries)._asdict(), finished=statuses[FINISHED]),
     )
 
 
 def bundle(stored: Contest) -> Response:
-    return _zip(contest_files.bundle(database(), reader(), stored), f"contest-{stored.id}.zip")
+    return _zip(downloads.bundle(database(), reader(), stored), f"contest-{stored.id}.zip")
 
 
 def sources(stored: Contest) -> Response:
-    pieces = contest_files.sources(database(), reader(), stored, signed_in())
+    pieces = downloads.sources(database(), reader(), stored, signed_in())
     response = _zip(pieces, f"contest-{stored.id}-sources.zip")
     response.headers["Cache-Control"] = "private, no-store"
     return response

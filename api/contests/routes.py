@@ -1,9 +1,11 @@
 """The JSON routes of contests."""
 
-from apiflask import APIBlueprint, FileSchema
+from apiflask import FileSchema
 from flask import Response
 
-from api import present, schemas
+from api.blueprints import MAYBE_TOKEN, TOKEN, json_blueprint
+from api.bots.present import present_bot
+from api.bots.schemas import BotOut
 from api.contests import present as show
 from api.contests.schemas import (
     ContestList,
@@ -15,13 +17,18 @@ from api.contests.schemas import (
     Results,
 )
 from api.context import database, page_of, reader, settings
+from api.downloads import download
 from api.identity import signed_in
-from api.v1 import MAYBE_TOKEN, TOKEN, board_page, paged
-from ladder import contest_files, contests, finals
-from ladder.contests import get_contest
-from ladder.final.files import results_csv
+from api.matches.present import present_match
+from api.matches.schemas import MatchList
+from api.ratings.present import board_page
+from api.ratings.schemas import BoardPaging, Leaderboard
+from api.schemas import Paging, paged
+from ladder.contests import contests, downloads, finals
+from ladder.contests.bundle import results_csv
+from ladder.contests.contests import get_contest
 
-routes = APIBlueprint("contests", __name__, tag="Contests")
+routes = json_blueprint("contests", tag="Contests")
 
 
 @routes.post("/contests")
@@ -36,9 +43,9 @@ def create_contest(body: NewContest) -> ContestOut:
 
 
 @routes.get("/contests")
-@routes.input(schemas.Paging, location="query", arg_name="paging")
+@routes.input(Paging, location="query", arg_name="paging")
 @routes.output(ContestList)
-def list_contests(paging: schemas.Paging) -> ContestList:
+def list_contests(paging: Paging) -> ContestList:
     """Contests, the newest first"""
     rows, more = page_of(contests.newest_contests(), paging.page, paging.per_page)
     return ContestList(items=[show.summary(reader(), row) for row in rows], **paged(paging, more))
@@ -64,13 +71,13 @@ def join_contest(contest_id: int, body: Joining) -> ContestOut:
 
 @routes.post("/contests/<int:contest_id>/entries")
 @routes.input(NewEntry, location="files", arg_name="form")
-@routes.output(schemas.BotOut, 202)
+@routes.output(BotOut, 202)
 @routes.doc(security=TOKEN, responses=[401, 403, 409, 413])
-def enter_bot(contest_id: int, form: NewEntry) -> schemas.BotOut:
+def enter_bot(contest_id: int, form: NewEntry) -> BotOut:
     """Upload one's entry, or a new version of it"""
     file = (form.file.filename or "", form.file.read())
     with database().write() as session:
-        return present.bot(contests.enter(session, contest_id, signed_in(), *file))
+        return present_bot(contests.enter(session, contest_id, signed_in(), *file))
 
 
 @routes.post("/contests/<int:contest_id>/extend")
@@ -94,22 +101,22 @@ def resume_final(contest_id: int) -> ContestOut:
 
 
 @routes.get("/contests/<int:contest_id>/leaderboard")
-@routes.input(schemas.BoardPaging, location="query", arg_name="paging")
-@routes.output(schemas.Leaderboard)
-def get_practice_board(contest_id: int, paging: schemas.BoardPaging) -> schemas.Leaderboard:
+@routes.input(BoardPaging, location="query", arg_name="paging")
+@routes.output(Leaderboard)
+def get_practice_board(contest_id: int, paging: BoardPaging) -> Leaderboard:
     """The practice leaderboard, which has no bearing on the final"""
     return board_page(get_contest(reader(), contest_id).ladder, paging)
 
 
 @routes.get("/contests/<int:contest_id>/matches")
-@routes.input(schemas.Paging, location="query", arg_name="paging")
-@routes.output(schemas.MatchList)
+@routes.input(Paging, location="query", arg_name="paging")
+@routes.output(MatchList)
 @routes.doc(security=MAYBE_TOKEN)
-def list_final_matches(contest_id: int, paging: schemas.Paging) -> schemas.MatchList:
+def list_final_matches(contest_id: int, paging: Paging) -> MatchList:
     """The final's matches in the order of its schedule; none until it is over"""
     played = finals.final_matches(get_contest(reader(), contest_id))
     rows, more = page_of(played, paging.page, paging.per_page)
-    return schemas.MatchList(items=list(map(present.match, rows)), **paged(paging, more))
+    return MatchList(items=list(map(present_match, rows)), **paged(paging, more))
 
 
 @routes.get("/contests/<int:contest_id>/results")
@@ -117,7 +124,7 @@ def list_final_matches(contest_id: int, paging: schemas.Paging) -> schemas.Match
 @routes.doc(responses=[409])
 def get_results(contest_id: int) -> Results:
     """The final's standings, whole"""
-    return Results(items=contest_files.results(get_contest(reader(), contest_id)))
+    return Results(items=downloads.results(get_contest(reader(), contest_id)))
 
 
 @routes.get("/contests/<int:contest_id>/results.csv")
@@ -125,8 +132,8 @@ def get_results(contest_id: int) -> Results:
 @routes.doc(responses=[409])
 def get_results_csv(contest_id: int) -> Response:
     """The final's standings, for a spreadsheet"""
-    rows = contest_files.results(get_contest(reader(), contest_id))
-    return present.download(results_csv(rows), f"contest-{contest_id}.csv", "text/csv")
+    rows = downloads.results(get_contest(reader(), contest_id))
+    return download(results_csv(rows), f"contest-{contest_id}.csv", "text/csv")
 
 
 @routes.get("/contests/<int:contest_id>/bundle")

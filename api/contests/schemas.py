@@ -6,8 +6,8 @@ from apiflask.fields import UploadFile
 from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictInt
 
 from api.schemas import Paged, Request, Whole
-from ladder.contests import DEFAULT_DEALS
-from ladder.final.scoreboard import Placed
+from ladder.contests.contests import DEFAULT_DEALS
+from ladder.contests.scoreboard import Placed
 
 
 class Deadline(Request):

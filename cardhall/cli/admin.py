@@ -9,10 +9,12 @@ import click
 
 from cardhall.cli.output import say
 from cardhall.cli.service import data_option
-from ladder import accounts, backup, credentials, erasure, moderation
-from ladder.accounts import ROLES, set_role
-from ladder.database import SQLITE_FILE, Database
+from ladder.accounts import accounts, credentials, erasure
+from ladder.accounts.accounts import ROLES, set_role
+from ladder.admin import moderation
 from ladder.settings import load_settings
+from ladder.storage import backup
+from ladder.storage.database import SQLITE_FILE, Database
 from referee.errors import InputError
 
 _role = click.argument("role", type=click.Choice(ROLES))

@@ -9,8 +9,8 @@ import click
 from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.cli.seating import require_linux
-from ladder.contest_terms import read_limits
-from ladder.final.audit import Bundle, open_zip, read_sources
+from ladder.contests.audit import Bundle, open_zip, read_sources
+from ladder.contests.terms import read_limits
 from referee.bots.limits import Limits
 from referee.bots.uploads import unpack
 from referee.errors import InputError

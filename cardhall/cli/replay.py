@@ -86,7 +86,7 @@ def _check_out(out: Path, source: str, bot: str | None) -> None:
 
 
 def _export(record: Record, out: Path, deal: int | None, as_json: bool) -> None:
-    from api.export import MOST_MOVES, deals_that_fit, viewer_file
+    from api.matches.export import MOST_MOVES, deals_that_fit, viewer_file
 
     deals = deals_that_fit(record) if deal is None else [deal]
     save(viewer_file(record, deals), out)

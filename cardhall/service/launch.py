@@ -13,12 +13,12 @@ from cardhall.cli.output import say
 from cardhall.service.preload import warm_up
 from cardhall.service.private_redis import socket_path, start_redis
 from cardhall.service.supervisor import Supervisor
-from ladder.bots import seat_house_bots
-from ladder.database import Database
-from ladder.fleet import declare_edition
-from ladder.jobs import CHECKS, TABLES
+from ladder.bots.bots import seat_house_bots
+from ladder.jobs.jobs import CHECKS, TABLES
+from ladder.jobs.processes import declare_edition
+from ladder.ratings.standings import refit
 from ladder.settings import Settings
-from ladder.standings import refit
+from ladder.storage.database import Database
 from referee.errors import InputError
 from referee.games import NAMES
 from sandbox.host.selftest import require_walls

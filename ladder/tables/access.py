@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Select, false, or_, select, te
 from sqlalchemy.orm import Session
 
 from ladder.errors import NotFoundError, NotYoursError
-from ladder.models import Seat, StoredTable
+from ladder.tables.models import Seat, StoredTable
 
 _REVISION = text("SELECT revision FROM tables WHERE id = :id")
 

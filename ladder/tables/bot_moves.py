@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy.orm import Session
 
-from ladder.models import Bot, Seat, StoredTable
+from ladder.bots.models import Bot
 from ladder.tables.lobby import announce, find_bot, seat_bot
+from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, settle
 from referee.bots.log import Message
 from referee.game import Move

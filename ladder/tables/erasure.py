@@ -5,7 +5,8 @@ import json
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ladder.models import Bot, Seat, StoredTable
+from ladder.bots.models import Bot
+from ladder.tables.models import Seat, StoredTable
 
 
 def forget_at_tables(session: Session, user_id: int) -> None:

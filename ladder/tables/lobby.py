@@ -7,14 +7,16 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import and_, delete, func, or_, select
 from sqlalchemy.orm import Session
 
-from ladder.accounts import MAX_NAME_LENGTH
-from ladder.bots import get_bot, lock_owner
-from ladder.database import Database
+from ladder.accounts.accounts import MAX_NAME_LENGTH
+from ladder.accounts.models import HOUSE, User
+from ladder.bots.bots import get_bot, lock_owner
+from ladder.bots.models import ACTIVE, Bot
 from ladder.errors import ConflictError, NotFoundError, NotYoursError
-from ladder.matches import require_playable
-from ladder.models import ACTIVE, HOUSE, Bot, Seat, StoredTable, User
+from ladder.matches.matches import require_playable
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from ladder.tables.access import Person, is_in_charge, own_seat, own_tables, seat_of
+from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, settle, terms_of
 from referee.errors import InputError
 from referee.games import get_game

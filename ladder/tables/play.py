@@ -7,8 +7,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.errors import ConflictError
-from ladder.jobs import TABLES
-from ladder.models import Job, Seat, StoredTable
+from ladder.jobs.jobs import TABLES
+from ladder.jobs.models import Job
+from ladder.tables.models import Seat, StoredTable
 from referee.bots.moves import NotAMoveError, plain_move
 from referee.errors import IllegalMoveError
 from referee.game import Move, State

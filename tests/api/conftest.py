@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 
 from api.app import create_app
-from ladder import accounts
-from ladder.standings import refit
+from ladder.accounts import accounts
+from ladder.ratings.standings import refit
 
 
 @pytest.fixture

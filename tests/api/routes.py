@@ -14,8 +14,10 @@ from sqlalchemy import select
 from werkzeug.security import generate_password_hash
 
 from api.identity import Login
-from ladder import accounts, contests, duels
-from ladder.models import Token, User
+from ladder.accounts import accounts
+from ladder.accounts.models import Token, User
+from ladder.contests import contests
+from ladder.duels import duels
 from ladder.tables.lobby import open_table
 from tests.servers import PASSWORD
 from tests.stored import act, activate, add_version, finish, queue

@@ -8,10 +8,14 @@ from pydantic import SecretStr
 from sqlalchemy import select, update
 
 from api.app import create_app
-from ladder import erasure, moderation, throttle
+from ladder.accounts import erasure, throttle
+from ladder.accounts.models import Allowance
+from ladder.admin import moderation
+from ladder.bots.models import Bot
 from ladder.errors import TooManyError
-from ladder.models import Allowance, Base, Bot, Entry
-from ladder.totals import read_totals
+from ladder.matches.models import Entry
+from ladder.models import Base
+from ladder.ratings.totals import read_totals
 from referee.match import Foul
 from tests.api.site import API, on_sqlite, refused, sign_in, sign_up, submit, upload
 from tests.servers import PASSWORD

@@ -7,12 +7,15 @@ import zipfile
 import pytest
 from sqlalchemy import delete
 
-from ladder import contests
-from ladder.accounts import set_role
-from ladder.final.schedule import final_match
-from ladder.finals import advance_finals
-from ladder.models import Bot, Contest, Job, User
-from ladder.planner import Planner
+from ladder.accounts.accounts import set_role
+from ladder.accounts.models import User
+from ladder.bots.models import Bot
+from ladder.contests import contests
+from ladder.contests.finals import advance_finals
+from ladder.contests.models import Contest
+from ladder.contests.schedule import final_match
+from ladder.jobs.models import Job
+from ladder.ratings.planner import Planner
 from referee.games import get_game
 from referee.match import Foul
 from tests.api.site import API, ONE_DATABASE, refused, sign_in, sign_up, submit, upload

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder.duels import advance_duels
+from ladder.duels.duels import advance_duels
 from referee.match import Foul
 from tests.api.site import API, ONE_DATABASE, refused, sign_in, sign_up, submit, upload
 from tests.stored import (

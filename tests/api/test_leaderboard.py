@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import delete, select
 
-from ladder.models import Entry, Job
-from ladder.planner import Planner
-from ladder.standings import refit
+from ladder.jobs.models import Job
+from ladder.matches.models import Entry
+from ladder.ratings.planner import Planner
+from ladder.ratings.standings import refit
 from referee.match import Foul
 from tests.api.site import API, refused, sign_in, sign_up, submit
 from tests.stored import EXPERT, GREEDY, RANDOM, activate, add_version, finish, queue

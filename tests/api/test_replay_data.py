@@ -6,9 +6,9 @@ import json
 import pytest
 
 from api.app import create_app
-from ladder import record_stream
-from ladder.matches import queue_match
-from ladder.models import PRIVATE, SEALED, StoredMatch
+from ladder.matches import record_stream
+from ladder.matches.matches import queue_match
+from ladder.matches.models import PRIVATE, SEALED, StoredMatch
 from referee.records.frames import storyboard
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD

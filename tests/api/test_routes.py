@@ -4,7 +4,8 @@ import re
 
 from sqlalchemy import select
 
-from ladder.models import Bot, Token, User
+from ladder.accounts.models import Token, User
+from ladder.bots.models import Bot
 from tests.api.site import API, refused, sign_up, upload
 from tests.commands import PLAIN_BOT
 from tests.servers import PASSWORD

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from api.pages.scale import Scale
+from api.ratings.scale import Scale
 from api.schemas import Rated
 from bench.leaderboard import add_entries
 from bench.serving import noting_queries
-from ladder.accounts import set_role
-from ladder.models import Entry
-from ladder.standings import refit
+from ladder.accounts.accounts import set_role
+from ladder.matches.models import Entry
+from ladder.ratings.standings import refit
 from referee.games import NAMES
 from referee.match import Foul
 from tests.api.site import API, ONE_DATABASE, sign_in, sign_up, submit

@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select, update
 
-from ladder import jobs
-from ladder.accounts import find_user
-from ladder.erasure import delete_account
-from ladder.models import Job, Seat, StoredTable
+from ladder.accounts.accounts import find_user
+from ladder.accounts.erasure import delete_account
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
 from ladder.tables.lobby import expire
+from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of
 from referee.bots.log import Log
 from referee.bots.program import house_program

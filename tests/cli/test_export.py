@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from api import export
+from api.matches import export
 from cardhall.cli.replay import replay
 from referee.match import Foul
 from tests.cli.test_commands import run_without

@@ -5,11 +5,12 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event, select, text
 
-from ladder import fleet
-from ladder.changes import ChangeWatch
-from ladder.database import Database
-from ladder.models import Job, Ladder
+from ladder.jobs import processes
+from ladder.jobs.models import Job
+from ladder.ratings.models import Ladder
 from ladder.settings import Settings
+from ladder.storage.changes import ChangeWatch
+from ladder.storage.database import Database
 from tests.servers import postgres
 from tests.stored import act, finish, queue
 from worker.queue import scheduler
@@ -37,7 +38,7 @@ def read_jobs(database):
 def test_a_commit_is_seen_though_the_writer_began_before_the_last_look(database):
     with closing(ChangeWatch(database)) as watch:
         with database.write() as session:
-            fleet.report(session, "key", "a worker", fleet.WORKER, 60)
+            processes.report(session, "key", "a worker", processes.WORKER, 60)
             session.flush()
             assert settles(watch.changed)
         assert watch.changed()

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from bench.final_coverage import coverage, finalists, simulate
-from ladder.contest_terms import read_deadline
-from ladder.final.files import results_csv
-from ladder.final.schedule import final_match, table_count, tables
-from ladder.final.scoreboard import Scoreboard
+from ladder.contests.bundle import results_csv
+from ladder.contests.schedule import final_match, table_count, tables
+from ladder.contests.scoreboard import Scoreboard
+from ladder.contests.terms import read_deadline
 from referee.errors import InputError
 from referee.games import get_game
 from referee.records.outcome import Outcome

@@ -6,7 +6,7 @@ import pytest
 
 from bench.matchmaking import place_newcomer
 from bench.simulated import ANCHOR, HOUSE_ELOS, Ladder, field
-from ladder.matchmaking import Entrant, Policy, is_resting, next_pairings
+from ladder.ratings.matchmaking import Entrant, Policy, is_resting, next_pairings
 from referee.stats import Rating
 
 HOUSE = [Entrant(bot, 0, True, None, 0, 0) for bot in range(3)]

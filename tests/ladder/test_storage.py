@@ -8,12 +8,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text, update
 
-from ladder import bots, jobs
-from ladder.models import Base, Bot, Job, StoredMatch, Upload
-from ladder.planner import Planner
+from ladder.bots import bots
+from ladder.bots.models import Bot, Upload
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
+from ladder.matches.models import StoredMatch
+from ladder.models import Base
+from ladder.ratings.planner import Planner
+from ladder.ratings.standings import leaderboard, refit
+from ladder.ratings.totals import read_totals
 from ladder.settings import load_settings
-from ladder.standings import leaderboard, refit
-from ladder.totals import read_totals
 from referee.errors import InputError
 from referee.match import Foul
 from tests.stored import EXPERT, GREEDY, act, activate, add_version, finish, queue, status

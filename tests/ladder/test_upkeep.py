@@ -9,14 +9,21 @@ import pytest
 from sqlalchemy import select, update
 
 from api.app import create_app
-from ladder import accounts, backup, fleet, jobs, moderation
-from ladder.database import Database
+from ladder.accounts import accounts
+from ladder.admin import moderation
+from ladder.bots.models import Bot
 from ladder.errors import ConflictError
-from ladder.matches import rerun
-from ladder.models import Base, Bot, Job, Ladder, StoredMatch, StoredRecord
-from ladder.pruning import prune
+from ladder.jobs import jobs, processes
+from ladder.jobs.models import Job
+from ladder.matches.matches import rerun
+from ladder.matches.models import StoredMatch, StoredRecord
+from ladder.matches.pruning import prune
+from ladder.models import Base
+from ladder.ratings.models import Ladder
+from ladder.ratings.totals import read_totals
 from ladder.settings import Settings
-from ladder.totals import read_totals
+from ladder.storage import backup
+from ladder.storage.database import Database
 from referee.errors import InputError
 from referee.games import NAMES
 from referee.records.replay import load
@@ -171,8 +178,8 @@ def test_the_scheduler_plans_for_the_workers_that_report(database, settings):
         Scheduler(settings).tick()
         return act(database, lambda session: len(session.scalars(select(Job)).all()))
 
-    act(database, fleet.report, "gone", "gone", fleet.WORKER, -1)
+    act(database, processes.report, "gone", "gone", processes.WORKER, -1)
     few = planned()
     for number in range(6):
-        act(database, fleet.report, str(number), "a worker", fleet.WORKER, 60)
+        act(database, processes.report, str(number), "a worker", processes.WORKER, 60)
     assert few < 12 <= planned()

@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from cardhall.cli import commands
-from ladder.database import Database
-from ladder.final.audit import Bundle, open_zip
-from ladder.final.files import record_name
+from ladder.contests.audit import Bundle, open_zip
+from ladder.contests.bundle import record_name
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from referee.bots.program import house_program, starter
 from referee.errors import InputError
 from referee.games import get_game

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager, suppress
 import psutil
 import pytest
 
-from ladder.database import Database
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from tests.commands import PLAIN_BOT
 from tests.faults import COMMON, SHORT_LEASE, Hall, frozen
 from tests.servers import Service, wait_for

@@ -10,10 +10,10 @@ import pytest
 import requests
 from sqlalchemy import update
 
-from ladder import fleet
-from ladder.database import Database
-from ladder.models import Edition
+from ladder.jobs import processes
+from ladder.jobs.models import Edition
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from tests.faults import COMMON, SHORT_LEASE, Hall
 from tests.servers import Service, postgres, require, wait_for
 from tests.stored import act
@@ -77,7 +77,7 @@ def hall(tmp_path_factory):
 
 
 def roles(hall):
-    return [process.role for process in act(hall.database, fleet.alive)]
+    return [process.role for process in act(hall.database, processes.alive)]
 
 
 @pytest.mark.parametrize("fault", COMMON)
@@ -122,12 +122,12 @@ def test_a_worker_joins_and_takes_over_from_one_that_leaves(hall):
 
 
 def test_a_worker_with_other_rules_takes_no_match(hall):
-    other = fleet.own_edition().replace("rummy ", "rummy 9")
+    other = processes.own_edition().replace("rummy ", "rummy 9")
     act(hall.database, lambda session: session.execute(update(Edition).values(text=other)))
     match = hall.challenge()
-    wait_for(lambda: fleet.OUTDATED in roles(hall))
+    wait_for(lambda: processes.OUTDATED in roles(hall))
     assert hall.job(match).attempts == 0
-    act(hall.database, fleet.declare_edition)
+    act(hall.database, processes.declare_edition)
     hall.upload()
     hall.audit()
 

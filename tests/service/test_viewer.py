@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from api.app import create_app
-from api.export import viewer_file
-from ladder.bots import seat_house_bots
+from api.matches.export import viewer_file
+from ladder.bots.bots import seat_house_bots
 from ladder.settings import Settings
 from referee.games import NAMES, get_game
 from referee.records.frames import storyboard

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from celery import Celery
 from kombu.exceptions import ChannelError
 
-from ladder.jobs import MATCHES, QUEUES
+from ladder.jobs.jobs import MATCHES, QUEUES
 from ladder.settings import Settings
 from referee.errors import InputError
 

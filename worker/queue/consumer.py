@@ -12,10 +12,10 @@ from celery import signals
 from celery.exceptions import SecurityWarning, WorkerShutdown
 from sqlalchemy.exc import DBAPIError
 
-from ladder import fleet
-from ladder.database import Database
-from ladder.jobs import CHECKS, MATCHES, QUEUES
+from ladder.jobs import processes
+from ladder.jobs.jobs import CHECKS, MATCHES, QUEUES
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from worker.queue.broker import TASK, make_app
 from worker.queue.heartbeat import present
 from worker.queue.jobs import JobRunner, OutdatedError
@@ -35,26 +35,26 @@ def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
         )  # Before any thread or fork server starts, so that they inherit it.
     with closing(JobRunner(settings)) as runner:
         _wait_for_own_edition(runner.database, settings)
-        role = fleet.CHECKER if CHECKS in queues else fleet.TABLES
-        role = fleet.WORKER if MATCHES in queues else role
+        role = processes.CHECKER if CHECKS in queues else processes.TABLES
+        role = processes.WORKER if MATCHES in queues else role
         with present(runner.database, role, settings.lease_seconds):
             _consume(settings, queues, runner)
 
 
 def _wait_for_own_edition(database: Database, settings: Settings) -> None:
     """Away from the broker, where this worker would swallow the messages meant for others."""
-    own, found = fleet.own_edition(), _edition_of(database)
+    own, found = processes.own_edition(), _edition_of(database)
     if found == own:
         return
     log.warning("waiting, as this worker has (%s) and the service (%s)", own, found or "none yet")
-    with present(database, fleet.OUTDATED, settings.lease_seconds):
+    with present(database, processes.OUTDATED, settings.lease_seconds):
         while _edition_of(database) != own:
             time.sleep(_LOOK_SECONDS)
 
 
 def _edition_of(database: Database) -> str:
     with suppress(DBAPIError), database.read() as session:  # It may have no tables yet.
-        return fleet.edition(session)
+        return processes.edition(session)
     return ""
 
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ladder import fleet
-from ladder.database import Database
+from ladder.jobs import processes
+from ladder.storage.database import Database
 
 _LEASES_UNTIL_MISSED = 3
 
@@ -48,11 +48,11 @@ def present(database: Database, role: str, lease_seconds: float) -> Iterator[Non
     key = secrets.token_hex(8)
 
     def report(session: Session) -> None:
-        fleet.report(session, key, process_name(), role, _LEASES_UNTIL_MISSED * lease_seconds)
+        processes.report(session, key, process_name(), role, _LEASES_UNTIL_MISSED * lease_seconds)
 
     try:
         try_to_write(database, report)
         with repeating(database, lease_seconds, report):
             yield
     finally:
-        try_to_write(database, lambda session: fleet.leave(session, key))
+        try_to_write(database, lambda session: processes.leave(session, key))

@@ -10,13 +10,14 @@ from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ladder import fleet, jobs
-from ladder.bots import activate, get_bot
-from ladder.contests import limits_of
-from ladder.database import Database, cause, outage
-from ladder.matches import Usage, store_result, terms_of
-from ladder.models import REJECTED, Bot, StoredMatch, StoredRecord
+from ladder.bots.bots import activate, get_bot
+from ladder.bots.models import REJECTED, Bot
+from ladder.contests.contests import limits_of
+from ladder.jobs import jobs, processes
+from ladder.matches.matches import Usage, store_result, terms_of
+from ladder.matches.models import StoredMatch, StoredRecord
 from ladder.settings import Settings
+from ladder.storage.database import Database, cause, outage
 from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
@@ -57,7 +58,7 @@ class JobRunner:
         self._settings = settings
         self.database = Database(settings)
         self._fork_servers = ForkServers()
-        self._edition = fleet.own_edition()
+        self._edition = processes.own_edition()
 
     def run(self, job_id: int) -> None:
         lease = _outlasting(f"job {job_id}", lambda: self._claim(job_id))
@@ -87,7 +88,7 @@ class JobRunner:
 
     def _claim(self, job_id: int) -> jobs.Lease | None:
         with self.database.write() as session:
-            if fleet.edition(session) not in ("", self._edition):
+            if processes.edition(session) not in ("", self._edition):
                 raise OutdatedError
             return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
 

@@ -4,13 +4,15 @@ import logging
 import time
 from collections.abc import Callable
 
-from ladder import fleet, jobs, pruning, throttle
-from ladder.changes import ChangeWatch
-from ladder.database import Database
-from ladder.duels import advance_duels
-from ladder.finals import advance_finals
-from ladder.planner import Planner
+from ladder.accounts import throttle
+from ladder.contests.finals import advance_finals
+from ladder.duels.duels import advance_duels
+from ladder.jobs import jobs, processes
+from ladder.matches import pruning
+from ladder.ratings.planner import Planner
 from ladder.settings import Settings
+from ladder.storage.changes import ChangeWatch
+from ladder.storage.database import Database
 from ladder.tables.lobby import expire
 from worker.queue.broker import Doorbell
 from worker.queue.heartbeat import present
@@ -35,7 +37,7 @@ class Scheduler:
         self._next_sweep = self._next_tidying = self._grace_until = 0.0
 
     def run(self) -> None:
-        with present(self._database, fleet.SCHEDULER, self._settings.lease_seconds):
+        with present(self._database, processes.SCHEDULER, self._settings.lease_seconds):
             while True:
                 self.tick()
                 time.sleep(_TICK_SECONDS)
@@ -68,7 +70,7 @@ class Scheduler:
 
     def _count_workers(self) -> None:
         with self._database.read() as session:
-            workers = sum(process.role == fleet.WORKER for process in fleet.alive(session))
+            workers = sum(process.role == processes.WORKER for process in processes.alive(session))
         self._settings.workers = max(workers, self._least_workers)
 
     def _requeue(self) -> None:
@@ -81,7 +83,7 @@ class Scheduler:
     def _tidy(self) -> None:
         self._next_tidying = time.monotonic() + _TIDY_SECONDS
         with self._database.write() as session:
-            fleet.forget_the_dead(session)
+            processes.forget_the_dead(session)
             throttle.forget_full_buckets(session)
         days = self._settings.prune_days
         if days and pruning.prune(self._database, days) == pruning.BATCH:

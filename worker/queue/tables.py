@@ -10,11 +10,12 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy.orm import Session
 
-from ladder.contests import limits_of
-from ladder.database import Database
-from ladder.models import Bot, StoredTable
+from ladder.bots.models import Bot
+from ladder.contests.contests import limits_of
 from ladder.settings import Settings
+from ladder.storage.database import Database
 from ladder.tables.bot_moves import STAND_IN, Failure, Run, bots_at, store_runs
+from ladder.tables.models import StoredTable
 from ladder.tables.play import Board, boards_of
 from referee.bots.limits import Limits
 from referee.bots.player import BotPlayer

@@ -1,0 +1,1 @@
+"""Signing up and in, and managing one's own account."""

@@ -1,0 +1,1 @@
+"""Uploading a bot, and a bot's pages."""

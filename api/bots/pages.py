@@ -1,0 +1,113 @@
+"""A bot's page."""
+
+from typing import Any
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Select, Text, cast, select
+from sqlalchemy.orm import aliased
+
+from api.blueprints import page_blueprint
+from api.bots.present import present_bot, source_download
+from api.context import database, game_at, page_of, reader
+from api.forms import number_in_address
+from api.identity import owns, require_owner
+from api.matches.present import present_match
+from api.ratings.present import present_opponent
+from api.ratings.scale import Scale
+from ladder.accounts.accounts import find_user
+from ladder.bots import bots
+from ladder.bots.models import Bot
+from ladder.errors import NotFoundError
+from ladder.matches.models import Entry, StoredMatch
+from ladder.matches.visibility import newest_matches
+from ladder.ratings.play_stats import head_to_head
+from referee.errors import InputError
+
+routes = page_blueprint("bots")
+
+_ROWS = 25
+
+
+def about(stored: Bot) -> dict[str, Any]:
+    """What each of a bot's pages shows."""
+    versions, _ = page_of(bots.versions(stored.owner_id, stored.ladder, stored.name), 1, _ROWS)
+    upload_to = (
+        url_for("pages.contests.enter", contest_id=stored.contest_id)
+        if stored.contest_id
+        else url_for("pages.games.upload", name=stored.game)
+    )
+    return {
+        "upload_to": upload_to,
+        "upload_as": None if stored.contest_id else stored.name,
+        "bot": present_bot(stored),
+        "is_own": owns(stored),
+        "filename": stored.filename if owns(stored) else None,
+        "versions": list(map(present_bot, versions)),
+    }
+
+
+@routes.get("/bots/<int:bot_id>")
+def bot(bot_id: int) -> str:
+    shown, page = about(bots.get_bot(reader(), bot_id)), number_in_address("page", 1, least=1)
+    only = request.args.get("only", "")
+    matches, more = page_of(_matches(bot_id, only), page, _ROWS)
+    opponents_page = number_in_address("opponents", 1, least=1)
+    meetings, more_opponents = page_of(head_to_head(bot_id), opponents_page, _ROWS)
+    rated = [version for version in reversed(shown["versions"]) if version.rating]
+    return render_template(
+        "bots/bot.html",
+        **shown,
+        rated=rated,
+        scale=Scale.covering([version.rating for version in rated]),
+        only=only,
+        matches=list(map(present_match, matches)),
+        opponents=list(map(present_opponent, meetings)),
+        opponents_page=opponents_page,
+        more_opponents=more_opponents,
+        page=page,
+        more=more,
+    )
+
+
+def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
+    """A match is lost when another bot took more points."""
+    own, other = aliased(Entry), aliased(Entry)
+    entry = select(own.position).where(own.match_id == StoredMatch.id, own.bot_id == bot_id)
+    ahead = (other.bot_id != bot_id) & (other.points > own.points)
+    filters = {
+        "losses": entry.join(other, (other.match_id == own.match_id) & ahead),
+        "fouls": entry.where(cast(own.fouls, Text) != "[]"),
+    }
+    if only and only not in filters:
+        raise InputError(f"only must be losses or fouls, not {only[:40]!r}")
+    return newest_matches(bot_id).where(filters[only].exists()) if only else newest_matches(bot_id)
+
+
+@routes.get("/users/<owner>/<game>/<name>")
+def newest(owner: str, game: str, name: str) -> str:
+    user = find_user(reader(), owner)
+    if user and name.isprintable():
+        found = reader().scalar(bots.versions(user.id, game_at(game).name, name).limit(1))
+        if found:
+            return bot(found.id)
+    raise NotFoundError(f"{owner[:40]} has no {game[:40]} bot named {name[:40]}")
+
+
+@routes.get("/bots/<int:bot_id>/source")
+def source(bot_id: int) -> ResponseReturnValue:
+    return source_download(bots.get_bot(reader(), bot_id))
+
+
+@routes.post("/bots/<int:bot_id>/retire")
+def retire(bot_id: int) -> ResponseReturnValue:
+    with database().write() as session:
+        bots.retire(session, require_owner(bots.get_bot(session, bot_id)))
+    return redirect(url_for(".bot", bot_id=bot_id), 303)
+
+
+@routes.post("/bots/<int:bot_id>/resume")
+def resume(bot_id: int) -> ResponseReturnValue:
+    with database().write() as session:
+        bots.resume(session, require_owner(bots.get_bot(session, bot_id)))
+    return redirect(url_for(".bot", bot_id=bot_id), 303)

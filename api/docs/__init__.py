@@ -1,0 +1,1 @@
+"""The manual and the reference of the JSON routes, as pages."""

@@ -1,0 +1,85 @@
+"""The manual's pages, the rules of the games among them, from their one copy in docs/."""
+
+import posixpath
+import re
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from flask import redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from api.blueprints import page_blueprint
+from api.context import game_at
+from ladder.errors import NotFoundError
+from referee.games import NAMES
+
+routes = page_blueprint("manual")
+
+_PACKAGE = Path(__file__).parent.parent
+_FOLDER = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent / "docs"
+"""A wheel carries docs/ inside this package."""
+
+
+class Text(NamedTuple):
+    title: str
+    sections: list[tuple[str, str]]
+    """The anchor and the heading of each."""
+    html: Markup
+
+
+@routes.get("/games/<name>/rules")
+def rules(name: str) -> str:
+    return render_template("docs/rules.html", game=game_at(name), text=_text(f"games/{name}"))
+
+
+@routes.get("/manual/<path:name>")
+def page(name: str) -> ResponseReturnValue:
+    if name.removeprefix("games/") in NAMES:
+        return redirect(url_for(".rules", name=name.removeprefix("games/")))
+    return render_template("docs/manual.html", text=_text(name))
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return {p.relative_to(_FOLDER).with_suffix("").as_posix(): p for p in _FOLDER.rglob("*.md")}
+
+
+@cache
+def _text(name: str) -> Text:
+    if name not in _files():
+        raise NotFoundError(f"the manual has no page {name[:40]!r}")
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(_files()[name].read_text(encoding="utf-8"))
+    title, body = _words(tokens[1]), tokens[3:]
+    sections = []
+    for token, following in pairwise(body):
+        token.attrs.pop("style", None)  # A column's alignment, which the security policy forbids.
+        if token.type == "heading_open":
+            token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", _words(following).lower()).replace(
+                " ", "-"
+            )
+            if token.tag == "h2":
+                sections.append((anchor, _words(following)))
+        if token.children:
+            token.children = [_relinked(t, name) for t in token.children if t.type != "image"]
+    html = markdown.renderer.render(body, markdown.options, {})
+    html = html.replace("<table>", '<div class="wide" tabindex="0"><table>')
+    return Text(title, sections, Markup(html.replace("</table>", "</table></div>")))
+
+
+def _words(inline: Token) -> str:
+    return inline.content.replace("`", "")
+
+
+def _relinked(token: Token, name: str) -> Token:
+    """A link to another page leads to it here. One to any other file of the project is dropped."""
+    path, mark, anchor = str(token.attrs.get("href", "")).partition("#")
+    if path and "://" not in path:
+        target = posixpath.normpath(posixpath.join(name, "..", path)).removesuffix(".md")
+        token.attrs = {"href": f"/manual/{target}{mark}{anchor}"} if target in _files() else {}
+    return token

@@ -1,0 +1,148 @@
+"""The home page, and a game's pages: its leaderboard, its grid, and the two ways to upload."""
+
+from functools import cache
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import ColumnElement, or_, select
+
+from api.blueprints import page_blueprint
+from api.bots.present import present_bot
+from api.bots.schemas import BotOut
+from api.context import database, game_at, page_of, reader, settings
+from api.downloads import download
+from api.errors import status_of
+from api.forms import file_in_form, number_in_address
+from api.identity import signed_in, visitor
+from api.ratings.present import present_board_entry, present_opponent
+from ladder.accounts.models import User
+from ladder.bots.bots import accept_upload
+from ladder.bots.models import ACTIVE, Bot
+from ladder.ratings.models import Ladder, Meeting
+from ladder.ratings.standings import leaderboard
+from referee.bots.program import game_file, starter
+from referee.errors import InputError
+from referee.games import NAMES, get_game
+
+routes = page_blueprint("games")
+
+_BOARD_ROWS = 500
+_GRID_ROWS = 12
+_OWN_ROWS = 15
+
+
+@routes.get("/")
+def home() -> str:
+    hands = {name: _sample_hand(name) for name in NAMES}
+    return render_template(
+        "games/home.html",
+        hands=hands,
+        own=_own_bots((Bot.status == ACTIVE) & Bot.contest_id.is_(None)),
+    )
+
+
+@cache
+def _sample_hand(name: str) -> list[object]:
+    shown = get_game(name)
+    seats = 1 if shown.solitaire else shown.ladder_bots
+    zones = shown.start("cardhall", seats, shown.read_options({})).zones()
+    return next(list(zone.cards) for zone in zones if zone.cards and 0 in zone.seen_by)
+
+
+def _own_bots(condition: ColumnElement[bool]) -> list[BotOut]:
+    if not (user := visitor()):
+        return []
+    own = select(Bot).where(Bot.owner_id == user.id, condition).order_by(Bot.id.desc())
+    return list(map(present_bot, reader().scalars(own.limit(_OWN_ROWS))))
+
+
+@routes.get("/games/<name>")
+def game(name: str) -> ResponseReturnValue:
+    # An open page keeps asking, and most of the time nothing has changed.
+    if request.args.get("since") == str(_revision(name)):
+        return "", 204
+    return _board(name)
+
+
+def _revision(name: str) -> int | None:
+    return reader().scalar(select(Ladder.fitted_revision).where(Ladder.name == game_at(name).name))
+
+
+def _board(name: str, error: InputError | None = None) -> str:
+    revision, page = _revision(name), number_in_address("page", 1, least=1)
+    search = "".join(filter(str.isprintable, request.args.get("q", "")[:40])).strip()
+    query = leaderboard(name)
+    if search:
+        by_owner = Bot.owner.has(User.folded_name.contains(search.casefold(), autoescape=True))
+        query = query.where(or_(Bot.name.icontains(search, autoescape=True), by_owner))
+    rows, more = page_of(query, page, _BOARD_ROWS)
+    entries = list(map(present_board_entry, rows))
+    return render_template(
+        "games/game.html",
+        game=game_at(name),
+        entries=entries,
+        own=_own_bots(Bot.ladder == name),
+        revision=revision,
+        search=search,
+        page=page,
+        more=more,
+        error=error,
+    )
+
+
+@routes.get("/games/<name>/head-to-head")
+def head_to_head(name: str) -> str:
+    shown = game_at(name)
+    best, _ = page_of(leaderboard(name), 1, _GRID_ROWS)
+    ids = [bot.id for bot in best]
+    among = select(Meeting).where(Meeting.bot_id.in_(ids), Meeting.opponent_id.in_(ids))
+    meetings = {
+        (met.bot_id, met.opponent_id): present_opponent(met)
+        for met in reader().scalars(among.where(Meeting.wins + Meeting.draws + Meeting.losses > 0))
+    }
+    entries = list(map(present_board_entry, best))
+    return render_template(
+        "games/head_to_head.html", game=shown, entries=entries, meetings=meetings
+    )
+
+
+@routes.get("/games/<name>/editor")
+def editor(name: str, error: InputError | None = None) -> str:
+    shown, filename = game_at(name), _starter_name(name)
+    fields = {"name": "my bot", "filename": filename, "source": starter(shown, filename).decode()}
+    return render_template(
+        "games/editor.html",
+        **{field: request.form.get(field, default) for field, default in fields.items()},
+        game=shown,
+        has_c=game_file(shown, "_starter.c").exists(),
+        error=error,
+    )
+
+
+@routes.post("/games/<name>")
+def upload(name: str) -> ResponseReturnValue:
+    game_at(name)
+    owner, typed = signed_in(), request.form.get("source")
+    try:
+        if typed:
+            # A browser sends every line of a text area with CR LF.
+            sent = request.form.get("filename", ""), typed.replace("\r\n", "\n").encode()
+        else:
+            sent = file_in_form()
+        with database().write() as session:
+            bot_name = request.form.get("name", "")
+            bot = accept_upload(session, settings(), owner, name, bot_name, *sent)
+    except InputError as error:
+        return (_board if typed is None else editor)(name, error), status_of(error)
+    return redirect(url_for("pages.bots.bot", bot_id=bot.id), 303)
+
+
+@routes.get("/games/<name>/starter")
+def download_starter(name: str) -> ResponseReturnValue:
+    filename = _starter_name(name)
+    kind = "text/x-c" if filename.endswith(".c") else "text/x-python"
+    return download(starter(game_at(name), filename), filename, kind)
+
+
+def _starter_name(name: str) -> str:
+    return f"{name}_bot.{'c' if request.args.get('language') == 'c' else 'py'}"

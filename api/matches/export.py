@@ -1,0 +1,108 @@
+"""The replay viewer as one file that works offline. `cardhall replay` runs this, so no Flask."""
+
+import base64
+import hashlib
+import html
+import json
+import posixpath
+import re
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+
+from referee.records.frames import outline, storyboard
+from referee.records.record import Record
+from referee.scoring import points
+from referee.wording import count
+
+MOST_MOVES = 100_000
+_STYLES = ("site.css", "viewer/viewer.css", "viewer/table.css")
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:const|function) (\w+))", re.MULTILINE)
+
+
+def deals_that_fit(record: Record) -> list[int]:
+    """Those with a foul are taken first, and then the earliest."""
+    moves: Counter[int] = Counter()
+    for game in record.results.games:
+        moves[game.deal] += len(game.moves)
+    fouled = [foul.deal for foul in record.results.fouls]
+    chosen, total = [], 0
+    for deal in dict.fromkeys([*fouled, *range(record.match.deals)]):
+        chosen.append(deal)
+        total += max(moves[deal], 10)  # Even a deal that was never played takes room.
+        if total >= MOST_MOVES:
+            break
+    return sorted(chosen)
+
+
+def viewer_file(record: Record, deals: Sequence[int]) -> bytes:
+    match = record.match
+    played = {(game.deal, game.rotation): game for game in record.results.games}
+    about = outline(record)
+    about["fouls"] = [place for place in about["fouls"] if place[0] in deals]
+    packed = {
+        deal: _packed(
+            [storyboard(record, deal, r, played.get((deal, r))) for r in match.rotations()]
+        )
+        for deal in deals
+    }
+    style, script = "\n".join(map(_static, _STYLES)), _script(match.game.name)
+    totals = zip(record.bots, points(match, record.results), strict=True)
+    part = f", of which this file holds {len(deals):,}" if len(deals) < match.deals else ""
+    texts = {
+        "title": match.game.title,
+        "terms": f"{count(match.deals, 'deal')}{part}.",
+        "points": ", ".join(f"{name} {total:g}" for name, total in totals),
+        "seed": match.seed,
+        "digest": record.digest(),
+    }
+    page = Template(_read("matches/templates/export.html")).substitute(
+        {name: html.escape(text) for name, text in texts.items()},
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        data=json.dumps({"match": about, "deals": packed}).replace("<", "\\u003c"),
+    )
+    return page.encode(errors="backslashreplace")
+
+
+def _packed(games: object) -> str:
+    deflated = zlib.compress(json.dumps(games, separators=(",", ":")).encode())
+    return base64.b64encode(deflated).decode()
+
+
+def _script(game: str) -> str:
+    """The site's own modules as one script: each becomes a function that returns its exports."""
+    linked: dict[str, str] = {}
+
+    def link(path: str) -> str:
+        def imported(found: re.Match[str]) -> str:
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), found[2]))
+            return f"const {found[1]} = {link(target)};"
+
+        module = f'modules["{path}"]'
+        if path not in linked:
+            source = _IMPORT.sub(imported, _static(f"viewer/{path}"))
+            exports = ", ".join(name for _, name in _EXPORT.findall(source))
+            body = _EXPORT.sub(r"\1", source)
+            linked[path] = f"{module} = (() => {{\n{body}return {{ {exports} }};\n}})();"
+        return module
+
+    start = f"{link('offline.js')}.startOffline({link(f'games/{game}.js')});"
+    return "\n".join(["const modules = {};", *linked.values(), start])
+
+
+def _read(path: str) -> str:
+    return files("api").joinpath(path).read_text(encoding="utf-8")
+
+
+def _static(path: str) -> str:
+    return _read(f"static/{path}")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,1 @@
+"""Leaderboards and head-to-head results."""

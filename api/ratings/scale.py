@@ -1,0 +1,32 @@
+"""Where a rating lies along the axis of a chart."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from api.bots.schemas import Rated
+
+_STEPS = (10, 20, 50, 100, 200, 250, 500, 1000, 2000)
+_MOST_STEPS = 6
+_WIDEST_MARGIN = 100
+"""An interval may stretch the axis by this much. A newcomer's would squeeze all the others."""
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def covering(cls, ratings: Sequence[Rated]) -> "Scale":
+        low = min((max(r.low, r.elo - _WIDEST_MARGIN) for r in ratings), default=0)
+        high = max((min(r.high, r.elo + _WIDEST_MARGIN) for r in ratings), default=0)
+        return cls(low - _STEPS[0], high + _STEPS[0])
+
+    @property
+    def ticks(self) -> range:
+        step = next((s for s in _STEPS if self.high - self.low <= s * _MOST_STEPS), _STEPS[-1])
+        return range(math.ceil(self.low / step) * step, math.floor(self.high) + 1, step)
+
+    def at(self, elo: float) -> float:
+        """In percent of the axis, and never off it."""
+        return round(100 * min(max((elo - self.low) / (self.high - self.low), 0), 1), 1)

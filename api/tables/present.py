@@ -1,0 +1,71 @@
+"""A table as one person may see it."""
+
+from typing import Any
+
+from flask import url_for
+
+from api.context import settings
+from api.tables.schemas import SeatOut, TableOut
+from ladder.tables.access import Person, is_in_charge, seat_of, takes_part
+from ladder.tables.lobby import is_free_to_give
+from ladder.tables.models import Seat, StoredTable
+from ladder.tables.play import PROTOCOL, Board, boards_of, names_at
+from referee.tabletop import as_json, position
+
+_MOVES_TOLD = 16
+_MOST_FRAMES = 14
+
+
+def present_table(table: StoredTable, person: Person, since: int | None = None) -> TableOut:
+    boards, seat = boards_of(table), seat_of(table, person)
+    names = names_at(table)
+    board_of = {each: board for board in boards for each in board.seats}
+    in_charge, inside = is_in_charge(table, person), takes_part(table, person)
+
+    def seat_out(each: Seat) -> SeatOut:
+        board = board_of[each]
+        free = each is not seat and is_free_to_give(settings(), table, board, each)
+        return SeatOut(
+            name=names[each.position],
+            kind="bot" if each.bot_id else "person" if each.name else "open",
+            to_move=board.mover is each,
+            can_be_given=in_charge and free,
+            payoff=board.state.payoffs()[board.seats.index(each)] if table.finished else None,
+        )
+
+    link = url_for("pages.tables.invited", table_id=table.id, invitation=table.invitation)
+    public = ("id", "game", "options", "listed", "finished", "revision", "notices", "error")
+    return TableOut(
+        **{name: getattr(table, name) for name in public},
+        protocol=PROTOCOL,
+        seats=list(map(seat_out, table.seats)),
+        is_host=person.user_id == table.host_id,
+        invitation=link if inside else None,
+        rematch=table.rematch_id if inside else None,
+        seed=table.seed if table.finished else None,
+        **(_from_seat(table, board_of[seat], seat, since) if seat else {}),
+    )
+
+
+def _from_seat(table: StoredTable, board: Board, seat: Seat, since: int | None) -> dict[str, Any]:
+    you, step = board.seats.index(seat), board.step(seat)
+    told, frames = [], []
+    for at, state, move in board.moments(seat):
+        if since is not None and at > max(since, step - _MOST_FRAMES):
+            frames.append({"step": at, "position": position(state, you)})
+        if at >= step - _MOVES_TOLD:
+            words = state.describe(move) if state.seat == you else state.describe_to_others(move)
+            told.append({"step": at + 1, "seat": state.seat, "words": words})
+    return {
+        "you": seat.position,
+        "step": step,
+        "ask": board.state.asked if board.mover is seat else None,
+        "view": as_json(board.tabletop.view(board.state, you)),
+        "scene": {
+            "you": you,
+            "names": [names_at(table)[each.position] for each in board.seats],
+            "position": position(board.state, you, reveal=table.finished),
+            "frames": frames,
+            "told": told,
+        },
+    }

@@ -1,0 +1,98 @@
+"""Users, passwords and tokens. Only hashes are stored."""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from ladder.accounts.models import HOUSE, Token, User
+from ladder.errors import ConflictError, NotFoundError, NotSignedInError
+from ladder.storage.database import Database
+from referee.errors import InputError
+
+ADMIN, ORGANISER = ROLES = ("admin", "organiser")
+MAX_NAME_LENGTH = 40
+PASSWORD_LENGTHS = range(8, 257)
+SUSPENDED = "this account is suspended; ask whoever runs this server"
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def checked_name(name: str, what: str) -> str:
+    """A user's or a bot's name, which must be fit to stand in an address."""
+    name = unicodedata.normalize("NFKC", name[:200]).strip()
+    if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"\w([\w.-]| (?! ))*", name):
+        raise InputError(
+            f"{what} is 1 to {MAX_NAME_LENGTH} letters, digits, spaces, dots, hyphens or "
+            "underscores, and starts with a letter or a digit"
+        )
+    return name
+
+
+def find_user(session: Session, name: str) -> User | None:
+    try:
+        folded = checked_name(name, "a name").casefold()
+    except InputError:
+        return None
+    return session.scalar(select(User).where(User.folded_name == folded))
+
+
+def hash_password(password: str) -> str:
+    if len(password) not in PASSWORD_LENGTHS or _SURROGATE.search(password):
+        raise InputError(
+            f"a password is {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters"
+        )
+    return generate_password_hash(password)
+
+
+def sign_up(database: Database, name: str, password: str) -> User:
+    name = checked_name(name, "a user's name")
+    if name.casefold() == HOUSE:
+        raise ConflictError(f"the name {name} is kept for the house bots")
+    # Hashing is slow on purpose, so it stays outside the transaction.
+    user = User(name=name, folded_name=name.casefold(), password_hash=hash_password(password))
+    try:
+        with database.write() as session:
+            session.add(user)
+    except IntegrityError:
+        raise ConflictError(f"the name {name} is taken") from None
+    return user
+
+
+def sign_in(database: Database, name: str, password: str) -> User:
+    with database.read() as session:
+        user = find_user(session, name)
+    hashed = user and not _SURROGATE.search(password) and user.password_hash
+    if not (user and hashed and check_password_hash(hashed, password)):
+        raise NotSignedInError("the name or the password is wrong")
+    return user
+
+
+def set_role(database: Database, name: str, role: str, held: bool) -> User:
+    with database.write() as session:
+        if (user := find_user(session, name)) is None:
+            raise NotFoundError(f"there is no user {name[:60]!r}; they must sign up first")
+        user.roles = sorted({*user.roles, role} if held else {*user.roles} - {role})
+    return user
+
+
+def issue_token(database: Database, user: User, label: str = "") -> str:
+    if not (label.isprintable() and len(label) <= MAX_NAME_LENGTH):
+        raise InputError(f"a token's label is at most {MAX_NAME_LENGTH} printable characters")
+    token = f"ch_{secrets.token_urlsafe(32)}"
+    with database.write() as session:
+        session.add(Token(user_id=user.id, sha256=_hash_of(token), label=label))
+    return token
+
+
+def token_owner(session: Session, token: str) -> User | None:
+    return session.scalar(select(User).join(Token).where(Token.sha256 == _hash_of(token)))
+
+
+def _hash_of(token: str) -> str:
+    # A token is 256 random bits, so a fast hash is enough.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,51 @@
+"""Deletes an account. Its matches stay, under no name, since others' ratings rest on them."""
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from ladder.accounts.models import Token, User
+from ladder.admin.moderation import withdraw
+from ladder.bots.models import Bot, Upload
+from ladder.contests.models import Entrant
+from ladder.matches.models import Entry
+from ladder.tables.erasure import forget_at_tables
+
+# A test fails for a table that is in neither list.
+ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
+KEPT = {
+    "matches": "others played in them",
+    "records": "they hold moves and bots' names, and no source",
+    "totals": "ratings rest on them",
+    "meetings": "they are the opponents' results too",
+    "ratings": "they are numbers",
+    "duels": "the other bot's owner may read them",
+    "contests": "their terms and results are public",
+    "jobs": "those of the account's bots are cancelled, and the rest name nobody",
+    "allowances": "they lapse by themselves",
+    "ladders": "they name nobody",
+    "processes": "they name nobody",
+    "edition": "it names nobody",
+}
+
+
+def delete_account(session: Session, user_id: int) -> None:
+    own = select(Bot.id).where(Bot.owner_id == user_id)
+    withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
+    forget_at_tables(session, user_id)
+    private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
+    session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
+    session.execute(
+        update(Upload).where(Upload.bot_id.in_(own)).values(content=b"", rehearsal=None)
+    )
+    session.execute(update(Entry).where(Entry.bot_id.in_(own)).values(log=None))
+    for match_id, position, fouls in session.execute(
+        select(Entry.match_id, Entry.position, Entry.fouls).where(Entry.bot_id.in_(own))
+    ).all():
+        if fouls:  # A traceback quotes the source.
+            entry = session.get_one(Entry, (match_id, position))
+            entry.fouls = [foul | {"message": "", "traceback": ""} for foul in fouls]
+    for table in (Token, Entrant):
+        session.execute(delete(table).where(table.user_id == user_id))
+    user = session.get_one(User, user_id)
+    user.name = user.folded_name = f"deleted:{user_id}"  # No name that one can choose has a colon.
+    user.password_hash, user.roles, user.suspended = None, [], True

@@ -1,0 +1,45 @@
+"""Users, their tokens and their rate limits."""
+
+from sqlalchemy import (
+    JSON,
+    ForeignKey,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
+
+HOUSE = "house"
+"""The user who owns the house bots."""
+
+
+class User(Base):
+    __tablename__ = "users"
+    __table_args__ = IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    roles: Mapped[list[str]] = mapped_column(JSON, default=list)
+    suspended: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Created]
+
+
+class Token(Base):
+    __tablename__ = "tokens"
+    __table_args__ = IDS_NEVER_REUSED
+
+    id: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    sha256: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[Created]
+
+
+class Allowance(Base):
+    """A bucket of `ladder.accounts.throttle`."""
+
+    __tablename__ = "allowances"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    full_at: Mapped[float]

@@ -1,0 +1,53 @@
+"""Limits on how fast people may do things, kept in the database, which all processes share.
+
+Each is a bucket that holds a period's allowance and refills evenly. One time describes it: when
+it will be full again.
+"""
+
+import math
+from typing import Literal
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from ladder.accounts.models import Allowance
+from ladder.errors import TooManyError
+from ladder.storage.database import now, settings_of
+
+Limit = Literal[
+    "sign_ups", "sign_ins", "wrong_passwords", "uploads", "challenges", "duels", "stored_bytes"
+]
+_HOUR, _MONTH = ("hour", 3600), ("month", 30 * 86400)
+
+
+def spend(session: Session, limit: Limit, who: object, amount: int = 1) -> None:
+    """Raises TooManyError. If the transaction is rolled back, nothing is spent."""
+    period, seconds = _MONTH if limit == "stored_bytes" else _HOUR
+    allowed: int = getattr(settings_of(session), f"{limit}_per_{period}")
+    key, present = f"{limit} {who}", now(session)
+    insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+    # The change that changes nothing locks the row, so that spenders take turns.
+    bucket = insert(Allowance).values(key=key, full_at=present)
+    held = bucket.on_conflict_do_update(index_elements=["key"], set_={"key": key})
+    debt = max(session.scalars(held.returning(Allowance.full_at)).one() - present, 0)
+    debt += seconds * amount / allowed
+    if debt > seconds:
+        wait = math.ceil(min(debt - seconds, seconds))
+        raise TooManyError(
+            f"the limit on {limit.replace('_', ' ').replace('sign ', 'sign-')} is {allowed:,} "
+            f"per {period}; try again in {wait:,} s",
+            wait,
+        )
+    session.execute(update(Allowance).where(Allowance.key == key).values(full_at=present + debt))
+
+
+def forgive(session: Session, limit: Limit, who: object) -> None:
+    session.execute(delete(Allowance).where(Allowance.key == f"{limit} {who}"))
+
+
+def forget_full_buckets(session: Session) -> None:
+    full = select(Allowance.key).where(Allowance.full_at < now(session))
+    session.execute(
+        delete(Allowance).where(Allowance.key.in_(full.with_for_update(skip_locked=True)))
+    )

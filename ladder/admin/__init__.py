@@ -1,0 +1,1 @@
+"""What an admin sees and does: the service's health, and moderation."""

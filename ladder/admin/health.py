@@ -1,0 +1,43 @@
+"""How the service is doing, as the admin page and the metrics show it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ladder.bots.models import Bot
+from ladder.jobs import processes
+from ladder.jobs.jobs import QUEUES
+from ladder.jobs.models import Job, Process
+from ladder.matches.models import StoredMatch
+from ladder.storage.database import now
+
+
+class Queue(NamedTuple):
+    waiting: int = 0
+    running: int = 0
+    longest_wait: float = 0
+
+
+@dataclass
+class Health:
+    queues: dict[str, Queue]
+    processes: list[Process]
+    matches: Counter[str]
+    bots: Counter[str]
+    """These two count by status."""
+
+
+def health(session: Session) -> Health:
+    present, queues = now(session), dict.fromkeys(QUEUES, Queue())
+    oldest = func.min(Job.created_at).filter(Job.lease.is_(None))
+    sizes = select(Job.queue, func.count(), func.count(Job.lease), oldest).group_by(Job.queue)
+    for name, total, running, since in session.execute(sizes):
+        queues[name] = Queue(total - running, running, max(present - (since or present), 0))
+    matches, bots = (
+        Counter(dict(session.execute(select(status, func.count()).group_by(status)).all()))
+        for status in (StoredMatch.status, Bot.status)
+    )
+    return Health(queues, processes.alive(session), matches, bots)

@@ -1,0 +1,76 @@
+"""What an admin may do to users, bots and failed matches."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from ladder.accounts.accounts import find_user
+from ladder.accounts.models import HOUSE, User
+from ladder.bots.bots import get_bot, lock_owner, touch_ladder
+from ladder.bots.models import ACTIVE, CHECKING, REJECTED, RETIRED, Bot
+from ladder.contests.contests import get_contest
+from ladder.contests.models import STALLED, Contest
+from ladder.errors import ConflictError, NotFoundError
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
+from ladder.matches.models import FAILED, FINISHED, QUEUED, RUNNING, Entry, StoredMatch
+from referee.errors import InputError
+
+
+def get_user(session: Session, name: str) -> User:
+    user = find_user(session, name)
+    if user is None or user.folded_name == HOUSE:
+        raise NotFoundError(f"there is no user {name[:60]!r}")
+    return user
+
+
+def disable_bot(session: Session, bot_id: int, reason: str) -> Bot:
+    bot = get_bot(session, bot_id)
+    if bot.is_house:
+        raise ConflictError(f"bot {bot_id} is a house bot, which its ladder needs")
+    if not (reason.isprintable() and len(reason) <= 200):
+        raise InputError("a reason is at most 200 printable characters")
+    withdraw(session, [bot])
+    bot.error, bot.rehearsal_deal = f"an admin disabled it: {reason or 'no reason given'}", None
+    return bot
+
+
+def withdraw(session: Session, bots: Sequence[Bot]) -> None:
+    """These bots, all of one owner, never run again. The results that they have stay."""
+    # Locks are taken in the order that workers and uploads take them.
+    ids = sorted({bot.contest_id for bot in bots if bot.contest_id})
+    contests = {found: get_contest(session, found, lock=True).status for found in ids}
+    jobs.cancel_work_of(session, [bot.id for bot in bots])
+    for bot in sorted(bots, key=lambda bot: bot.ladder):
+        lock_owner(session, bot.owner_id)
+        touch_ladder(session, bot.ladder)
+        session.refresh(bot)
+        contest = contests[bot.contest_id] if bot.contest_id else None
+        if bot.status == ACTIVE and contest in (RUNNING, STALLED):
+            raise ConflictError(
+                f"bot {bot.id} is in the final of contest {bot.contest_id}; wait for that to end"
+            )
+        bot.disabled = True
+        if contest != FINISHED:  # A final's results are read from its active entries.
+            bot.status = {ACTIVE: RETIRED, CHECKING: REJECTED}.get(bot.status, bot.status)
+
+
+def retry_failed(session: Session, match_id: int | None = None) -> int:
+    """Queue one failed match again, or all, and give their number. A duel is started anew."""
+    disabled = select(Entry).join(Bot).where(Entry.match_id == StoredMatch.id, Bot.disabled)
+    again = update(StoredMatch).where(
+        StoredMatch.status == FAILED, StoredMatch.duel_id.is_(None), ~disabled.exists()
+    )
+    if match_id is not None:
+        again = again.where(StoredMatch.id == match_id)
+    again = again.values(status=QUEUED, error=None, finished_at=None)
+    rows = session.execute(again.returning(StoredMatch.id, StoredMatch.contest_id)).all()
+    if match_id is not None and not rows:
+        raise ConflictError(
+            f"match {match_id} has not failed, is part of a duel, or has a bot that is disabled"
+        )
+    session.add_all(Job(match_id=found, queue=jobs.MATCHES) for found, _ in rows)
+    finals = Contest.id.in_({contest for _, contest in rows if contest})
+    session.execute(update(Contest).where(finals, Contest.status == STALLED).values(status=RUNNING))
+    return len(rows)

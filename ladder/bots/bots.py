@@ -1,0 +1,179 @@
+"""A bot's life: uploaded, checked, active, retired."""
+
+import hashlib
+import re
+import unicodedata
+
+from sqlalchemy import Select, func, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from ladder.accounts.accounts import MAX_NAME_LENGTH, checked_name, find_user
+from ladder.accounts.models import HOUSE, User
+from ladder.accounts.throttle import spend
+from ladder.bots.models import ACTIVE, CHECKING, RETIRED, Bot, Upload
+from ladder.errors import ConflictError, NotFoundError, TooLargeError
+from ladder.jobs.jobs import CHECKS
+from ladder.jobs.models import Job
+from ladder.ratings.models import Ladder
+from ladder.settings import Settings
+from ladder.storage.database import Database
+from referee.bots.limits import Limits, size_in_words
+from referee.bots.program import HOUSE_BOTS, house_program
+from referee.bots.uploads import safe_filename
+from referee.games import NAMES, get_game
+
+ANCHOR = "house:greedy"
+
+
+def get_bot(session: Session, bot_id: int) -> Bot:
+    if (bot := session.get(Bot, bot_id)) is None:
+        raise NotFoundError(f"there is no bot {bot_id}")
+    return bot
+
+
+def versions(owner_id: int, ladder: str, name: str) -> Select[Bot]:
+    """Newest first."""
+    same = (Bot.owner_id == owner_id, Bot.ladder == ladder, Bot.name == name)
+    return select(Bot).where(*same).order_by(Bot.version.desc())
+
+
+def accept_upload(
+    session: Session,
+    settings: Settings,
+    owner: User,
+    game: str,
+    name: str,
+    filename: str,
+    content: bytes,
+) -> Bot:
+    """An upload for a game's public ladder."""
+    get_game(game)
+    name = checked_name(name or _name_from(safe_filename(filename)), "a bot's name")
+    lock_owner(session, owner.id)
+    playing = (Bot.owner_id == owner.id, Bot.ladder == game, Bot.status.in_([CHECKING, ACTIVE]))
+    names = sorted(session.scalars(select(Bot.name).where(*playing).distinct()))
+    if name not in names and len(names) >= settings.active_bots:
+        raise ConflictError(
+            f"the limit is {settings.active_bots} active bots an owner a game, and you have "
+            f"{', '.join(names)}; upload a new version under one of those names, or retire one"
+        )
+    ladder = session.get_one(Ladder, game)
+    return queue_upload(session, settings.limits, owner, ladder, name, filename, content)
+
+
+def queue_upload(
+    session: Session,
+    limits: Limits,
+    owner: User,
+    ladder: Ladder,
+    name: str,
+    filename: str,
+    content: bytes,
+) -> Bot:
+    """Store a new version and queue its check. The file is not opened here."""
+    filename = safe_filename(filename)
+    if len(content) > limits.upload_bytes:
+        limit = size_in_words(limits.upload_bytes)
+        raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    spend(session, "uploads", owner.id)
+    spend(session, "stored_bytes", owner.id, len(content))
+    bot = _add_version(session, owner, ladder, name, filename, content)
+    session.add(Job(bot_id=bot.id, queue=CHECKS))
+    return bot
+
+
+def _name_from(filename: str) -> str:
+    """
+    >>> _name_from("my bot (2).py")
+    'my bot 2'
+    """
+    stem = unicodedata.normalize("NFKC", filename.rpartition(".")[0] or filename)
+    return " ".join(re.findall(r"\w[\w.-]*", stem))[:MAX_NAME_LENGTH] or "bot"
+
+
+def activate(session: Session, bot: Bot) -> None:
+    """Put a version in the place of the one before, unless a newer one got there first."""
+    lock_owner(session, bot.owner_id)
+    touch_ladder(session, bot.ladder)
+    bot.status = ACTIVE
+    others = versions(bot.owner_id, bot.ladder, bot.name).where(Bot.id != bot.id)
+    for other in session.scalars(others.where(Bot.status.in_([ACTIVE, RETIRED]))):
+        (bot if other.version > bot.version else other).status = RETIRED
+
+
+def retire(session: Session, bot: Bot) -> None:
+    if bot.contest_id:
+        raise ConflictError(f"bot {bot.id} is a contest's entry, which only a later one replaces")
+    if bot.status not in (ACTIVE, RETIRED):
+        raise ConflictError(f"bot {bot.id} is {bot.status}; only an active bot can be retired")
+    touch_ladder(session, bot.ladder)
+    bot.status = RETIRED
+
+
+def resume(session: Session, bot: Bot) -> None:
+    if bot.status != ACTIVE or not bot.pause_reason:
+        raise ConflictError(f"bot {bot.id} is {bot.status} and not paused, so it cannot be resumed")
+    touch_ladder(session, bot.ladder)
+    bot.pause_reason, bot.fouling_streak = None, 0
+
+
+def touch_ladder(session: Session, name: str) -> None:
+    """Ask for a new fit. This also makes the writers of one ladder take turns."""
+    session.execute(update(Ladder).where(Ladder.name == name).values(revision=Ladder.revision + 1))
+
+
+def seat_house_bots(database: Database) -> None:
+    """Open each game's ladder. A house bot whose source has changed becomes a new version."""
+    try:
+        with database.write() as session:
+            _seat_house_bots(session)
+    except IntegrityError:  # Another process that is starting did the same.
+        with database.write() as session:
+            _seat_house_bots(session)
+
+
+def _seat_house_bots(session: Session) -> None:
+    if find_user(session, HOUSE) is None:
+        session.add(User(name=HOUSE, folded_name=HOUSE))
+    for game in NAMES:
+        open_ladder(session, session.get(Ladder, game) or Ladder(name=game, game=game))
+
+
+def open_ladder(session: Session, ladder: Ladder) -> None:
+    """Each ladder has house bots of its own, so that no result on one touches another."""
+    session.add(ladder)
+    house = session.scalars(select(User).where(User.folded_name == HOUSE)).one()
+    for name in HOUSE_BOTS:
+        ((filename, content),) = house_program(get_game(ladder.game), name).files.items()
+        newest = session.scalar(versions(house.id, ladder.name, f"house:{name}").limit(1))
+        if newest is None or newest.sha256 != hashlib.sha256(content).hexdigest():
+            bot = _add_version(session, house, ladder, f"house:{name}", filename, content)
+            activate(session, bot)
+
+
+def _add_version(
+    session: Session, owner: User, ladder: Ladder, name: str, filename: str, content: bytes
+) -> Bot:
+    earlier = versions(owner.id, ladder.name, name).order_by(None)
+    newest = earlier.with_only_columns(func.max(Bot.version))
+    bot = Bot(
+        owner_id=owner.id,
+        game=ladder.game,
+        ladder=ladder.name,
+        contest_id=ladder.contest_id,
+        name=name,
+        version=(session.scalar(newest) or 0) + 1,
+        status=CHECKING,
+        filename=filename,
+        sha256=hashlib.sha256(content).hexdigest(),
+        upload=Upload(content=content),
+    )
+    session.add(bot)
+    session.flush()
+    return bot
+
+
+def lock_owner(session: Session, owner_id: int) -> None:
+    """Changes to one owner's bots take turns. SQLite's writers do so anyway."""
+    session.execute(select(User.id).where(User.id == owner_id).with_for_update(key_share=True))

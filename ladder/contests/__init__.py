@@ -1,0 +1,1 @@
+"""Contests, from their creation to the audit of their final."""

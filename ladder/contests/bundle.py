@@ -1,0 +1,77 @@
+"""What a final hands out: its results as CSV, and the bundle that lets anyone check them."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, StrictBool
+
+from ladder.contests.scoreboard import Finalist, Placed
+
+MANIFEST = "final.json"
+
+
+class Manifest(BaseModel):
+    """The bundle's first file. The others are the records, one for each table of the schedule."""
+
+    format: Literal[1]
+    contest: str
+    game: str
+    options: dict[str, StrictBool | int]
+    limits: dict[str, int | float]
+    seats: int = Field(ge=2)
+    deals: int
+    seed: str
+    commitment: str
+    entries: list[Finalist]
+    """In the order of their names, which is the order that the schedule numbers them in."""
+    schedule: list[tuple[int, ...]]
+    standings: list[Placed]
+
+
+def record_name(number: int) -> str:
+    return f"records/{number:06}.json"
+
+
+def results_csv(rows: Iterable[Placed]) -> bytes:
+    """With the byte-order mark, without which Excel misreads UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(Placed.model_fields)
+    writer.writerows(map(_inert, row.model_dump().values()) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula.
+
+    >>> _inert("=1+1"), _inert("ada"), _inert(-12.5)
+    ("'=1+1", 'ada', -12.5)
+    """
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+
+class _Spout(io.RawIOBase):
+    """A file that cannot seek, so that a zip written to it never goes back."""
+
+    def __init__(self) -> None:
+        self.written = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.written += data
+        return len(data)
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """A zip in pieces, with one file in memory at a time."""
+    spout = _Spout()
+    with zipfile.ZipFile(spout, "w") as archive:
+        for name, content in files:
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=3)
+            yield bytes(spout.written)
+            spout.written.clear()
+    yield bytes(spout.written)

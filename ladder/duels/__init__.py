@@ -1,0 +1,1 @@
+"""Duels, which ask whether one bot is better than another."""

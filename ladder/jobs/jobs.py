@@ -1,0 +1,164 @@
+"""Leases on work. The database is the truth; a message only says where to look."""
+
+import logging
+import secrets
+import time
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, and_, delete, select, update
+from sqlalchemy.orm import Session
+
+from ladder.bots.models import REJECTED, Bot
+from ladder.jobs.models import Job
+from ladder.matches.models import FAILED, QUEUED, RUNNING, Entry, StoredMatch
+from ladder.storage.database import now
+from ladder.tables.models import StoredTable
+
+log = logging.getLogger(__name__)
+
+TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
+"""In the order that workers serve them."""
+
+_RETRY_SECONDS = 1
+_LOST_SECONDS = 3
+"""The least time between two rings for one job."""
+_WINDOW = 200
+"""Only this many jobs of a queue have a message, so a backlog never weighs on the broker."""
+DISABLED = "one of its bots was disabled or deleted"
+
+
+class Lease(NamedTuple):
+    job_id: int
+    token: str
+    bot_id: int | None
+    match_id: int | None
+    table_id: int | None = None
+
+    def __str__(self) -> str:
+        if self.table_id:
+            return f"table {self.table_id}"
+        return f"match {self.match_id}" if self.match_id else f"check of bot {self.bot_id}"
+
+
+def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:
+    """None if the job is done or held, as when a message comes twice."""
+    token = secrets.token_hex(16)
+    claimed = session.execute(
+        update(Job)
+        .where(Job.id == job_id, Job.held_until.is_(None))
+        .values(lease=token, held_until=now(session) + seconds, attempts=Job.attempts + 1)
+        .values(worker=worker)
+        .returning(Job.bot_id, Job.match_id, Job.table_id)
+    ).first()
+    if claimed is None:
+        return None
+    _set_match_status(session, claimed.match_id, RUNNING)
+    return Lease(job_id, token, *claimed)
+
+
+def renew(session: Session, lease: Lease, seconds: float) -> bool:
+    extended = update(Job).where(_held(lease)).values(held_until=now(session) + seconds)
+    return session.scalar(extended.returning(Job.id)) is not None
+
+
+def complete(session: Session, lease: Lease) -> bool:
+    """Whether the lease still held. Store the results in this transaction, and only if it did."""
+    return session.scalar(delete(Job).where(_held(lease)).returning(Job.id)) is not None
+
+
+def give_back(session: Session, lease: Lease, error: str | None) -> None:
+    """After our own failure, or with no error when the worker is stopping, which is no attempt."""
+    job = session.scalar(select(Job).where(_held(lease)).with_for_update())
+    if job is None:
+        return
+    job.attempts -= error is None
+    job.lease, job.error = None, error
+    job.held_until = now(session) + (_RETRY_SECONDS * job.attempts if error else 0)
+    _set_match_status(session, job.match_id, QUEUED)
+
+
+def more_like(session: Session, lease: Lease) -> bool:
+    """Whether another check, or another match, is waiting for a worker."""
+    kind = Job.bot_id if lease.bot_id else Job.match_id
+    waiting = select(Job.id).where(kind.is_not(None), Job.held_until.is_(None))
+    return session.scalar(waiting.limit(1)) is not None
+
+
+def overdue(session: Session) -> list[Job]:
+    lapsed = select(Job).where(Job.held_until < now(session))
+    return list(session.scalars(lapsed.with_for_update(skip_locked=True)))
+
+
+def requeue_overdue(session: Session, most_attempts: int) -> None:
+    """Take back lapsed leases, and set aside what has failed every time."""
+    for job in overdue(session):
+        if job.attempts >= most_attempts:
+            _set_aside(session, job)
+            continue
+        if job.lease:
+            lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id, job.table_id)
+            log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
+        job.lease = job.held_until = job.rung_at = None
+        job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
+        _set_match_status(session, job.match_id, QUEUED)
+
+
+def to_ring(session: Session, messages: Mapping[str, int]) -> list[tuple[int, str]]:
+    """The id and queue of each waiting job that has had no message yet, or has lost it.
+
+    `messages` says how many the broker holds, for the queues where that was looked up. Messages
+    leave in the order that they came, so if some are missing, they are the earliest.
+    """
+    due, long_ago = [], now(session) - _LOST_SECONDS
+    for queue in QUEUES:
+        waiting = select(Job.id, Job.rung_at).where(Job.queue == queue, Job.held_until.is_(None))
+        window = session.execute(waiting.order_by(Job.id).limit(_WINDOW)).all()
+        rung = sorted((rung_at, job_id) for job_id, rung_at in window if rung_at is not None)
+        missing = max(len(rung) - messages.get(queue, len(rung)), 0)
+        due += [(job_id, queue) for rung_at, job_id in rung[:missing] if rung_at < long_ago]
+        due += [(job_id, queue) for job_id, rung_at in window if rung_at is None]
+    return due
+
+
+def mark_rung(session: Session, job_ids: Collection[int]) -> None:
+    session.execute(update(Job).where(Job.id.in_(job_ids)).values(rung_at=now(session)))
+
+
+def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:
+    """Whoever is doing one of these jobs loses the lease, and so stores nothing."""
+    their_matches = select(Entry.match_id).where(Entry.bot_id.in_(bot_ids))
+    theirs = delete(Job).where(Job.bot_id.in_(bot_ids) | Job.match_id.in_(their_matches))
+    for match_id in filter(None, session.scalars(theirs.returning(Job.match_id)).all()):
+        fail_match(session, match_id, DISABLED)
+
+
+def fail_match(session: Session, match_id: int, reason: str) -> None:
+    match = session.get_one(StoredMatch, match_id)
+    match.status, match.error, match.finished_at = FAILED, reason, time.time()
+    log.warning("match %d is set aside: %s", match_id, reason)
+
+
+def _held(lease: Lease) -> ColumnElement[bool]:
+    return and_(Job.id == lease.job_id, Job.lease == lease.token)
+
+
+def _set_match_status(session: Session, match_id: int | None, status: str) -> None:
+    if match_id is not None:
+        session.execute(update(StoredMatch).where(StoredMatch.id == match_id).values(status=status))
+
+
+def _set_aside(session: Session, job: Job) -> None:
+    cause = "its worker stopped answering" if job.lease else job.error
+    reason = f"the server failed {job.attempts} times, through no fault of any bot: {cause}"
+    if job.bot_id is not None:
+        bot = session.get_one(Bot, job.bot_id)
+        bot.status, bot.error = REJECTED, f"not checked, so please upload it again; {reason}"
+        log.warning("the check of bot %d is set aside: %s", bot.id, reason)
+    elif job.table_id is not None:
+        table = session.get_one(StoredTable, job.table_id)
+        table.error = reason
+        table.touch()
+    elif job.match_id is not None:
+        fail_match(session, job.match_id, reason)
+    session.delete(job)

@@ -1,0 +1,46 @@
+"""The workers and schedulers that are alive, and the edition that all must share."""
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ladder.jobs.models import Edition, Process
+from ladder.storage.database import latest_schema, now
+from referee.games import NAMES, get_game
+from referee.records.record import FORMAT
+
+ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
+WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
+"""An outdated process is a worker that waits, since its edition is not the service's."""
+
+
+def own_edition() -> str:
+    """All that two Cardhalls must agree on to do each other's work."""
+    rules = ", ".join(f"{name} {get_game(name).rules_version}" for name in NAMES)
+    return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}"
+
+
+def declare_edition(session: Session) -> None:
+    """The site and the scheduler set the edition when they start. Workers only follow it."""
+    session.get_one(Edition, 1).text = own_edition()
+
+
+def edition(session: Session) -> str:
+    return session.scalars(select(Edition.text)).one()
+
+
+def report(session: Session, key: str, name: str, role: str, seconds: float) -> None:
+    """Count this process as alive for that long."""
+    session.merge(Process(key=key, name=name, role=role, alive_until=now(session) + seconds))
+
+
+def leave(session: Session, key: str) -> None:
+    session.execute(delete(Process).where(Process.key == key))
+
+
+def alive(session: Session) -> list[Process]:
+    living = select(Process).where(Process.alive_until > now(session))
+    return list(session.scalars(living.order_by(Process.role, Process.name)))
+
+
+def forget_the_dead(session: Session) -> None:
+    session.execute(delete(Process).where(Process.alive_until < now(session)))

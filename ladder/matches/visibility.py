@@ -1,0 +1,53 @@
+"""Who may see a match. Every route and page gets its matches through here.
+
+A match is public, private to its participants, or sealed from everyone for the time being. The
+session says who is asking, so a route cannot forget to; one that names nobody is a stranger's.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session, aliased
+
+from ladder.bots.models import Bot
+from ladder.errors import ConflictError, NotFoundError
+from ladder.matches.models import PRIVATE, PUBLIC, SEALED, Entry, StoredMatch
+from ladder.storage.database import asker
+
+
+def get_match(session: Session, match_id: int) -> StoredMatch:
+    match = session.get(StoredMatch, match_id)
+    if match is None or (
+        match.visibility == PRIVATE
+        and not takes_part(session, match.requester_id, (entry.bot for entry in match.entries))
+    ):
+        raise NotFoundError(f"there is no match {match_id}")
+    if match.visibility == SEALED:
+        raise ConflictError(f"match {match_id} is sealed until the whole of its final is over")
+    return match
+
+
+def takes_part(session: Session, requester_id: int | None, bots: Iterable[Bot]) -> bool:
+    """The participants are whoever asked for the play, and the owners of its bots."""
+    user_id = asker(session)
+    return user_id is not None and user_id in {requester_id, *(bot.owner_id for bot in bots)}
+
+
+def public_matches() -> Select[StoredMatch]:
+    return select(StoredMatch).where(StoredMatch.visibility == PUBLIC)
+
+
+def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
+    if bot_id is None:
+        return public_matches().order_by(StoredMatch.id.desc())
+    # Walking the bot's own index backwards reads one page, however long its history is.
+    own, earlier = aliased(Entry), aliased(Entry)
+    sits_twice = select(earlier.position).where(
+        earlier.match_id == own.match_id, earlier.bot_id == bot_id, earlier.position < own.position
+    )
+    return (
+        public_matches()
+        .join(own, own.match_id == StoredMatch.id)
+        .where(own.bot_id == bot_id, ~sits_twice.exists())
+        .order_by(own.match_id.desc())
+    )

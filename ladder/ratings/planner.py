@@ -1,0 +1,153 @@
+"""Keeps every ladder fitted, and a short queue of the rated matches most worth playing."""
+
+import random
+import time
+from collections import Counter, defaultdict
+from itertools import combinations
+from typing import TypeAlias
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ladder.bots.models import Bot
+from ladder.contests.models import Contest
+from ladder.jobs.jobs import MATCHES, URGENT
+from ladder.jobs.models import Job
+from ladder.matches.matches import queue_match
+from ladder.matches.models import Entry, StoredMatch
+from ladder.ratings.matchmaking import Entrant, Pairing, Policy, next_pairings
+from ladder.ratings.models import Ladder
+from ladder.ratings.standings import Standings, refit
+from ladder.settings import Settings
+from ladder.storage.database import Database, now
+from referee.games import NAMES
+from referee.match import Match, new_seed
+
+_HOUSE_ONLY_DEALS = 60
+"""Until a game has an upload, its house bots play just enough to show a first rating."""
+_MATCH_CPU_SECONDS = 5
+"""Slow bots get shorter matches, so that none keeps a worker from a newcomer for long."""
+_REST_AFTER_FIT = 4
+"""As a multiple of the time that a fit took, so that a large ladder does not hog a core."""
+
+Pending: TypeAlias = dict[int, tuple[str, int, set[int]]]
+"""The ladder, deals and bots of each rated match that is queued or running, by its id."""
+
+
+class Planner:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._standings: dict[str, Standings] = {}
+        self._next_fit: dict[str, float] = defaultdict(float)
+        self._unfitted: dict[str, Pending] = defaultdict(dict)
+        self._planned_for: object = None
+        self._chance = random.Random()
+        self.owes_a_fit = False
+        """Whether the last step put one off."""
+
+    def step(self) -> None:
+        with self._database.read() as session:
+            revisions, closed = _ladders(session)
+            pending = _pending(session)
+        for name in closed:
+            refit(self._database, name)
+        for name in self._standings.keys() - revisions.keys():
+            del self._standings[name], self._unfitted[name]
+        self.owes_a_fit = False
+        for name in revisions:
+            known, started = self._standings.get(name), time.monotonic()
+            if known and known.revision == revisions[name]:
+                continue
+            if known and started < self._next_fit[name]:
+                self.owes_a_fit = True
+                continue
+            self._standings[name] = refit(self._database, name, known)
+            self._unfitted[name] = dict(pending)
+            self._next_fit[name] = started + _REST_AFTER_FIT * (time.monotonic() - started)
+        situation = (list(pending), [standings.revision for standings in self._standings.values()])
+        if situation != self._planned_for:
+            with self._database.write() as session:
+                self._top_up(session)
+            self._planned_for = situation
+
+    def _top_up(self, session: Session) -> None:
+        # Holding the ladders' rows keeps a second scheduler from planning the same matches.
+        session.execute(select(Ladder.name).order_by(Ladder.name).with_for_update())
+        pending = _pending(session)
+        queued = Counter(name for name, _, _ in pending.values())
+        depth = 2 * max(self._settings.workers, 1)
+        with_uploads = [s for s in self._standings.values() if _has_uploads(s)]
+        for standings in self._standings.values():
+            if _has_uploads(standings):
+                room = -(-depth // len(with_uploads)) - queued[standings.ladder]
+            else:
+                room = min(1, depth // 2 - queued.total()) - queued[standings.ladder]
+            for number, pairing in enumerate(self._pairings(standings, pending, room)):
+                if number < room or pairing.urgent:
+                    stored = _queue(session, standings, pairing)
+                    booking = (standings.ladder, stored.deals, set(pairing.bots))
+                    self._unfitted[standings.ladder][stored.id] = booking
+                    queued[standings.ladder] += 1
+
+    def _pairings(self, standings: Standings, pending: Pending, room: int) -> list[Pairing]:
+        met, booked = standings.met.copy(), Counter[int]()
+        # A match that ended after the fit still counts as pending, until a fit has seen it.
+        self._unfitted[standings.ladder] |= pending
+        for _, deals, bots in self._unfitted[standings.ladder].values():
+            booked.update(dict.fromkeys(bots, deals))
+            met.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
+        entrants = []
+        for bot in standings.playing:
+            rating = standings.ratings.get(bot.id)
+            played = rating.deals if rating else 0
+            entrants.append(
+                Entrant(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
+            )
+        newcomers = sum(not (e.house or e.deals or e.pending_deals) for e in entrants)
+        rest_deals = self._settings.rest_deals
+        if not _has_uploads(standings):
+            rest_deals = min(rest_deals, _HOUSE_ONLY_DEALS)
+        policy = Policy(standings.seats, self._settings.rest_width, rest_deals)
+        wanted = max(room, newcomers)
+        if wanted <= 0:
+            return []
+        return next_pairings(entrants, met, standings.anchor, policy, wanted, self._chance)
+
+
+def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:
+    """Each open ladder's revision, and the closed ones that have had results since their fit."""
+    is_open = Ladder.contest_id.is_(None) | (Contest.deadline > now(session))
+    rows = session.execute(
+        select(Ladder.name, Ladder.revision, is_open)
+        .outerjoin(Contest)
+        .where(Ladder.game.in_(NAMES), is_open | (Ladder.revision > Ladder.fitted_revision))
+    ).all()
+    rows = sorted(rows, key=lambda row: NAMES.index(row.name) if row.name in NAMES else len(NAMES))
+    opened = {name: revision for name, revision, is_open in rows if is_open}
+    return opened, [name for name, _, _ in rows if name not in opened]
+
+
+def _has_uploads(standings: Standings) -> bool:
+    return not all(bot.is_house for bot in standings.playing)
+
+
+def _pending(session: Session) -> Pending:
+    rows = session.execute(
+        select(StoredMatch.id, Bot.ladder, StoredMatch.deals, Entry.bot_id)
+        .join_from(StoredMatch, Entry)
+        .join(Entry.bot)
+        .where(StoredMatch.rated, StoredMatch.id.in_(select(Job.match_id)))
+        .order_by(StoredMatch.id)
+    )
+    pending: Pending = {}
+    for match_id, ladder, deals, bot in rows:
+        pending.setdefault(match_id, (ladder, deals, set()))[2].add(bot)
+    return pending
+
+
+def _queue(session: Session, standings: Standings, pairing: Pairing) -> StoredMatch:
+    cpu_per_deal = sum(bot.cpu_per_deal or 0 for bot in standings.active if bot.id in pairing.bots)
+    deals = min(pairing.deals, max(2, int(_MATCH_CPU_SECONDS / max(cpu_per_deal, 1e-6))))
+    match = Match(standings.game, len(pairing.bots), new_seed(), deals, standings.options)
+    queue = URGENT if pairing.urgent else MATCHES
+    return queue_match(session, match, pairing.bots, rated=True, queue=queue)

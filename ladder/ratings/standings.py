@@ -1,0 +1,92 @@
+"""One ladder's ratings: fitted away from any request, and stored for the leaderboard."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from sqlalchemy import Select, delete, insert, select, update
+from sqlalchemy.orm import contains_eager
+
+from ladder.bots.bots import ANCHOR
+from ladder.bots.models import ACTIVE, Bot
+from ladder.ratings.models import BotRating, Ladder
+from ladder.ratings.totals import read_totals
+from ladder.storage.database import Database
+from referee.game import Game, Options
+from referee.games import get_game
+from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
+
+_UNKNOWN = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
+
+
+@dataclass
+class Standings:
+    ladder: str
+    game: Game
+    seats: int
+    options: Options
+    revision: int
+    anchor: int
+    active: list[Bot]
+    ratings: dict[Any, Rating]
+    """By bot id, retired versions included."""
+    met: Counter[tuple[int, int]]
+    """The deals that each pair has shared, the lower id first."""
+
+    @property
+    def playing(self) -> list[Bot]:
+        return [bot for bot in self.active if not bot.pause_reason]
+
+
+def refit(database: Database, ladder: str, before: Standings | None = None) -> Standings:
+    with database.read() as session:
+        # Read first, so that a result that lands meanwhile asks for another fit.
+        row = session.get_one(Ladder, ladder)
+        game, contest = get_game(row.game), row.contest
+        active = list(
+            session.scalars(select(Bot).where(Bot.ladder == ladder, Bot.status == ACTIVE))
+        )
+        tallies = read_totals(session, ladder)
+    anchor = next(bot.id for bot in active if bot.is_house and bot.name == ANCHOR)
+    start = {bot: rating.elo for bot, rating in before.ratings.items()} if before else None
+    ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start)
+    met: Counter[Any] = Counter()
+    for tally in tallies:
+        for pair in combinations(dict.fromkeys(tally.bots), 2):
+            met[pair] += tally.deals
+    seats, options = (contest.seats, contest.options) if contest else (game.ladder_bots, {})
+    standings = Standings(ladder, game, seats, options, row.revision, anchor, active, ratings, met)
+    _store(database, standings)
+    return standings
+
+
+def _store(database: Database, standings: Standings) -> None:
+    # House bots are on the board from the start; an upload joins it with its first results.
+    ratings = {bot.id: _UNKNOWN for bot in standings.active if bot.is_house} | standings.ratings
+    ranks = rank_ranges({bot.id: ratings[bot.id] for bot in standings.active if bot.id in ratings})
+    sharing = Counter(rank.rank for rank in ranks.values())
+    rows = [
+        {"bot_id": bot, "elo": rating.elo, "low": rating.low, "high": rating.high}
+        | {"deals": rating.deals, "tied": bot in ranks and sharing[ranks[bot].rank] > 1}
+        | dict(zip(("rank", "best_rank", "worst_rank"), ranks.get(bot, [None] * 3), strict=True))
+        for bot, rating in ratings.items()
+    ]
+    with database.write() as session:
+        newer = update(Ladder).where(
+            Ladder.name == standings.ladder, Ladder.fitted_revision < standings.revision
+        )
+        if session.scalar(newer.values(fitted_revision=standings.revision).returning(Ladder.name)):
+            on_ladder = select(Bot.id).where(Bot.ladder == standings.ladder)
+            session.execute(delete(BotRating).where(BotRating.bot_id.in_(on_ladder)))
+            session.execute(insert(BotRating), rows)
+
+
+def leaderboard(ladder: str) -> Select[Bot]:
+    return (
+        select(Bot)
+        .join(Bot.rating)
+        .options(contains_eager(Bot.rating))
+        .where(Bot.ladder == ladder, Bot.status == ACTIVE, BotRating.rank.is_not(None))
+        .order_by(BotRating.elo.desc(), Bot.id)
+    )
