@@ -17,7 +17,7 @@ from sqlalchemy import insert
 from api.app import create_app
 from bench.measuring import COMMAND, cpu_seconds, report
 from ladder.accounts.models import User
-from ladder.bots.bots import seat_house_bots, touch_ladder
+from ladder.bots.bots import add_house_bots, touch_ladder
 from ladder.bots.models import ACTIVE, Bot
 from ladder.matches.models import FINISHED, Entry, StoredMatch
 from ladder.ratings.models import Total
@@ -95,7 +95,7 @@ def measure_history(bot_count: int, matches: int) -> None:
         settings = load_settings(data=folder, workers=2)
         database = Database(settings)
         database.migrate()
-        seat_house_bots(database)
+        add_house_bots(database)
         bots, client = add_bots(database, bot_count), create_app(settings).test_client()
 
         def fit_and_plan() -> None:

@@ -14,7 +14,7 @@ import psutil
 from sqlalchemy import event, func, select
 
 from ladder.accounts.accounts import sign_up
-from ladder.bots.bots import accept_upload, seat_house_bots
+from ladder.bots.bots import accept_upload, add_house_bots
 from ladder.jobs.models import Job
 from ladder.matches.matches import queue_match
 from ladder.matches.models import StoredRecord
@@ -64,7 +64,7 @@ def main() -> None:
         settings = load_settings(data=data, database_url="".join(sys.argv[1:]))
         with closing(JobRunner(settings)) as runner:
             runner.database.migrate()
-            seat_house_bots(runner.database)
+            add_house_bots(runner.database)
             user = sign_up(runner.database, "bench", "bench bench")
             upload = (settings, user, "rummy", "bot", "bot.py", starter(rummy, "bot.py"))
             measure("a check", runner, lambda session: accept_upload(session, *upload))

@@ -8,7 +8,7 @@ from api.app import create_app
 from bench.serving import cost
 from cardhall.service.preload import warm_up
 from ladder.accounts.models import User
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import BotRating
 from ladder.settings import load_settings
@@ -44,7 +44,7 @@ def main() -> None:
         app = create_app(load_settings(data=folder, database_url=""))
         with closing(app.extensions["database"]) as database:
             database.migrate()
-            seat_house_bots(database)
+            add_house_bots(database)
             warm_up()  # As `cardhall serve` does.
             for before, size in zip((0, *SIZES), SIZES, strict=False):
                 add_entries(database, range(before, size))

@@ -18,7 +18,7 @@ from sqlalchemy import LargeBinary, insert, select, type_coerce
 
 from api.app import create_app
 from bench.serving import cost
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.bots.models import Bot
 from ladder.matches.matches import queue_match
 from ladder.matches.models import FINISHED, StoredRecord
@@ -83,7 +83,7 @@ def main() -> None:
             app = create_app(load_settings(data=folder, database_url=""))
             with closing(app.extensions["database"]) as database:
                 database.migrate()
-                seat_house_bots(database)
+                add_house_bots(database)
                 for bots in (game.ladder_bots, game.bot_counts[-1]):
                     match_id, size = _store(database, Match(game, bots, "bench", DEALS))
                     client, page = app.test_client(), f"/matches/{match_id}"

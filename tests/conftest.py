@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from tests.servers import Service, postgres, require
@@ -45,7 +45,7 @@ def database(settings):
     """Migrated, with the house bots on their ladders."""
     with closing(Database(settings)) as opened:
         opened.migrate()
-        seat_house_bots(opened)
+        add_house_bots(opened)
         yield opened
 
 

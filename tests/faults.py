@@ -16,7 +16,7 @@ from referee.records.record import parse
 from referee.scoring import observe
 from tests.commands import PLAIN_BOT
 from tests.servers import gone, wait_for
-from worker.queue.broker import Doorbell
+from worker.queue.broker import Notifier
 
 SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "1.5", "CARDHALL_REST_DEALS": "2"}
 # About half a second, which is long enough to be caught in mid-match.
@@ -115,12 +115,12 @@ def freeze_a_worker(hall):
     wait_for(lambda: f"match {match}: the lease had lapsed" in hall.log())
 
 
-def ring_twice(hall):
+def notify_twice(hall):
     match, _ = hall.get_busy()
-    doorbell = Doorbell(hall.settings)
-    doorbell.ring([(hall.job(found).id, MATCHES) for found in (match, hall.challenge())] * 2)
-    wait_for(lambda: not doorbell.messages()[MATCHES])
-    doorbell.hang_up()
+    notifier = Notifier(hall.settings)
+    notifier.notify([(hall.job(found).id, MATCHES) for found in (match, hall.challenge())] * 2)
+    wait_for(lambda: not notifier.messages()[MATCHES])
+    notifier.disconnect()
     for found in hall.matches[-2:]:
         hall.author.finished({"id": found})
         assert hall.log().count(f"match {found} is played") == 1
@@ -132,4 +132,4 @@ def kill_the_scheduler(hall):
         scheduler.kill()
 
 
-COMMON = [kill_a_worker, freeze_a_worker, ring_twice, kill_the_scheduler]
+COMMON = [kill_a_worker, freeze_a_worker, notify_twice, kill_the_scheduler]

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ladder.accounts import accounts
-from ladder.bots.bots import accept_upload, seat_house_bots
+from ladder.bots.bots import accept_upload, add_house_bots
 from ladder.duels.duels import advance_duels, start_duel
 from ladder.matches.matches import queue_match
 from ladder.ratings.standings import refit
@@ -54,7 +54,7 @@ def main():
         settings = Settings(data=folder, database_url="")
         with closing(Database(settings)) as database:
             database.migrate()
-            seat_house_bots(database)
+            add_house_bots(database)
             fill(database, settings)
             back_up(database, file := Path(folder, "backup.db"))
         FOLDER.mkdir(exist_ok=True)

@@ -30,7 +30,7 @@ _RIVALS = 200
 
 @routes.get("/bots/<int:bot_id>/code")
 def code(bot_id: int) -> str:
-    """Only a frame: the browser fetches the uploads, and unpacks, colours and compares them."""
+    """The page is empty at first. The browser fetches, unpacks and compares the uploads."""
     stored = require_owner(bots.get_bot(reader(), bot_id))
     other_id = number_in_address("against", 0) if request.args.get("against") else None
     other = None if other_id is None else require_owner(bots.get_bot(reader(), other_id))

@@ -30,7 +30,7 @@ _ROWS = 25
 
 
 def about(stored: Bot) -> dict[str, Any]:
-    """What each of a bot's pages shows."""
+    """The template variables that all of a bot's pages share."""
     versions, _ = page_of(bots.versions(stored.owner_id, stored.ladder, stored.name), 1, _ROWS)
     upload_to = (
         url_for("pages.contests.enter", contest_id=stored.contest_id)

@@ -58,7 +58,7 @@ def _own_bots(condition: ColumnElement[bool]) -> list[BotOut]:
 
 @routes.get("/games/<name>")
 def game(name: str) -> ResponseReturnValue:
-    # An open page keeps asking, and most of the time nothing has changed.
+    # An open page polls for changes, and most of the time there are none.
     if request.args.get("since") == str(_revision(name)):
         return "", 204
     return _board(name)

@@ -1,4 +1,7 @@
-"""The replay viewer as one file that works offline. `cardhall replay` runs this, so no Flask."""
+"""The replay viewer as one file that works offline.
+
+`cardhall replay` imports this module, so it must not import Flask.
+"""
 
 import base64
 import hashlib
@@ -24,7 +27,7 @@ _EXPORT = re.compile(r"^export ((?:const|function) (\w+))", re.MULTILINE)
 
 
 def deals_that_fit(record: Record) -> list[int]:
-    """Those with a foul are taken first, and then the earliest."""
+    """The deals to export: first those with a foul, then the earliest, up to the limit."""
     moves: Counter[int] = Counter()
     for game in record.results.games:
         moves[game.deal] += len(game.moves)

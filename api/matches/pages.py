@@ -28,7 +28,7 @@ routes = page_blueprint("matches")
 
 @routes.get("/matches/<int:match_id>")
 def match(match_id: int) -> Response:
-    stored = _visible_match(match_id)
+    stored = matches.get_match(reader(), match_id)
     replay = plain = None
     if matches.has_record(reader(), stored):
         record, game = _chosen_game(stored)
@@ -44,8 +44,8 @@ def match(match_id: int) -> Response:
 
 @routes.get("/matches/<int:match_id>/game")
 def game(match_id: int) -> Response:
-    """For the viewer alone, so its shape may change."""
-    stored = _visible_match(match_id)
+    """Only the replay viewer calls this, so the format may change."""
+    stored = matches.get_match(reader(), match_id)
     if stored.status != FINISHED:
         raise ConflictError(f"match {stored.id} is {stored.status}, so it has no replay")
     matches.require_record(reader(), stored)
@@ -68,10 +68,6 @@ def rerun(match_id: int) -> ResponseReturnValue:
     with database().write() as session:
         again = matches.rerun(session, signed_in(), matches.get_match(session, match_id))
     return redirect(url_for(".match", match_id=again.id), 303)
-
-
-def _visible_match(match_id: int) -> StoredMatch:
-    return matches.get_match(reader(), match_id)
 
 
 def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
@@ -110,7 +106,7 @@ def _add_for_owner(game: Data, entry: Entry) -> None:
 
 
 def _without_script(record: Record, game: Data) -> Data:
-    """The addressed position and every move, as text. It shows all hands."""
+    """For a browser without JavaScript: the chosen position and every move, as text."""
     terms, (played,) = record.match, record.results.games
     seated = [record.bots[bot] for bot in terms.seating(played.rotation)]
     last = len(played.moves)

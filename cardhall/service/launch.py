@@ -13,9 +13,9 @@ from cardhall.cli.output import say
 from cardhall.service.preload import warm_up
 from cardhall.service.private_redis import socket_path, start_redis
 from cardhall.service.supervisor import Supervisor
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.jobs.jobs import CHECKS, TABLES
-from ladder.jobs.processes import declare_edition
+from ladder.jobs.processes import declare_worker_version
 from ladder.ratings.standings import refit
 from ladder.settings import Settings
 from ladder.storage.database import Database
@@ -88,8 +88,8 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
             return
         database.migrate()
         with database.write() as session:
-            declare_edition(session)
-        seat_house_bots(database)
+            declare_worker_version(session)
+        add_house_bots(database)
         for game in NAMES:
             refit(database, game)
 

@@ -1,4 +1,4 @@
-"""A bot's life: uploaded, checked, active, retired."""
+"""Takes a bot from its upload through its check to being active, and later retired."""
 
 import hashlib
 import re
@@ -47,7 +47,7 @@ def accept_upload(
     filename: str,
     content: bytes,
 ) -> Bot:
-    """An upload for a game's public ladder."""
+    """Accepts an upload for a game's public ladder."""
     get_game(game)
     name = checked_name(name or _name_from(safe_filename(filename)), "a bot's name")
     lock_owner(session, owner.id)
@@ -93,7 +93,7 @@ def _name_from(filename: str) -> str:
 
 
 def activate(session: Session, bot: Bot) -> None:
-    """Put a version in the place of the one before, unless a newer one got there first."""
+    """Makes this version the active one, unless a newer version passed its check first."""
     lock_owner(session, bot.owner_id)
     touch_ladder(session, bot.ladder)
     bot.status = ACTIVE
@@ -119,21 +119,21 @@ def resume(session: Session, bot: Bot) -> None:
 
 
 def touch_ladder(session: Session, name: str) -> None:
-    """Ask for a new fit. This also makes the writers of one ladder take turns."""
+    """Marks the ladder's ratings as out of date, and locks its row against other writers."""
     session.execute(update(Ladder).where(Ladder.name == name).values(revision=Ladder.revision + 1))
 
 
-def seat_house_bots(database: Database) -> None:
+def add_house_bots(database: Database) -> None:
     """Open each game's ladder. A house bot whose source has changed becomes a new version."""
     try:
         with database.write() as session:
-            _seat_house_bots(session)
+            _add_house_bots(session)
     except IntegrityError:  # Another process that is starting did the same.
         with database.write() as session:
-            _seat_house_bots(session)
+            _add_house_bots(session)
 
 
-def _seat_house_bots(session: Session) -> None:
+def _add_house_bots(session: Session) -> None:
     if find_user(session, HOUSE) is None:
         session.add(User(name=HOUSE, folded_name=HOUSE))
     for game in NAMES:
@@ -175,5 +175,5 @@ def _add_version(
 
 
 def lock_owner(session: Session, owner_id: int) -> None:
-    """Changes to one owner's bots take turns. SQLite's writers do so anyway."""
+    """Locks the owner's row, so that only one transaction at a time changes their bots."""
     session.execute(select(User.id).where(User.id == owner_id).with_for_update(key_share=True))

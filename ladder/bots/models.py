@@ -47,7 +47,7 @@ class Bot(Base):
     deals: Mapped[int] = mapped_column(default=0)
     """Its rated deals, counted once for each seat that it held."""
     fouled_deals: Mapped[int] = mapped_column(default=0)
-    """Those of them that it lost by its own fouls and forfeits."""
+    """How many of those deals it lost by its own fouls and forfeits."""
     cpu_seconds: Mapped[float] = mapped_column(default=0)
     """Used over all its rated deals."""
     fouling_streak: Mapped[int] = mapped_column(default=0)
@@ -55,7 +55,7 @@ class Bot(Base):
     pause_reason: Mapped[str | None]
     """While this is set, an active bot keeps its place but gets no rated matches."""
     disabled: Mapped[bool] = mapped_column(default=False)
-    """It never runs again: an admin said so, or its source was deleted."""
+    """A disabled bot never runs again. An admin disabled it, or its source was deleted."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 
@@ -74,7 +74,7 @@ class Bot(Base):
 
 
 class Upload(Base):
-    """A bot's bulky parts, apart from the row that every result updates."""
+    """A bot's large columns, kept apart because every result updates the bot's own row."""
 
     __tablename__ = "uploads"
 

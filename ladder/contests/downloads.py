@@ -10,7 +10,7 @@ from ladder.accounts.models import User
 from ladder.bots.models import Upload
 from ladder.contests.bundle import MANIFEST, Manifest, record_name, zipped
 from ladder.contests.contests import entries, require_organiser
-from ladder.contests.finals import finalists, in_portions
+from ladder.contests.finals import finalists, in_batches
 from ladder.contests.models import OPEN, Contest
 from ladder.contests.schedule import commitment, tables
 from ladder.contests.scoreboard import Placed
@@ -37,7 +37,7 @@ def bundle(database: Database, session: Session, contest: Contest) -> Iterator[b
         schedule=list(tables(contest.seed, len(entered), contest.seats)),
         standings=standings,
     )
-    records = in_portions(database, contest, select(StoredRecord.content).join(StoredMatch))
+    records = in_batches(database, contest, select(StoredRecord.content).join(StoredMatch))
     named = ((record_name(number), record) for number, record in enumerate(records))
     return zipped(chain([(MANIFEST, manifest.model_dump_json().encode())], named))
 

@@ -69,7 +69,7 @@ def finalists(session: Session, contest: Contest) -> list[Finalist]:
     ]
 
 
-def in_portions(database: Database, contest: Contest, query: Select[bytes | None]) -> Iterator[Any]:
+def in_batches(database: Database, contest: Contest, query: Select[bytes | None]) -> Iterator[Any]:
     """One column for each match of a final, with no transaction open between the portions."""
     ours = query.where(StoredMatch.contest_id == contest.id).order_by(StoredMatch.number)
     for first in range(0, contest.matches, _ROWS_AT_ONCE):
@@ -96,7 +96,7 @@ def advance_finals(database: Database, settings: Settings) -> None:
             if contest.status != RUNNING:
                 continue
             if contest.queued < contest.matches:
-                _queue_portion(session, contest, depth - _waiting(session, contest))
+                _queue_batch(session, contest, depth - _waiting(session, contest))
                 continue
             if match_statuses(session, contest)[FAILED]:
                 contest.status = STALLED
@@ -124,7 +124,7 @@ def _begin(session: Session, contest: Contest) -> None:
     contest.status = RUNNING if contest.matches else SHORT
 
 
-def _queue_portion(session: Session, contest: Contest, size: int) -> None:
+def _queue_batch(session: Session, contest: Contest, size: int) -> None:
     bots, game = entries(session, contest), get_game(contest.game)
     match = final_match(game, contest.seats, contest.seed, contest.deals, contest.options)
     schedule = tables(contest.seed, len(bots), contest.seats)
@@ -146,7 +146,7 @@ def _conclude(database: Database, contest: Contest) -> None:
     with database.read() as session:
         entered = finalists(session, contest)
     board = Scoreboard(entered, contest.deals)
-    outcomes = in_portions(database, contest, select(StoredMatch.outcome))
+    outcomes = in_batches(database, contest, select(StoredMatch.outcome))
     schedule = tables(contest.seed, len(entered), contest.seats)
     for table, outcome in zip(schedule, outcomes, strict=True):
         board.add(table, Outcome.load(outcome))

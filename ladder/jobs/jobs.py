@@ -78,7 +78,7 @@ def give_back(session: Session, lease: Lease, error: str | None) -> None:
     _set_match_status(session, job.match_id, QUEUED)
 
 
-def more_like(session: Session, lease: Lease) -> bool:
+def has_similar_waiting(session: Session, lease: Lease) -> bool:
     """Whether another check, or another match, is waiting for a worker."""
     kind = Job.bot_id if lease.bot_id else Job.match_id
     waiting = select(Job.id).where(kind.is_not(None), Job.held_until.is_(None))
@@ -99,12 +99,12 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
         if job.lease:
             lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id, job.table_id)
             log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
-        job.lease = job.held_until = job.rung_at = None
+        job.lease = job.held_until = job.notified_at = None
         job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
         _set_match_status(session, job.match_id, QUEUED)
 
 
-def to_ring(session: Session, messages: Mapping[str, int]) -> list[tuple[int, str]]:
+def to_notify(session: Session, messages: Mapping[str, int]) -> list[tuple[int, str]]:
     """The id and queue of each waiting job that has had no message yet, or has lost it.
 
     `messages` says how many the broker holds, for the queues where that was looked up. Messages
@@ -112,17 +112,21 @@ def to_ring(session: Session, messages: Mapping[str, int]) -> list[tuple[int, st
     """
     due, long_ago = [], now(session) - _LOST_SECONDS
     for queue in QUEUES:
-        waiting = select(Job.id, Job.rung_at).where(Job.queue == queue, Job.held_until.is_(None))
+        waiting = select(Job.id, Job.notified_at).where(
+            Job.queue == queue, Job.held_until.is_(None)
+        )
         window = session.execute(waiting.order_by(Job.id).limit(_WINDOW)).all()
-        rung = sorted((rung_at, job_id) for job_id, rung_at in window if rung_at is not None)
+        rung = sorted(
+            (notified_at, job_id) for job_id, notified_at in window if notified_at is not None
+        )
         missing = max(len(rung) - messages.get(queue, len(rung)), 0)
-        due += [(job_id, queue) for rung_at, job_id in rung[:missing] if rung_at < long_ago]
-        due += [(job_id, queue) for job_id, rung_at in window if rung_at is None]
+        due += [(job_id, queue) for notified_at, job_id in rung[:missing] if notified_at < long_ago]
+        due += [(job_id, queue) for job_id, notified_at in window if notified_at is None]
     return due
 
 
-def mark_rung(session: Session, job_ids: Collection[int]) -> None:
-    session.execute(update(Job).where(Job.id.in_(job_ids)).values(rung_at=now(session)))
+def mark_notified(session: Session, job_ids: Collection[int]) -> None:
+    session.execute(update(Job).where(Job.id.in_(job_ids)).values(notified_at=now(session)))
 
 
 def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:

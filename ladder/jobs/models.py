@@ -26,7 +26,8 @@ class Job(Base):
     error: Mapped[str | None]
     """Why the last attempt failed."""
     created_at: Mapped[Created]
-    rung_at: Mapped[float | None]
+    notified_at: Mapped[float | None] = mapped_column("rung_at")
+    """When the broker was last sent a message for this job."""
     worker: Mapped[str | None]
     """The name of the process that last claimed it."""
     lease: Mapped[str | None]
@@ -45,7 +46,7 @@ class Process(Base):
     alive_until: Mapped[float]
 
 
-class Edition(Base):
+class WorkerVersion(Base):
     """One row. See `ladder.jobs.processes`."""
 
     __tablename__ = "edition"

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ladder.jobs.models import Edition, Process
+from ladder.jobs.models import Process, WorkerVersion
 from ladder.storage.database import latest_schema, now
 from referee.games import NAMES, get_game
 from referee.records.record import FORMAT
@@ -13,19 +13,19 @@ WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
 """An outdated process is a worker that waits, since its edition is not the service's."""
 
 
-def own_edition() -> str:
+def own_worker_version() -> str:
     """All that two Cardhalls must agree on to do each other's work."""
     rules = ", ".join(f"{name} {get_game(name).rules_version}" for name in NAMES)
     return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}"
 
 
-def declare_edition(session: Session) -> None:
+def declare_worker_version(session: Session) -> None:
     """The site and the scheduler set the edition when they start. Workers only follow it."""
-    session.get_one(Edition, 1).text = own_edition()
+    session.get_one(WorkerVersion, 1).text = own_worker_version()
 
 
-def edition(session: Session) -> str:
-    return session.scalars(select(Edition.text)).one()
+def required_worker_version(session: Session) -> str:
+    return session.scalars(select(WorkerVersion.text)).one()
 
 
 def report(session: Session, key: str, name: str, role: str, seconds: float) -> None:
@@ -42,5 +42,5 @@ def alive(session: Session) -> list[Process]:
     return list(session.scalars(living.order_by(Process.role, Process.name)))
 
 
-def forget_the_dead(session: Session) -> None:
+def delete_expired(session: Session) -> None:
     session.execute(delete(Process).where(Process.alive_until < now(session)))

@@ -15,15 +15,15 @@ from sqlalchemy import table as plain_table
 from sqlalchemy.orm import Session
 
 from ladder.accounts.models import HOUSE, Allowance, User
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.errors import ConflictError
-from ladder.jobs.models import Edition, Job, Process
+from ladder.jobs.models import Job, Process, WorkerVersion
 from ladder.models import Base
 from ladder.ratings.models import Ladder
 from ladder.storage.database import Database
 from referee.errors import InputError
 
-_OF_THE_RUNNING_SERVICE = {model.__tablename__ for model in (Allowance, Edition, Process)}
+_OF_THE_RUNNING_SERVICE = {model.__tablename__ for model in (Allowance, WorkerVersion, Process)}
 TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _OF_THE_RUNNING_SERVICE]
 _ROWS_AT_ONCE = 50
 """A row may hold an upload."""
@@ -55,7 +55,7 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
             database.migrate()
             with backup.engine.connect() as source, database.write() as session:
                 _take_over(source, session, replace)
-    seat_house_bots(database)
+    add_house_bots(database)
 
 
 def _take_over(source: Connection, session: Session, replace: bool) -> None:
@@ -72,7 +72,7 @@ def _take_over(source: Connection, session: Session, replace: bool) -> None:
     _copy(source, target)
     # No worker holds these jobs, and a running scheduler must not trust what it remembers.
     session.query(Job).filter(Job.held_until.is_not(None)).update({"held_until": 0, "lease": None})
-    session.query(Job).update({"rung_at": None})
+    session.query(Job).update({"notified_at": None})
     session.query(Ladder).update({"revision": Ladder.revision + revision + 1})
     for table in TABLES if postgresql else ():
         if (key := table.autoincrement_column) is not None:

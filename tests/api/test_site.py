@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
+from api.bots.schemas import Rated
 from api.ratings.scale import Scale
-from api.schemas import Rated
 from bench.leaderboard import add_entries
 from bench.serving import noting_queries
 from ladder.accounts.accounts import set_role

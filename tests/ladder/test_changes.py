@@ -83,7 +83,7 @@ def test_a_resting_scheduler_asks_nothing_and_rings_for_a_new_job_at_once(databa
     assert settles(lambda: has_looked(unswept))
     _, job = queue(database)
     unswept.tick()
-    assert act(database, lambda session: session.get(Job, job).rung_at) is not None
+    assert act(database, lambda session: session.get(Job, job).notified_at) is not None
 
 
 def test_a_fit_that_was_put_off_needs_no_further_change(database, unswept):

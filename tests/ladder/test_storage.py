@@ -80,12 +80,15 @@ def test_a_job_is_rung_for_again_only_when_its_message_is_lost(database):
     _, later = queue(database)
 
     def due(messages):
-        return [found for found, _ in act(database, jobs.to_ring, {jobs.MATCHES: messages})]
+        return [found for found, _ in act(database, jobs.to_notify, {jobs.MATCHES: messages})]
 
     assert due(0) == [job, later]
-    act(database, jobs.mark_rung, [job, later])
+    act(database, jobs.mark_notified, [job, later])
     assert due(0) == []
-    act(database, lambda session: session.execute(update(Job).values(rung_at=Job.rung_at - 999)))
+    act(
+        database,
+        lambda session: session.execute(update(Job).values(notified_at=Job.notified_at - 999)),
+    )
     assert (due(3), due(2), due(1), due(0)) == ([], [], [job], [job, later])
 
 
@@ -120,8 +123,8 @@ def test_the_newest_accepted_version_plays_whichever_check_ends_first(database, 
 
 def test_a_house_bot_whose_source_changed_becomes_a_new_version(database):
     act(database, lambda s: s.execute(update(Bot).where(Bot.id == GREEDY).values(sha256="older")))
-    bots.seat_house_bots(database)
-    bots.seat_house_bots(database)
+    bots.add_house_bots(database)
+    bots.add_house_bots(database)
     with database.read() as session:
         newer, older = session.scalars(bots.versions(1, "rummy", "house:greedy"))
         assert (older.status, newer.status) == ("retired", "active")

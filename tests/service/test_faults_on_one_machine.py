@@ -34,7 +34,7 @@ def test_the_broker_is_emptied(hall):
     _, worker = hall.get_busy()
     with frozen(hall, worker):
         match = hall.challenge()
-        wait_for(lambda: hall.job(match).rung_at)
+        wait_for(lambda: hall.job(match).notified_at)
         for message in (hall.site.data / "queue").glob("*.msg"):
             message.unlink(missing_ok=True)
     hall.audit()

@@ -11,7 +11,7 @@ import requests
 from sqlalchemy import update
 
 from ladder.jobs import processes
-from ladder.jobs.models import Edition
+from ladder.jobs.models import WorkerVersion
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from tests.faults import COMMON, SHORT_LEASE, Hall
@@ -89,7 +89,7 @@ def test_nothing_is_lost(hall, fault):
 def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(hall):
     hall.get_busy()
     waiting = hall.challenge()
-    wait_for(lambda: hall.job(waiting).rung_at)
+    wait_for(lambda: hall.job(waiting).notified_at)
     hall.redis.stop()
     hall.upload()
     wait_for(lambda: "ringing failed" in hall.log())
@@ -122,12 +122,12 @@ def test_a_worker_joins_and_takes_over_from_one_that_leaves(hall):
 
 
 def test_a_worker_with_other_rules_takes_no_match(hall):
-    other = processes.own_edition().replace("rummy ", "rummy 9")
-    act(hall.database, lambda session: session.execute(update(Edition).values(text=other)))
+    other = processes.own_worker_version().replace("rummy ", "rummy 9")
+    act(hall.database, lambda session: session.execute(update(WorkerVersion).values(text=other)))
     match = hall.challenge()
     wait_for(lambda: processes.OUTDATED in roles(hall))
     assert hall.job(match).attempts == 0
-    act(hall.database, processes.declare_edition)
+    act(hall.database, processes.declare_worker_version)
     hall.upload()
     hall.audit()
 

@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 from api.app import create_app
 from api.matches.export import viewer_file
-from ladder.bots.bots import seat_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.settings import Settings
 from referee.games import NAMES, get_game
 from referee.records.frames import storyboard
@@ -40,7 +40,7 @@ def site(tmp_path_factory):
     app = create_app(Settings(data=tmp_path_factory.mktemp("site")))
     with closing(app.extensions["database"]) as database:
         database.migrate()
-        seat_house_bots(database)
+        add_house_bots(database)
         server = make_server("127.0.0.1", 0, app, threaded=True)
         threading.Thread(target=server.serve_forever).start()
         yield SimpleNamespace(url=f"http://127.0.0.1:{server.port}", database=database)

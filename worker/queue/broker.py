@@ -68,14 +68,14 @@ def make_app(settings: Settings) -> Celery:
     return app
 
 
-class Doorbell:
+class Notifier:
     """Raises whatever the broker raises while it is away, and connects again on the next use."""
 
     def __init__(self, settings: Settings) -> None:
         self._app = make_app(settings)
         self._connection: Any = None
 
-    def ring(self, jobs: Iterable[tuple[int, str]]) -> None:
+    def notify(self, jobs: Iterable[tuple[int, str]]) -> None:
         for job_id, queue in jobs:
             self._app.send_task(
                 TASK, [job_id], queue=queue, connection=self._connect(), retry=False
@@ -95,7 +95,7 @@ class Doorbell:
             self._connection = self._app.connection_for_write().ensure_connection(max_retries=0)
         return self._connection
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
             connection.collect()

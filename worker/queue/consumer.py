@@ -17,7 +17,7 @@ from ladder.jobs.jobs import CHECKS, MATCHES, QUEUES
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from worker.queue.broker import TASK, make_app
-from worker.queue.heartbeat import present
+from worker.queue.heartbeat import registered
 from worker.queue.jobs import JobRunner, OutdatedError
 
 log = logging.getLogger(__name__)
@@ -34,27 +34,27 @@ def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
             _MATCH_NICENESS
         )  # Before any thread or fork server starts, so that they inherit it.
     with closing(JobRunner(settings)) as runner:
-        _wait_for_own_edition(runner.database, settings)
+        _wait_for_own_version(runner.database, settings)
         role = processes.CHECKER if CHECKS in queues else processes.TABLES
         role = processes.WORKER if MATCHES in queues else role
-        with present(runner.database, role, settings.lease_seconds):
+        with registered(runner.database, role, settings.lease_seconds):
             _consume(settings, queues, runner)
 
 
-def _wait_for_own_edition(database: Database, settings: Settings) -> None:
+def _wait_for_own_version(database: Database, settings: Settings) -> None:
     """Away from the broker, where this worker would swallow the messages meant for others."""
-    own, found = processes.own_edition(), _edition_of(database)
+    own, found = processes.own_worker_version(), _required_version(database)
     if found == own:
         return
     log.warning("waiting, as this worker has (%s) and the service (%s)", own, found or "none yet")
-    with present(database, processes.OUTDATED, settings.lease_seconds):
-        while _edition_of(database) != own:
+    with registered(database, processes.OUTDATED, settings.lease_seconds):
+        while _required_version(database) != own:
             time.sleep(_LOOK_SECONDS)
 
 
-def _edition_of(database: Database) -> str:
+def _required_version(database: Database) -> str:
     with suppress(DBAPIError), database.read() as session:  # It may have no tables yet.
-        return processes.edition(session)
+        return processes.required_worker_version(session)
     return ""
 
 

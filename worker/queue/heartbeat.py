@@ -43,7 +43,7 @@ def repeating(
 
 
 @contextmanager
-def present(database: Database, role: str, lease_seconds: float) -> Iterator[None]:
+def registered(database: Database, role: str, lease_seconds: float) -> Iterator[None]:
     """Stand in the list of living processes."""
     key = secrets.token_hex(8)
 

@@ -1,4 +1,4 @@
-"""Does one job, a check, a match or bots' moves at a table, under a lease."""
+"""Runs one job under a lease: an upload's check, a match, or the bots' moves at a table."""
 
 import logging
 import time
@@ -39,7 +39,7 @@ from worker.seats.player import SandboxedPlayer
 log = logging.getLogger(__name__)
 
 Store: TypeAlias = Callable[[Session], None]
-"""Writes what a job found. No transaction is open while bots play."""
+"""Stores a job's result. It is a separate step so that no transaction is open while bots play."""
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ _NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_fi
 
 
 class OutdatedError(Exception):
-    """The service has gone over to an edition that is not this worker's."""
+    """The service now requires another worker version than this worker has."""
 
 
 class JobRunner:
@@ -58,18 +58,18 @@ class JobRunner:
         self._settings = settings
         self.database = Database(settings)
         self._fork_servers = ForkServers()
-        self._edition = processes.own_edition()
+        self._worker_version = processes.own_worker_version()
 
     def run(self, job_id: int) -> None:
-        lease = _outlasting(f"job {job_id}", lambda: self._claim(job_id))
+        lease = _retry_during_outage(f"job {job_id}", lambda: self._claim(job_id))
         if lease is None:
             return
         seconds = self._settings.lease_seconds
         renew = partial(jobs.renew, lease=lease, seconds=seconds)
         try:
             with repeating(self.database, seconds / _RENEWALS_PER_LEASE, renew):
-                store = _outlasting(lease, lambda: self._work(lease))
-                held = _outlasting(lease, lambda: self._complete(lease, store))
+                store = _retry_during_outage(lease, lambda: self._work(lease))
+                held = _retry_during_outage(lease, lambda: self._complete(lease, store))
         except Exception as error:
             ours = isinstance(error, SandboxError)
             log.error("%s failed, and will be tried again: %s", lease, error, exc_info=not ours)
@@ -88,7 +88,7 @@ class JobRunner:
 
     def _claim(self, job_id: int) -> jobs.Lease | None:
         with self.database.write() as session:
-            if processes.edition(session) not in ("", self._edition):
+            if processes.required_worker_version(session) not in ("", self._worker_version):
                 raise OutdatedError
             return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
 
@@ -101,9 +101,10 @@ class JobRunner:
         with self.database.write() as session:
             if held := jobs.complete(session, lease):
                 store(session)
-            # At a table the next move comes soon. Otherwise only more such work repays the memory.
-            is_lull = not lease.table_id and not jobs.more_like(session, lease)
-        if is_lull:
+            # Warm fork servers take memory, so keep them only when more work is coming. At a
+            # table it always is.
+            is_idle = not lease.table_id and not jobs.has_similar_waiting(session, lease)
+        if is_idle:
             self._fork_servers.cool_down()
         return held
 
@@ -158,8 +159,8 @@ def _difference(rerun: Record, digest: str | None, original: bytes | None) -> st
     return None if rerun.digest() == digest else "the moves differ, but the old record was pruned"
 
 
-def _outlasting(subject: object, step: Callable[[], T]) -> T:
-    """Wait for the database as long as it takes. An outage is not the job's failure."""
+def _retry_during_outage(subject: object, step: Callable[[], T]) -> T:
+    """Repeats `step` until the database is back. An outage does not count against the job."""
     told = False
     while True:
         try:

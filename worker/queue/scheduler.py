@@ -14,8 +14,8 @@ from ladder.settings import Settings
 from ladder.storage.changes import ChangeWatch
 from ladder.storage.database import Database
 from ladder.tables.lobby import expire
-from worker.queue.broker import Doorbell
-from worker.queue.heartbeat import present
+from worker.queue.broker import Notifier
+from worker.queue.heartbeat import registered
 
 log = logging.getLogger(__name__)
 
@@ -31,13 +31,13 @@ class Scheduler:
         self._settings = settings = settings.model_copy()
         self._database = Database(settings)
         self._watch = ChangeWatch(self._database)
-        self._doorbell = Doorbell(settings)
+        self._notifier = Notifier(settings)
         self._planner = Planner(self._database, settings)
         self._troubles: dict[str, str] = {}
         self._next_sweep = self._next_tidying = self._grace_until = 0.0
 
     def run(self) -> None:
-        with present(self._database, processes.SCHEDULER, self._settings.lease_seconds):
+        with registered(self._database, processes.SCHEDULER, self._settings.lease_seconds):
             while True:
                 self.tick()
                 time.sleep(_TICK_SECONDS)
@@ -62,8 +62,8 @@ class Scheduler:
         self._survive("planning", self._planner.step)
         self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
         self._survive("running finals", lambda: advance_finals(self._database, self._settings))
-        if not self._survive("ringing", lambda: self._ring(sweeping)):
-            self._doorbell.hang_up()
+        if not self._survive("ringing", lambda: self._notify(sweeping)):
+            self._notifier.disconnect()
 
     def _has_work_left(self) -> bool:
         return bool(self._troubles) or self._planner.owes_a_fit
@@ -83,20 +83,20 @@ class Scheduler:
     def _tidy(self) -> None:
         self._next_tidying = time.monotonic() + _TIDY_SECONDS
         with self._database.write() as session:
-            processes.forget_the_dead(session)
+            processes.delete_expired(session)
             throttle.forget_full_buckets(session)
         days = self._settings.prune_days
         if days and pruning.prune(self._database, days) == pruning.BATCH:
             self._next_tidying = 0
 
-    def _ring(self, sweeping: bool) -> None:
-        messages = self._doorbell.messages() if sweeping else {}
+    def _notify(self, sweeping: bool) -> None:
+        messages = self._notifier.messages() if sweeping else {}
         with self._database.read() as session:
-            waiting = dict(jobs.to_ring(session, messages))
+            waiting = dict(jobs.to_notify(session, messages))
         if waiting:
-            self._doorbell.ring(waiting.items())
+            self._notifier.notify(waiting.items())
             with self._database.write() as session:
-                jobs.mark_rung(session, list(waiting))
+                jobs.mark_notified(session, list(waiting))
 
     def _survive(self, duty: str, work: Callable[[], None]) -> bool:
         """The database or the broker may be away for a while. Each trouble is logged once."""
