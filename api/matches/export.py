@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from referee.records.frames import outline, storyboard
+from referee.records.frames import game_frames, outline
 from referee.records.record import Record
 from referee.scoring import points
 from referee.wording import count
@@ -48,7 +48,7 @@ def viewer_file(record: Record, deals: Sequence[int]) -> bytes:
     about["fouls"] = [place for place in about["fouls"] if place[0] in deals]
     packed = {
         deal: _packed(
-            [storyboard(record, deal, r, played.get((deal, r))) for r in match.rotations()]
+            [game_frames(record, deal, r, played.get((deal, r))) for r in match.rotations()]
         )
         for deal in deals
     }

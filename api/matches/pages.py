@@ -18,7 +18,7 @@ from ladder.matches import matches
 from ladder.matches.models import FINISHED, Entry, StoredMatch
 from ladder.matches.record_stream import record_in_pieces
 from referee.records.excerpt import excerpt
-from referee.records.frames import Data, outline, storyboard
+from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
 from referee.records.replay import narrate, positions
 from referee.reports import replay_command, with_traceback
@@ -79,7 +79,7 @@ def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
         )
     with closing(record_in_pieces(reader(), stored.id)) as pieces:
         record = excerpt(pieces, deal, rotation)
-    game = storyboard(record, deal, rotation, next(iter(record.results.games), None))
+    game = game_frames(record, deal, rotation, next(iter(record.results.games), None))
     game |= {"messages": [], "commands": []}
     for bot in record.match.seating(rotation):
         if owns(stored.entries[bot].bot):

@@ -18,7 +18,7 @@ from ladder.tables import access, bot_moves, lobby, play
 from ladder.tables.models import StoredTable
 from referee.errors import InputError
 from referee.games import get_game
-from referee.records.frames import Data, outline, storyboard
+from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
 
 routes = page_blueprint("tables")
@@ -163,5 +163,5 @@ def _chosen_game(table_id: int) -> tuple[Record, Data]:
         for message in bot_moves.own_messages(reader(), found, visitor_id())
         if message["seat"] in record.match.seating(rotation)
     ]
-    frames = storyboard(record, 0, rotation, record.results.games[rotation])
+    frames = game_frames(record, 0, rotation, record.results.games[rotation])
     return record, frames | {"messages": messages, "commands": []}

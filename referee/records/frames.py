@@ -42,7 +42,7 @@ def outline(record: Record) -> Data:
     }
 
 
-def storyboard(record: Record, deal: int, rotation: int, played: PlayedGame | None) -> Data:
+def game_frames(record: Record, deal: int, rotation: int, played: PlayedGame | None) -> Data:
     """One game. It has no frames if a foul kept it from being played."""
     return {
         "deal": deal,
@@ -65,7 +65,9 @@ def _frames(match: Match, played: PlayedGame) -> list[Data]:
     for state, move in positions(match, played):
         if chance := state.describe_chance():
             texts["chance"] = chance
-        marks = {key: marks_of(text) for key, text in texts.items() if marks_of(text)}
+        marks = {
+            key: list(map(list, marks_of(text))) for key, text in texts.items() if marks_of(text)
+        }
         frames.append(tracker.changes(state) | texts | ({"marks": marks} if marks else {}))
         if len(frames) <= len(played.moves):
             words = remove_prefix(state.describe(move), f"{chance}, then ")

@@ -9,7 +9,7 @@ from api.app import create_app
 from ladder.matches import record_stream
 from ladder.matches.matches import queue_match
 from ladder.matches.models import PRIVATE, SEALED, StoredMatch
-from referee.records.frames import storyboard
+from referee.records.frames import game_frames
 from tests.replays import MARKUP, TALKER, store_match
 from tests.servers import PASSWORD
 
@@ -37,7 +37,7 @@ def test_any_game_of_a_match_is_served_alone(app, database, monkeypatch):
     for game in record.results.games:
         address = f"/matches/{match_id}/game?deal={game.deal}&rotation={game.rotation}"
         answer = client.get(address, headers={"Accept-Encoding": "gzip"})
-        expected = storyboard(record, game.deal, game.rotation, game)
+        expected = game_frames(record, game.deal, game.rotation, game)
         assert json.loads(gzip.decompress(answer.data))["frames"] == expected["frames"]
 
 

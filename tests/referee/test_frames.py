@@ -8,7 +8,7 @@ import pytest
 from referee.game import State
 from referee.games import get_game
 from referee.records.excerpt import excerpt
-from referee.records.frames import storyboard
+from referee.records.frames import game_frames
 from referee.records.replay import positions
 from tests.commands import PLAIN_BOT
 from tests.referee.test_every_game import every_game, games, records
@@ -28,7 +28,7 @@ def known_facts(state, seat):
 def test_the_frames_add_up_to_every_position(name):
     record = records(name, largest_table(name))[1]
     game = record.results.games[0]
-    frames = json.loads(json.dumps(storyboard(record, 0, 0, game)))["frames"]
+    frames = json.loads(json.dumps(game_frames(record, 0, 0, game)))["frames"]
     zones, seen, facts, rest, words = {}, {}, {}, {}, None
     for frame, (state, move) in zip(frames, positions(record.match, game), strict=True):
         for zone, change in frame.get("zones", {}).items():

@@ -8,7 +8,7 @@ import pytest
 from referee.errors import IllegalMoveError
 from referee.games import get_game, joker, tiles
 from referee.narration import join, mark_card, mark_cards, marks_of, phrase, remove_prefix
-from referee.records.frames import storyboard
+from referee.records.frames import game_frames
 from tests.referee.test_every_game import every_game, records
 
 
@@ -20,7 +20,7 @@ def marked(text):
 def test_every_card_in_a_frame_is_marked(name):
     game = get_game(name)
     record = records(name, 1 if game.solitaire else game.bot_counts[-1])[1]
-    frames = storyboard(record, 0, 0, record.results.games[0])["frames"]
+    frames = game_frames(record, 0, 0, record.results.games[0])["frames"]
     deck = {game.card_name(card) for zone in frames[0]["zones"].values() for card in zone[2:]}
     found = 0
     for frame in frames:

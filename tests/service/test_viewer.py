@@ -14,7 +14,7 @@ from api.matches.export import viewer_file
 from ladder.bots.bots import add_house_bots
 from ladder.settings import Settings
 from referee.games import NAMES, get_game
-from referee.records.frames import storyboard
+from referee.records.frames import game_frames
 from referee.records.replay import narrate, positions
 from tests.browsing import assert_accessible
 from tests.replays import MARKUP, TALKER, store_match
@@ -103,7 +103,7 @@ def test_every_position_of_a_game_is_drawn_as_the_referee_has_it(name, site, vis
     page = visit(address, phone=NAMES.index(name) % 2)
     at_move(page, 0)
     press(page, "Next move")
-    verb = storyboard(record, 0, 0, played)["frames"][1]["words"].split()[0]
+    verb = game_frames(record, 0, 0, played)["frames"][1]["words"].split()[0]
     expect(page.locator(".told")).to_contain_text(f"bot0 {verb}")
 
     for you in [None] if game.solitaire else [None, 0]:

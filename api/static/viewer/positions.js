@@ -1,4 +1,4 @@
-// Turns a game's frames, which hold only what changed (referee/storyboard.py), into positions.
+// Turns a game's frames, which hold only what changed (referee/records/frames.py), into positions.
 
 /** Gives the game its `states`: one for the deal, and one after each move. */
 export function unfold(game) {
