@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from bench.simulated import Ladder, field
 from ladder.ratings.matchmaking import Policy
+from tests.ratings.simulated import Ladder, field, place_newcomer
 
 TIES = 0.3
 
@@ -49,17 +49,6 @@ def round_robin(elos: list[float], seed: int, pair_deals: int) -> Ladder:
         ladder.play(pair, pair_deals)
     ladder.refit()
     return ladder
-
-
-def place_newcomer(ladder: Ladder, elo: float, policy: Policy, matches: int) -> tuple[int, int]:
-    """Adds a bot; gives the deals and rounds of scheduling that bring it within ±50 Elo."""
-    bot, rounds = len(ladder.elos), 0
-    ladder.elos.append(elo)
-    while bot not in ladder.ratings or ladder.ratings[bot].high - ladder.ratings[bot].low > 100:
-        if not ladder.play_round(policy, matches):
-            break
-        rounds += 1
-    return ladder.deals[bot], rounds
 
 
 def compare(runs: int, pair_deals: int, rest_width: float) -> None:

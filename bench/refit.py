@@ -10,9 +10,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bench.simulated import ANCHOR, Ladder, field
 from ladder.ratings.matchmaking import Policy, next_pairings
 from referee.stats import Tally, fit_tallies, rank_ranges
+from tests.ratings.simulated import ANCHOR, Ladder, field
 
 
 @contextmanager

@@ -6,22 +6,7 @@ python -m bench.sequential [--runs 1000] [--batch 200]
 import argparse
 import statistics
 
-import numpy as np
-
-from bench.simulated import outcome_chances
-from referee.stats.sequential import DEFAULT_MARGIN, Standing, judge
-
-
-def duel(
-    lead: float, ties: float, seed: int, batch: int, margin: float = DEFAULT_MARGIN
-) -> Standing:
-    dice, totals = np.random.default_rng(seed), np.zeros(3, int)
-    while True:
-        totals += dice.multinomial(batch, outcome_chances(lead, ties))
-        wins, draws, losses = totals.tolist()
-        standing = judge(wins, draws, losses, margin)
-        if standing.verdict != "undecided":
-            return standing
+from tests.duels.simulated import duel
 
 
 def main() -> None:

@@ -2,25 +2,10 @@
 
 import statistics
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from flask.testing import FlaskClient
-from sqlalchemy import Engine, event
 
-
-@contextmanager
-def noting_queries() -> Iterator[list[object]]:
-    queries = list[object]()
-
-    def note(*details: object) -> None:
-        queries.append(details)
-
-    event.listen(Engine, "before_cursor_execute", note)
-    try:
-        yield queries
-    finally:
-        event.remove(Engine, "before_cursor_execute", note)
+from tests.storage.queries import noting_queries
 
 
 def cost(client: FlaskClient, address: str) -> str:

@@ -1,13 +1,26 @@
 import shutil
 from contextlib import closing
+from functools import partial
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
+from api.app import create_app
+from ladder.accounts import accounts
 from ladder.bots.bots import add_house_bots
+from ladder.ratings.standings import refit
 from ladder.settings import Settings
-from ladder.storage.database import Database
+from ladder.storage.database import SQLITE_FILE, Database
 from tests.servers import Service, postgres, require
 from worker.seats.fork_servers import ForkServers
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test that needs a browser is slow."""
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,7 +45,7 @@ def new_postgres_database():
         yield server.new_database
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def settings(request, tmp_path):
     """Settings with an empty database, of each kind."""
     networked = request.param == "postgresql"
@@ -40,13 +53,55 @@ def settings(request, tmp_path):
     return Settings(data=tmp_path / "data", database_url=url, workers=1)
 
 
+def _prepare(database):
+    database.migrate()
+    add_house_bots(database)
+
+
+@pytest.fixture(scope="session")
+def _prepared_sqlite_file(tmp_path_factory):
+    """Copying a database is much quicker than migrating a new one."""
+    folder = tmp_path_factory.mktemp("prepared")
+    with closing(Database(Settings(data=folder, database_url=""))) as prepared:
+        _prepare(prepared)
+    return folder / SQLITE_FILE
+
+
 @pytest.fixture
-def database(settings):
+def database(settings, _prepared_sqlite_file):
     """Migrated, with the house bots on their ladders."""
     with closing(Database(settings)) as opened:
-        opened.migrate()
-        add_house_bots(opened)
+        if settings.database_url:
+            _prepare(opened)
+        else:
+            shutil.copy(_prepared_sqlite_file, settings.data_folder())
         yield opened
+
+
+@pytest.fixture
+def cheap_passwords(monkeypatch):
+    """A real password hash is slow on purpose, and few tests are about that."""
+    cheap = partial(accounts.generate_password_hash, method="pbkdf2:sha256:1")
+    monkeypatch.setattr(accounts, "generate_password_hash", cheap)
+
+
+@pytest.fixture(scope="session")
+def _compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
+@pytest.fixture
+def app(settings, database, cheap_passwords, _compiled_templates):
+    created = create_app(settings)
+    created.jinja_env.bytecode_cache = _compiled_templates
+    yield created
+    created.extensions["database"].close()
+
+
+@pytest.fixture
+def client(app, database):
+    refit(database, "rummy")
+    return app.test_client()
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ SHORT_LEASE = {"CARDHALL_LEASE_SECONDS": "1.5", "CARDHALL_REST_DEALS": "2"}
 TERMS = {"game": "rummy", "bots": [1, 2], "deals": 150, "seed": "7"}
 
 
-class Hall:
+class Deployment:
     """A running service. `parts()` gives those of its commands that are running."""
 
     def __init__(self, site, parts, settings, database):
@@ -88,9 +88,9 @@ def recount(session):
 
 
 @contextmanager
-def frozen(hall, process):
+def frozen(deployment, process):
     # On SQLite, a writer that is frozen would stop all the others, so we hold the lock meanwhile.
-    with hall.database.write() as session:
+    with deployment.database.write() as session:
         session.connection()
         process.send_signal(signal.SIGSTOP)
         wait_for(lambda: process.status() == "stopped")
@@ -100,35 +100,37 @@ def frozen(hall, process):
         process.send_signal(signal.SIGCONT)
 
 
-def kill_a_worker(hall):
-    match, worker = hall.get_busy()
+def kill_a_worker(deployment):
+    match, worker = deployment.get_busy()
     its_bots = worker.children(recursive=True)
     worker.kill()
     wait_for(lambda: all(map(gone, its_bots)))
-    wait_for(lambda: f"match {match} is taken back" in hall.log())
+    wait_for(lambda: f"match {match} is taken back" in deployment.log())
 
 
-def freeze_a_worker(hall):
-    match, worker = hall.get_busy()
-    with frozen(hall, worker):
-        wait_for(lambda: f"match {match} is taken back" in hall.log())
-    wait_for(lambda: f"match {match}: the lease had lapsed" in hall.log())
+def freeze_a_worker(deployment):
+    match, worker = deployment.get_busy()
+    with frozen(deployment, worker):
+        wait_for(lambda: f"match {match} is taken back" in deployment.log())
+    wait_for(lambda: f"match {match}: the lease had lapsed" in deployment.log())
 
 
-def notify_twice(hall):
-    match, _ = hall.get_busy()
-    notifier = Notifier(hall.settings)
-    notifier.notify([(hall.job(found).id, MATCHES) for found in (match, hall.challenge())] * 2)
+def notify_twice(deployment):
+    match, _ = deployment.get_busy()
+    notifier = Notifier(deployment.settings)
+    notifier.notify(
+        [(deployment.job(found).id, MATCHES) for found in (match, deployment.challenge())] * 2
+    )
     wait_for(lambda: not notifier.messages()[MATCHES])
     notifier.disconnect()
-    for found in hall.matches[-2:]:
-        hall.author.finished({"id": found})
-        assert hall.log().count(f"match {found} is played") == 1
+    for found in deployment.matches[-2:]:
+        deployment.author.finished({"id": found})
+        assert deployment.log().count(f"match {found} is played") == 1
 
 
-def kill_the_scheduler(hall):
-    hall.get_busy()
-    for scheduler in hall.processes("sched"):
+def kill_the_scheduler(deployment):
+    deployment.get_busy()
+    for scheduler in deployment.processes("sched"):
         scheduler.kill()
 
 

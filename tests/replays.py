@@ -8,7 +8,7 @@ from ladder.matches.matches import Usage, queue_match, store_result
 from referee.bots.log import Log
 from referee.bots.trusted import TrustedPlayer
 from referee.games import get_game
-from tests.tables import play, program_of
+from tests.playing import play, program_of
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 TALKER = f"""

@@ -7,8 +7,6 @@ accepts it at log(β / (1 − α)). Those rates hold however often one looks.
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from referee.stats import ANCHOR_ELO, DEFAULT_PRIOR, fit, llr
@@ -45,41 +43,17 @@ class Standing(NamedTuple):
         return self.wins + self.draws + self.losses
 
 
-class SequentialTest:
-    """Looks for a difference of `margin` Elo or more, in at most about `cap` deals.
-
-    >>> test = SequentialTest()
-    >>> test.add([1, 0.5, 0.5, 0] * 25).verdict
-    'undecided'
-    >>> standing = test.add([1, 1, 0.5, 0] * 200)
-    >>> standing.verdict, round(standing.elo), round(standing.low), round(standing.high)
-    ('better', 78, 59, 98)
-    """
-
-    def __init__(self, margin: float = DEFAULT_MARGIN, cap: int = DEFAULT_CAP) -> None:
-        self._margin, self._cap = margin, cap
-        self.standing = judge(0, 0, 0, margin, cap)
-
-    def add(self, scores: Iterable[float]) -> Standing:
-        """Counts NEW's score (1, 0.5 or 0) on each deal. After a verdict, nothing changes.
-
-        Add batches in the order dealt: the order of finishing may depend on who won.
-        """
-        counts = Counter(scores)
-        if strays := counts.keys() - {0, 0.5, 1}:
-            raise ValueError(f"a deal's score is 1, 0.5 or 0, not {strays.pop()!r}")
-        now = self.standing
-        if now.verdict == "undecided":
-            totals = now.wins + counts[1], now.draws + counts[0.5], now.losses + counts[0]
-            self.standing = judge(*totals, self._margin, self._cap)
-        return self.standing
-
-
 def judge(
     wins: int, draws: int, losses: int, margin: float = DEFAULT_MARGIN, cap: int = DEFAULT_CAP
 ) -> Standing:
-    """The same rule from NEW's totals, for a caller that stores them. Stop at the first verdict.
+    """Looks for a difference of `margin` Elo or more, in at most about `cap` deals.
 
+    Call it with NEW's totals after each batch of deals, and stop at the first verdict. Count the
+    batches in the order dealt, because the order in which they finish may depend on who won.
+
+    >>> standing = judge(425, 250, 225)
+    >>> standing.verdict, round(standing.elo), round(standing.low), round(standing.high)
+    ('better', 78, 59, 98)
     >>> judge(0, 110, 0).verdict
     'no difference found'
     """

@@ -10,7 +10,6 @@ from tests.servers import PASSWORD
 
 API = "/api/v1"
 on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
-ONE_DATABASE = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 """For a test in which the kind of database plays no part."""
 
 

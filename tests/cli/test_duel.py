@@ -16,8 +16,8 @@ from referee.match import Match
 from referee.records.outcome import Outcome
 from sandbox.errors import SandboxError
 from tests.commands import COMMAND, PLAIN_BOT, cardhall, cardhall_json, environment, write_bot
+from tests.playing import play, program_of, sandboxed
 from tests.servers import gone, wait_for
-from tests.tables import play, program_of, sandboxed
 from worker.seats import blocks
 from worker.seats.matches import play_sandboxed
 from worker.seats.parallel import spread

@@ -1,4 +1,4 @@
-"""cardhall replay --html. The file itself is opened in tests/service/test_viewer.py."""
+"""cardhall replay --html. The file itself is opened in tests/matches/test_viewer.py."""
 
 import json
 
@@ -10,7 +10,7 @@ from cardhall.cli.replay import replay
 from referee.match import Foul
 from tests.cli.test_commands import run_without
 from tests.commands import cardhall
-from tests.tables import play
+from tests.playing import play
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from referee.errors import IllegalMoveError
 from referee.games import NAMES, get_game
 from referee.records.replay import load, narrate, positions
 from referee.terminal import HumanPlayer
-from tests.tables import play, scripted_console
+from tests.playing import play, scripted_console
 
 GOLDEN = Path(__file__).parent / "golden"
 

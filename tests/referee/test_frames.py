@@ -11,8 +11,8 @@ from referee.records.excerpt import excerpt
 from referee.records.frames import game_frames
 from referee.records.replay import positions
 from tests.commands import PLAIN_BOT
+from tests.playing import play
 from tests.referee.test_every_game import every_game, games, records
-from tests.tables import play
 
 
 def largest_table(name):

@@ -21,7 +21,7 @@ from referee.records.replay import load, positions
 from referee.records.substitute import SubstitutePlayer, first_difference
 from referee.scoring import OFFENDER, observe, points
 from tests.commands import PLAIN_BOT
-from tests.tables import play, program_of
+from tests.playing import play, program_of
 
 RUMMY = get_game("rummy")
 

@@ -8,7 +8,7 @@ import pytest
 from referee.errors import RecordError
 from referee.records.replay import load
 from tests.commands import PLAIN_BOT
-from tests.tables import play
+from tests.playing import play
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from referee.errors import FoulError
 from sandbox.host import alarm
 from sandbox.host.alarm import ALARM, LOOK_MS
 from tests.commands import PLAIN_BOT
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 from tests.worker.test_isolation import seated, wait_until
 from worker.seats.fork_servers import ForkServers
 

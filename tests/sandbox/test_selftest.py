@@ -16,7 +16,7 @@ from sandbox.host import fork_server as fork_server
 from sandbox.host import selftest
 from sandbox.host.process import Process
 from tests.commands import ROOT, environment
-from tests.tables import play
+from tests.playing import play
 
 ALLOW_EVERYTHING = struct.pack("HBBI", 0x06, 0, 0, 0x7FFF0000)
 

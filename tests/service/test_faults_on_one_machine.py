@@ -10,41 +10,43 @@ import pytest
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from tests.commands import PLAIN_BOT
-from tests.faults import COMMON, SHORT_LEASE, Hall, frozen
+from tests.faults import COMMON, SHORT_LEASE, Deployment, frozen
 from tests.servers import Service, wait_for
 from worker.queue.broker import FILES
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
-def hall(tmp_path_factory):
+def deployment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     with Service(folder, "--workers", "1", CARDHALL_BROKER_URL=FILES, **SHORT_LEASE) as service:
         settings = Settings(data=service.data, broker_url=FILES)
         with closing(Database(settings)) as database:
-            yield Hall(service, lambda: [service], settings, database)
+            yield Deployment(service, lambda: [service], settings, database)
 
 
 @pytest.mark.parametrize("fault", COMMON)
-def test_nothing_is_lost(hall, fault):
-    fault(hall)
-    hall.audit()
+def test_nothing_is_lost(deployment, fault):
+    fault(deployment)
+    deployment.audit()
 
 
-def test_the_broker_is_emptied(hall):
-    _, worker = hall.get_busy()
-    with frozen(hall, worker):
-        match = hall.challenge()
-        wait_for(lambda: hall.job(match).notified_at)
-        for message in (hall.site.data / "queue").glob("*.msg"):
+def test_the_broker_is_emptied(deployment):
+    _, worker = deployment.get_busy()
+    with frozen(deployment, worker):
+        match = deployment.challenge()
+        wait_for(lambda: deployment.job(match).notified_at)
+        for message in (deployment.site.data / "queue").glob("*.msg"):
             message.unlink(missing_ok=True)
-    hall.audit()
+    deployment.audit()
 
 
-def test_the_whole_service_is_killed_just_after_an_upload(hall):
-    hall.get_busy()
-    hall.site.stop(signal.SIGKILL)
-    hall.site.start()
-    hall.audit()
+def test_the_whole_service_is_killed_just_after_an_upload(deployment):
+    deployment.get_busy()
+    deployment.site.stop(signal.SIGKILL)
+    deployment.site.start()
+    deployment.audit()
 
 
 @contextmanager
@@ -64,11 +66,11 @@ def full_disk(service):
         limit(resource.RLIM_INFINITY)
 
 
-def test_the_disk_fills_up(hall):
-    match, _ = hall.get_busy()
-    with full_disk(hall.site):
-        refusal = hall.author.upload(PLAIN_BOT + "#" * 10**6, expect=503)
+def test_the_disk_fills_up(deployment):
+    match, _ = deployment.get_busy()
+    with full_disk(deployment.site):
+        refusal = deployment.author.upload(PLAIN_BOT + "#" * 10**6, expect=503)
         assert "its disk is full" in refusal["message"]
-        wait_for(lambda: f"match {match} waits for the database" in hall.log())
-        assert hall.author.board()
-    hall.audit()
+        wait_for(lambda: f"match {match} waits for the database" in deployment.log())
+        assert deployment.author.board()
+    deployment.audit()

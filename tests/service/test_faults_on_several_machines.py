@@ -14,9 +14,11 @@ from ladder.jobs import processes
 from ladder.jobs.models import WorkerVersion
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from tests.faults import COMMON, SHORT_LEASE, Hall
+from tests.faults import COMMON, SHORT_LEASE, Deployment
 from tests.servers import Service, postgres, require, wait_for
 from tests.stored import act
+
+pytestmark = pytest.mark.slow
 
 KEY = "a key that must stay out of every log"
 
@@ -43,7 +45,7 @@ class Redis:
 
 
 @pytest.fixture(scope="module")
-def hall(tmp_path_factory):
+def deployment(tmp_path_factory):
     with ExitStack() as stack:
         server = stack.enter_context(postgres())
         redis = Redis(server.folder)
@@ -69,69 +71,74 @@ def hall(tmp_path_factory):
         join("scheduler")
         settings = Settings(**urls)
         database = stack.enter_context(closing(Database(settings)))
-        hall = Hall(
+        deployment = Deployment(
             site, lambda: [p for p in parts if p.process.poll() is None], settings, database
         )
-        hall.postgres, hall.redis, hall.join = server, redis, join
-        yield hall
+        deployment.postgres, deployment.redis, deployment.join = server, redis, join
+        yield deployment
 
 
-def roles(hall):
-    return [process.role for process in act(hall.database, processes.alive)]
+def roles(deployment):
+    return [process.role for process in act(deployment.database, processes.alive)]
 
 
 @pytest.mark.parametrize("fault", COMMON)
-def test_nothing_is_lost(hall, fault):
-    fault(hall)
-    hall.audit()
+def test_nothing_is_lost(deployment, fault):
+    fault(deployment)
+    deployment.audit()
 
 
-def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(hall):
-    hall.get_busy()
-    waiting = hall.challenge()
-    wait_for(lambda: hall.job(waiting).notified_at)
-    hall.redis.stop()
-    hall.upload()
-    wait_for(lambda: "ringing failed" in hall.log())
-    hall.redis.start()
-    hall.audit()
+def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(deployment):
+    deployment.get_busy()
+    waiting = deployment.challenge()
+    wait_for(lambda: deployment.job(waiting).notified_at)
+    deployment.redis.stop()
+    deployment.upload()
+    wait_for(lambda: "ringing failed" in deployment.log())
+    deployment.redis.start()
+    deployment.audit()
 
 
-def test_the_database_crashes_and_the_match_in_hand_is_not_played_again(hall):
-    match, _ = hall.get_busy()
-    hall.postgres.stop()
+def test_the_database_crashes_and_the_match_in_hand_is_not_played_again(deployment):
+    match, _ = deployment.get_busy()
+    deployment.postgres.stop()
     for path in ("/healthz", "/metrics", "/games/rummy", f"/api/v1/matches/{match}"):
-        answer = requests.get(hall.site.url + path, timeout=60)
+        answer = requests.get(deployment.site.url + path, timeout=60)
         assert (answer.status_code, answer.headers["Retry-After"]) == (503, "5")
         assert "the database is not available, as it cannot be reached" in answer.text
-    wait_for(lambda: f"match {match} waits for the database" in hall.log())
-    hall.postgres.start()
-    hall.audit()
-    assert hall.log().count(f"match {match} is played") == 1
+    wait_for(lambda: f"match {match} waits for the database" in deployment.log())
+    deployment.postgres.start()
+    deployment.audit()
+    assert deployment.log().count(f"match {match} is played") == 1
 
 
-def test_a_worker_joins_and_takes_over_from_one_that_leaves(hall):
-    leaving = hall.parts()[0]
-    match, _ = hall.get_busy()
+def test_a_worker_joins_and_takes_over_from_one_that_leaves(deployment):
+    leaving = deployment.parts()[0]
+    match, _ = deployment.get_busy()
     leaving.stop(signal.SIGTERM)
-    assert (hall.job(match).lease, hall.job(match).attempts) == (None, 0)
-    wait_for(lambda: roles(hall) == ["scheduler"] * 2)
-    hall.join("worker", "--workers", "2")
-    wait_for(lambda: roles(hall).count("worker") == 2)
-    hall.audit()
+    assert (deployment.job(match).lease, deployment.job(match).attempts) == (None, 0)
+    wait_for(lambda: roles(deployment) == ["scheduler"] * 2)
+    deployment.join("worker", "--workers", "2")
+    wait_for(lambda: roles(deployment).count("worker") == 2)
+    deployment.audit()
 
 
-def test_a_worker_with_other_rules_takes_no_match(hall):
+def test_a_worker_with_other_rules_takes_no_match(deployment):
     other = processes.own_worker_version().replace("rummy ", "rummy 9")
-    act(hall.database, lambda session: session.execute(update(WorkerVersion).values(text=other)))
-    match = hall.challenge()
-    wait_for(lambda: processes.OUTDATED in roles(hall))
-    assert hall.job(match).attempts == 0
-    act(hall.database, processes.declare_worker_version)
-    hall.upload()
-    hall.audit()
+    act(
+        deployment.database,
+        lambda session: session.execute(update(WorkerVersion).values(text=other)),
+    )
+    match = deployment.challenge()
+    wait_for(lambda: processes.OUTDATED in roles(deployment))
+    assert deployment.job(match).attempts == 0
+    act(deployment.database, processes.declare_worker_version)
+    deployment.upload()
+    deployment.audit()
 
 
-def test_no_log_holds_a_secret(hall):
-    hall.site.public.get("/duels?token=" + hall.author.token, 401)
-    assert not any(secret in hall.log() for secret in (KEY, hall.author.token, "correct horse"))
+def test_no_log_holds_a_secret(deployment):
+    deployment.site.public.get("/duels?token=" + deployment.author.token, 401)
+    assert not any(
+        secret in deployment.log() for secret in (KEY, deployment.author.token, "correct horse")
+    )

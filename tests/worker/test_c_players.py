@@ -16,7 +16,7 @@ from sandbox.errors import SandboxError
 from tests import c_players
 from tests.c_players import FIXTURES, SECRET, c_program, needs_cc, powering_up
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 from worker.rehearsal import Verdict, rehearse
 from worker.runtimes.c import builds as c_builds
 

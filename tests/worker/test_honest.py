@@ -18,7 +18,7 @@ from referee.bots.trusted import TrustedPlayer
 from referee.games import get_game
 from sandbox.offered import OFFERED
 from tests.commands import PLAIN_BOT, ROOT, environment
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 
 PIECES = tomllib.loads((Path(__file__).parent / "fixtures/honest.toml").read_text("utf-8"))
 PLAY_BY_RESULT = """

@@ -18,7 +18,7 @@ from referee.player import Sitting
 from sandbox.errors import SandboxError
 from sandbox.host import process
 from tests.commands import PLAIN_BOT, ROOT, environment
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 from worker.seats.fork_servers import ForkServers
 
 SEED = "5eed0f7e57c0ffee5eed0f7e57c0ffee"
@@ -192,7 +192,7 @@ def test_busy_cores_cost_an_honest_bot_nothing(fork_servers):
 
 HOST = """
 import sys
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 from worker.seats.fork_servers import ForkServers
 
 player = sandboxed(ForkServers(["rummy"]), sys.argv[1], game_seconds=float(sys.argv[2]))

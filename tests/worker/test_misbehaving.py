@@ -14,7 +14,7 @@ import pytest
 
 from referee.bots.program import Program
 from tests.commands import PLAIN_BOT
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 from worker.seats.fork_servers import ForkServers
 
 FIXTURES = {

@@ -13,7 +13,7 @@ from referee.games import NAMES, get_game
 from referee.games.tarot import DECK, Discard
 from referee.games.tarot._rules import TarotState
 from referee.records.replay import positions
-from tests.tables import play, program_of, sandboxed
+from tests.playing import play, program_of, sandboxed
 from worker.seats.views import ViewPacker, ViewUnpacker
 
 TABLES = [(name, get_game(name).ladder_bots) for name in NAMES] + [("tarot", 3), ("tarot", 5)]

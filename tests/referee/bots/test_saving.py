@@ -8,7 +8,7 @@ from referee.bots.limits import Limits
 from referee.bots.uploads import unpack
 from referee.errors import FoulError
 from tests.archives import zipped
-from tests.tables import play, sandboxed
+from tests.playing import play, sandboxed
 
 # Its moves depend on every character of its strings, line ends included.
 CLEAN = '''\

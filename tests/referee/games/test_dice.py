@@ -12,8 +12,8 @@ from referee.games.dice import Discard, Meld, Roll, View
 from referee.games.dice._house import expert, greedy
 from referee.games.dice._rules import DiceState
 from referee.records.replay import positions
+from tests.playing import play, share
 from tests.referee.games.dice_tables import position
-from tests.tables import play, share
 
 
 def rolls(state):

@@ -10,8 +10,8 @@ from referee.games import dice, get_game
 from referee.games.dice._melds import why_no_meld
 from referee.player import Sitting
 from referee.terminal import HumanPlayer
+from tests.playing import play, scripted_console
 from tests.referee.games.dice_tables import position
-from tests.tables import play, scripted_console
 
 GAME = get_game("dice")
 CASES = Path(__file__).parents[3].parent / "shared/cases/dice.json"

@@ -8,8 +8,8 @@ from bench.joker_tips import SWITCHES, expert_without
 from referee.games.joker import find_melds
 from referee.games.joker._cards import PACK, as_held, rank, without
 from referee.games.joker._house import expert, greedy
+from tests.playing import play
 from tests.referee.games.joker_tables import add, meld, position, swap
-from tests.tables import play
 
 
 def turn_of(bot, state):

@@ -6,8 +6,8 @@ from referee.games.joker._rules import GAME
 from referee.games.joker._terminal import DIALOGUE
 from referee.records.replay import positions
 from referee.terminal import HumanPlayer
+from tests.playing import play, scripted_console
 from tests.referee.games.joker_tables import add, meld, position, swap
-from tests.tables import play, scripted_console
 
 
 def typed_turn(state, *lines):

@@ -16,8 +16,8 @@ from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
 from referee.player import Sitting
 from referee.records.replay import positions
 from referee.terminal import HumanPlayer
+from tests.playing import play, program_of, scripted_console
 from tests.referee.games.rummy_tables import BY_NAME, cards, table
-from tests.tables import play, program_of, scripted_console
 
 GAME = get_game("rummy")
 COMPLETE = "2♦ 3♦ 4♦ 5♦ 9♥ 9♣ 9♠"

@@ -15,8 +15,8 @@ from referee.games.rummy._memory import Memory
 from referee.games.rummy._outlook import Outlook, rough_worth
 from referee.games.rummy._reading import cards_in
 from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
+from tests.playing import play, share
 from tests.referee.games.rummy_tables import BY_NAME, cards
-from tests.tables import play, share
 
 NO_WITHHOLDING = {"WINNING_COST": 0, "HELPING_COST": 0}
 NO_SECRECY = {"TELLING_COST": 0}

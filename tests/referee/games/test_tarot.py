@@ -21,8 +21,8 @@ from referee.games.tarot import (
     winning_card,
 )
 from referee.games.tarot._declarations import deal, voids_the_deal
+from tests.playing import play
 from tests.referee.games.tarot_deals import built, finish, lay, refusal, run, taken
-from tests.tables import play
 
 KINGS, QUEENS, KNIGHTS = (" ".join(f"{s}{rank}" for s in "SHDC") + " " for rank in (14, 13, 12))
 LOW_SPADES = run("S", 1, 6)

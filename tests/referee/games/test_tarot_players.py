@@ -14,8 +14,8 @@ from referee.games.tarot._house import expert, greedy
 from referee.games.tarot._terminal import TarotDialogue
 from referee.games.tarot._weights import WEIGHTS
 from referee.terminal import Console, HumanPlayer
+from tests.playing import play, scripted_console, share
 from tests.referee.games.tarot_deals import built, run, taken
-from tests.tables import play, scripted_console, share
 
 GAME = get_game("tarot")
 

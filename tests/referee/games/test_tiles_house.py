@@ -6,8 +6,8 @@ import pytest
 
 from referee.games.tiles import check_play
 from referee.games.tiles._house import expert, greedy
+from tests.playing import play, share
 from tests.referee.games.tiles_positions import arranged
-from tests.tables import play, share
 
 MANY = "K1 K3 K5 K7 K9 B1 B3 B5 B7 B9"
 POOL = "O2 O4 O6 O8 O10 O12"

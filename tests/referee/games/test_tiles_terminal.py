@@ -10,8 +10,8 @@ from referee.games.tiles._draft import Draft, Pick
 from referee.games.tiles._tiles import tally
 from referee.player import Sitting
 from referee.terminal import Console, HumanPlayer
+from tests.playing import play, scripted_console
 from tests.referee.games.tiles_positions import arranged, sets
-from tests.tables import play, scripted_console
 
 GAME = get_game("tiles")
 

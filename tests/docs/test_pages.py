@@ -1,0 +1,28 @@
+"""The manual and the reference of the JSON routes, as pages."""
+
+import re
+
+from referee.games import NAMES
+from tests.api.site import API, on_sqlite
+from tests.commands import ROOT
+
+
+@on_sqlite
+def test_the_manual_and_the_api_page_are_whole_and_their_links_lead_somewhere(client):
+    for game in NAMES:
+        headings = re.findall(r"(?m)^## ([\w ]+)$", (ROOT / f"docs/games/{game}.md").read_text())
+        page = client.get(f"/games/{game}/rules").text
+        assert re.findall(r"<h2 .*?>([\w ]+)</h2>", page) == headings
+    for path in (ROOT / "docs").rglob("*.md"):
+        name = path.relative_to(ROOT / "docs").with_suffix("")
+        page = client.get(f"/manual/{name}", follow_redirects=True).text
+        assert ' style="' not in page
+        for link, anchor in set(re.findall(r'href="(/manual/[^"#]+)#?([^"]*)"', page)):
+            target = client.get(link, follow_redirects=True)
+            assert f'id="{anchor or "main"}"' in target.text, (name, link, anchor)
+            assert target.status_code == 200
+    for address in ("/manual/../README", "/manual/nothing", "/games/chess/rules"):
+        assert client.get(address).status_code == 404
+    page = client.get("/api/docs").text
+    assert all(f"<code>{p}</code>" in page for p in client.get(f"{API}/openapi.json").json["paths"])
+    assert set(re.findall(r'href="#(.+?)"', page)) <= set(re.findall(r' id="(.+?)"', page))

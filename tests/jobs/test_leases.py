@@ -1,0 +1,65 @@
+"""Leases on jobs, and the messages that announce jobs."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from sqlalchemy import update
+
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
+from ladder.matches.models import StoredMatch
+from ladder.ratings.totals import read_totals
+from tests.stored import act, queue, status
+
+
+def test_of_many_workers_one_gets_a_job(database):
+    _, job = queue(database)
+    with ThreadPoolExecutor(4) as pool:
+        leases = list(pool.map(lambda _: act(database, jobs.claim, job, 60), range(8)))
+    assert len(list(filter(None, leases))) == 1
+
+
+def test_only_the_holder_of_the_lease_completes_a_job(database):
+    match, job = queue(database)
+    frozen = act(database, jobs.claim, job, -1)
+    act(database, jobs.requeue_overdue, 5)
+    assert status(database, match) == "queued"
+    successor = act(database, jobs.claim, job, -1)
+    assert act(database, jobs.renew, successor, 60)
+    act(database, jobs.requeue_overdue, 5)
+
+    assert not act(database, jobs.renew, frozen, 60)
+    act(database, jobs.give_back, frozen, "too late")
+    assert status(database, match) == "running"
+    assert not act(database, jobs.complete, frozen)
+    assert act(database, jobs.complete, successor)
+    assert act(database, jobs.claim, job, 60) is None
+
+
+def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(database):
+    match, job = queue(database)
+    for expected in ("queued", "queued", "failed"):
+        act(database, jobs.give_back, act(database, jobs.claim, job, 60), "no fork server")
+        act(database, lambda session: session.execute(update(Job).values(held_until=0)))
+        act(database, jobs.requeue_overdue, 3)
+        assert status(database, match) == expected
+    with database.read() as session:
+        assert "no fault of any bot: no fork server" in session.get(StoredMatch, match).error
+        assert read_totals(session, "rummy") == []
+
+
+def test_a_job_is_rung_for_again_only_when_its_message_is_lost(database):
+    _, job = queue(database)
+
+    _, later = queue(database)
+
+    def due(messages):
+        return [found for found, _ in act(database, jobs.to_notify, {jobs.MATCHES: messages})]
+
+    assert due(0) == [job, later]
+    act(database, jobs.mark_notified, [job, later])
+    assert due(0) == []
+    act(
+        database,
+        lambda session: session.execute(update(Job).values(notified_at=Job.notified_at - 999)),
+    )
+    assert (due(3), due(2), due(1), due(0)) == ([], [], [job], [job, later])

@@ -1,0 +1,70 @@
+"""The scheduler rests while nothing is committed, and misses nothing that is."""
+
+import pytest
+from sqlalchemy import event, select
+
+from ladder.jobs import processes
+from ladder.jobs.models import Job
+from ladder.ratings.models import Ladder
+from tests.storage.queries import settles
+from tests.stored import act, activate, add_version, finish, queue
+from worker.queue import scheduler
+from worker.queue.scheduler import Scheduler
+
+
+@pytest.fixture
+def unswept(database, settings, monkeypatch):
+    """A scheduler after its first tick, with no further sweep to come to its aid."""
+    monkeypatch.setattr(scheduler, "_SWEEP_SECONDS", 3600)
+    started = scheduler.Scheduler(settings)
+    started.tick()
+    yield started
+    started._watch.close()
+
+
+def has_looked(ticking):
+    statements = []
+
+    def note(*details):
+        statements.append(details)
+
+    event.listen(ticking._database.engine, "after_cursor_execute", note)
+    ticking.tick()
+    event.remove(ticking._database.engine, "after_cursor_execute", note)
+    return bool(statements)
+
+
+def test_a_resting_scheduler_asks_nothing_and_rings_for_a_new_job_at_once(database, unswept):
+    assert settles(lambda: has_looked(unswept))
+    _, job = queue(database)
+    unswept.tick()
+    assert act(database, lambda session: session.get(Job, job).notified_at) is not None
+
+
+def test_a_fit_that_was_put_off_needs_no_further_change(database, unswept):
+    def is_fitted():
+        ladder = act(database, lambda session: session.get(Ladder, "rummy"))
+        return ladder.fitted_revision == ladder.revision
+
+    unswept._planner._next_fit["rummy"] = float("inf")
+    finish(database, queue(database)[0])
+    for _ in range(5):
+        unswept.tick()
+    assert not is_fitted()
+    unswept._planner._next_fit["rummy"] = 0
+    unswept.tick()
+    assert is_fitted()
+
+
+def test_the_scheduler_plans_for_the_workers_that_report(database, settings):
+    activate(database, add_version(database, settings))
+
+    def planned():
+        Scheduler(settings).tick()
+        return act(database, lambda session: len(session.scalars(select(Job)).all()))
+
+    act(database, processes.report, "gone", "gone", processes.WORKER, -1)
+    few = planned()
+    for number in range(6):
+        act(database, processes.report, str(number), "a worker", processes.WORKER, 60)
+    assert few < 12 <= planned()
