@@ -21,9 +21,9 @@ from ladder.matches.matches import queue_match
 from ladder.matches.models import FINISHED, StoredMatch
 from ladder.settings import load_settings
 from ladder.storage.database import Database
-from referee.bots.program import starter
 from referee.games import get_game
 from referee.match import Match
+from worker.runtimes.registry import starter
 
 _RUSH_SECONDS = 60
 _SAMPLES = 5

@@ -19,10 +19,10 @@ from ladder.jobs.models import Job
 from ladder.matches.matches import queue_match
 from ladder.matches.models import StoredRecord
 from ladder.settings import load_settings
-from referee.bots.program import starter
 from referee.games import get_game
 from referee.match import Match
 from worker.queue.jobs import JobRunner
+from worker.runtimes.registry import starter
 
 _ROUNDS = 5
 

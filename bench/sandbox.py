@@ -14,16 +14,18 @@ from referee.games import get_game
 from referee.match import Match
 from referee.player import Sitting
 from sandbox.host.cores import one_core
+from tests.guests import WithGuest
+from worker.runtimes.python.servers import server_spec
+from worker.runtimes.registry import seat_bot
 from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
-from worker.seats.player import SandboxedPlayer
 
 GAME = get_game("rummy")
 BOT = house_program(GAME, "random")
 """It hardly thinks, so any cost of the walls shows in full."""
 
 
-ALL_WALLS, NO_ADDED_WALLS = ForkServers.guest, "bench.sandbox_guest"
+ALL_WALLS, NO_ADDED_WALLS = server_spec([]).guest, "bench.sandbox_guest"
 
 
 def cpu_of(pid: int) -> float:
@@ -32,10 +34,10 @@ def cpu_of(pid: int) -> float:
 
 def time_to_ready(fork_servers: ForkServers, program: Program, starts: int) -> str:
     """From asking a warm fork server for a bot until its module has run."""
-    fork_server = fork_servers.for_program(program)
+    fork_server = fork_servers.get(server_spec([GAME.name], program.mentions_numpy))
     elapsed, cpu = [], []
     for _ in range(starts + 1):
-        player = SandboxedPlayer(GAME, program, Log(), fork_servers, Limits())
+        player = seat_bot(GAME, program, Log(), fork_servers, Limits())
         cpu_before, before = time.process_time() + cpu_of(fork_server.pid), time.perf_counter()
         player.start(Sitting(0, 0, 0, "bench"))
         elapsed.append(time.perf_counter() - before)
@@ -48,8 +50,8 @@ def time_to_ready(fork_servers: ForkServers, program: Program, starts: int) -> s
 
 def decision_rate(fork_servers: ForkServers, deals: int) -> float:
     """Decisions for each second of CPU in the host, the fork server and the bots together."""
-    players = [SandboxedPlayer(GAME, BOT, Log(), fork_servers, Limits()) for _ in range(2)]
-    fork_server = fork_servers.for_program(BOT).pid
+    players = [seat_bot(GAME, BOT, Log(), fork_servers, Limits()) for _ in range(2)]
+    fork_server = fork_servers.get(server_spec([GAME.name])).pid
     before = time.process_time() + cpu_of(fork_server)
     results = play_sandboxed(Match(GAME, 2, "bench", deals), players)
     cpu = time.process_time() + cpu_of(fork_server) - before + sum(p.cpu_seconds for p in players)
@@ -65,8 +67,7 @@ def report_cost_of_walls(rounds: int, deals: int) -> None:
         guests.append(guests.pop(0))
         for guest in guests:
             # A new fork server each time, since where it lies in memory changes its speed.
-            with ForkServers([GAME.name]) as fork_servers:
-                fork_servers.guest = guest
+            with WithGuest(GAME.name, guest) as fork_servers:
                 decision_rate(fork_servers, 1)
                 rates[guest].append(decision_rate(fork_servers, deals))
     bare, walled = rates[NO_ADDED_WALLS], rates[ALL_WALLS]

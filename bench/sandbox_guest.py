@@ -20,5 +20,3 @@ for module, names in (
     for name in names:
         getattr(module, name)  # A wall that has been renamed must not stay up unnoticed.
         setattr(module, name, lambda *ignored: None)
-
-walls.missing["cycle counter"] = "left out"  # So the host keeps its counter too.

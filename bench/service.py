@@ -30,8 +30,8 @@ from bench.measuring import (
     report,
     report_ratio,
 )
-from referee.bots.program import starter
 from referee.games import get_game
+from worker.runtimes.registry import starter
 
 _GOOD_ENOUGH_WIDTH = 100
 _IDLE_SECONDS = 10

@@ -19,11 +19,11 @@ from ladder.settings import Settings
 from ladder.storage.backup import back_up
 from ladder.storage.database import Database, latest_schema
 from ladder.tables.lobby import open_table
-from referee.bots.program import starter
 from referee.games import NAMES, get_game
 from referee.match import Match
 from tests.servers import PASSWORD
 from tests.stored import queue, work
+from worker.runtimes.registry import starter
 
 FOLDER = Path(__file__).parent / "old_databases"
 

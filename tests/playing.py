@@ -10,7 +10,7 @@ from referee.match import Match
 from referee.records.record import Record
 from referee.scoring import points
 from referee.terminal import Console
-from worker.seats.player import SandboxedPlayer
+from worker.runtimes.registry import seat_bot
 
 
 def program_of(game, bot):
@@ -55,6 +55,4 @@ def scripted_console(lines):
 def sandboxed(fork_servers, bot, name="rummy", level=9, **limits):
     """A player in the real sandbox, for `play`."""
     game, limits = get_game(name), Limits(**limits)
-    return SandboxedPlayer(
-        game, program_of(game, bot), Log(level, limits.log_bytes), fork_servers, limits
-    )
+    return seat_bot(game, program_of(game, bot), Log(level, limits.log_bytes), fork_servers, limits)

@@ -14,18 +14,14 @@ from referee.records.record import Record
 from referee.records.substitute import first_difference
 from referee.reports import with_traceback
 from sandbox.errors import SandboxError
+from worker.runtimes.registry import RUNTIMES, seat_bot
 from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
-from worker.seats.player import SandboxedPlayer
 
 # The seed is fixed, so that a check gives the same verdict on every machine. Games against
 # house:random run long, and so reach the rules that short games never do.
 _SEED = "rehearsal"
 _GAMES_AGAINST = {"greedy": 8, "random": 4}
-_WHY_UNREPEATABLE = {
-    "python": "looping over a set of objects that are hashed by their address",
-    "c": "reading a variable that was never set, or using an address as a number",
-}
 
 
 class Verdict(NamedTuple):
@@ -49,9 +45,10 @@ def rehearse(
     table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
     # A second fork server lies elsewhere in memory, which shows up a bot that depends on addresses.
     others = fork_servers.twin()
-    others.for_program(program)
+    player = seat_bot(game, program, Log(), fork_servers, limits)
+    others.get(player.server_spec())
     try:
-        SandboxedPlayer(game, program, Log(), fork_servers, limits).check_loads()
+        player.check_loads()
     except FoulError as error:
         return Verdict(with_traceback(f"{error.kind}: {error.message}", error.traceback))
     except InputError as error:
@@ -67,7 +64,7 @@ def rehearse(
             return Verdict(
                 warning=f"The bot did not repeat when rehearsed twice on one seed ({difference}). "
                 "It will play, but its matches may come out differently when played again. The "
-                f"usual cause is {_WHY_UNREPEATABLE[program.language]}."
+                f"usual cause is {RUNTIMES[program.language].why_unrepeatable}."
             )
     return Verdict()
 
@@ -78,9 +75,9 @@ def _play(
     game, opponents = table.game, table.bot_count - 1
     for house, games in _GAMES_AGAINST.items():
         match = replace(table, seed=f"{_SEED} {house}", deals=max(1, games // table.bot_count))
-        players = [SandboxedPlayer(game, program, Log(), own, limits, trace_returns=True)]
+        players = [seat_bot(game, program, Log(), own, limits, trace_returns=True)]
         players += [
-            SandboxedPlayer(game, house_program(game, house), Log(), shared, Limits())
+            seat_bot(game, house_program(game, house), Log(), shared, Limits())
             for _ in range(opponents)
         ]
         yield Record(match, [name, *[f"house:{house}"] * opponents], play_sandboxed(match, players))

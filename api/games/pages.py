@@ -20,9 +20,10 @@ from ladder.bots.bots import accept_upload
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import Ladder, Meeting
 from ladder.ratings.standings import leaderboard
-from referee.bots.program import game_file, starter
+from referee.bots.program import game_file
 from referee.errors import InputError
 from referee.games import NAMES, get_game
+from worker.runtimes.registry import starter
 
 routes = page_blueprint("games")
 

@@ -12,12 +12,12 @@ from cardhall.cli.seating import require_linux
 from ladder.contests.audit import Bundle, open_zip, read_sources
 from ladder.contests.terms import read_limits
 from referee.bots.limits import Limits
-from referee.bots.uploads import unpack
 from referee.errors import InputError
 from referee.match import Results
 from referee.records.record import Record
 from referee.records.substitute import first_difference
 from referee.wording import count
+from worker.runtimes.registry import unpack
 
 _DIFFERENCES_SHOWN = 10
 _OWN_COPY = (
@@ -92,7 +92,7 @@ def _play_again(
     bundle: Bundle, uploads: list[bytes], cores: int | None, show: Callable[[float, str], None]
 ) -> list[str]:
     """Where each match that did not repeat first differs."""
-    from worker.seats.blocks import BotSpec, play_block_anew
+    from worker.blocks import BotSpec, play_block_anew
     from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import spread, usable_cores
 

@@ -14,7 +14,7 @@ from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.cli.server import RefusedError, Server, chosen_server, server_address, store_login
 from referee.bots.limits import Limits
-from referee.bots.uploads import read_program
+from referee.bots.uploads import read_upload
 from referee.errors import InputError
 from referee.games import get_game
 
@@ -107,7 +107,7 @@ def _packed(path: Path) -> tuple[str, bytes]:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in read_program(path, Limits.from_environment()).files.items():
+        for name, content in read_upload(path, Limits.from_environment()).files.items():
             archive.writestr(name, content)
     return f"{path.resolve().name}.zip", packed.getvalue()
 

@@ -8,6 +8,7 @@ from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.cli.seating import require_linux
 from sandbox.offered import OFFERED
+from worker.runtimes.registry import RUNTIMES
 
 
 @click.command()
@@ -26,10 +27,9 @@ def doctor(context: click.Context, modules: bool, as_json: bool) -> None:
         output.say_json({"modules": names}) if as_json else say(textwrap.fill(" ".join(names), 80))
         return
     require_linux()
-    from sandbox.c.selftest import examine_compiler
     from sandbox.host.selftest import examine_walls
 
-    walls = [*examine_walls(), examine_compiler()]
+    walls = [*examine_walls(), *(wall for each in RUNTIMES.values() for wall in each.self_test())]
     safe = all(wall.holds for wall in walls if wall.required)
     if as_json:
         output.say_json({"safe": safe, "walls": [wall._asdict() for wall in walls]})

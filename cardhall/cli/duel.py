@@ -71,7 +71,7 @@ def duel(
 
 def _fight(terms: DuelTerms, new: str, old: str, cores: int | None) -> tuple[Score, list[str]]:
     """The score at the verdict, and the first fouls in words."""
-    from worker.seats.blocks import play_block_anew
+    from worker.blocks import play_block_anew
     from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import spread, usable_cores
 

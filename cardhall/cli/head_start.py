@@ -13,11 +13,12 @@ _begun: "dict[str, ForkServers]" = {}
 def begin(game: str) -> None:
     """`game` is only a guess, since the arguments are not yet parsed."""
     from referee.games import NAMES
+    from worker.runtimes.python.servers import server_spec
     from worker.seats.fork_servers import ForkServers
 
     if game in NAMES:
         _begun[game] = ForkServers([game])
-        _begun[game].of_kind("python")
+        _begun[game].get(server_spec([game]))
         atexit.register(_finish)
 
 

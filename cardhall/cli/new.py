@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from cardhall.cli.output import json_option, say, say_json
-from referee.bots.program import starter
 from referee.errors import InputError
 from referee.games import get_game
+from worker.runtimes.registry import DEFAULT_RUNTIME, RUNTIMES, runtime_for
 
 
 @click.command()
 @click.argument("game_name", metavar="GAME")
 @click.argument("path", metavar="[FILE]", type=Path, required=False)
-@click.option("--language", type=click.Choice(["python", "c"], False), default="python")
+@click.option("--language", type=click.Choice(list(RUNTIMES), False), default=DEFAULT_RUNTIME.name)
 @json_option
 def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None:
     """Write a starter bot, by default as GAME_bot.py.
@@ -24,13 +24,15 @@ def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None
       cardhall new rummy mine.c --language c
     """
     game = get_game(game_name)
-    suffix = ".c" if language == "c" else ".py"
     path = path or Path(f"{game.name}_bot")
     if path.is_dir():
         path /= f"{game.name}_bot"
-    if not path.name.endswith((suffix, ".c")):
-        path = path.with_name(path.name.removesuffix(".py") + suffix)
-    source = starter(game, path.name)
+    runtime = RUNTIMES[language]
+    if runtime is DEFAULT_RUNTIME:  # The file's name may ask for another language.
+        runtime = runtime_for(path.name) or runtime
+    if not path.name.endswith(runtime.suffix):
+        path = path.with_name(path.name.removesuffix(DEFAULT_RUNTIME.suffix) + runtime.suffix)
+    source = runtime.starter(game, path.name)
     try:
         with path.open("xb") as file:
             file.write(source)

@@ -11,16 +11,16 @@ from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program, house_program
-from referee.bots.uploads import read_program
 from referee.errors import FoulError, InputError
 from referee.game import Game
 from referee.loop import play_match
 from referee.match import Match, Results
 from referee.player import Player
 from referee.reports import with_traceback
+from worker.runtimes.registry import RUNTIMES, read_program, seat_bot
 
 if TYPE_CHECKING:
-    from worker.seats.blocks import BotSpec
+    from worker.blocks import BotSpec
     from worker.seats.fork_servers import ForkServers
 
 HUMAN = "human"
@@ -67,14 +67,9 @@ class Seating:
         log = Log(log_level, limits.log_bytes)
         player: BotPlayer
         if self.fork_servers is None:
-            from referee.bots.trusted import TrustedPlayer
-
-            player = TrustedPlayer(self._game, program, log)
+            player = RUNTIMES[program.language].seat_in_process(self._game, program, log)
         else:
-            from worker.seats.player import SandboxedPlayer
-
-            terms = (self.fork_servers, limits, trace_returns)
-            player = SandboxedPlayer(self._game, program, log, *terms)
+            player = seat_bot(self._game, program, log, self.fork_servers, limits, trace_returns)
         if not argument.startswith(_HOUSE):
             try:
                 player.check_loads()
@@ -86,7 +81,7 @@ class Seating:
 
     def bot_spec(self, player: Player) -> "BotSpec":
         """What another process needs to seat the same bot."""
-        from worker.seats.blocks import BotSpec
+        from worker.blocks import BotSpec
 
         return BotSpec(*self._seated[player])
 
@@ -101,7 +96,7 @@ class Seating:
         with counting_games(match.deals * match.bot_count) as on_games:
             if match.deals <= match.block_size:
                 return play_sandboxed(match, players, on_games)
-            from worker.seats.blocks import play_on_all_cores
+            from worker.blocks import play_on_all_cores
 
             specs = list(map(self.bot_spec, bots))
             return play_on_all_cores(match, specs, bots, self.fork_servers, on_games)

@@ -4,7 +4,6 @@ import ast
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
-from referee.bots.source import decode_source
 from referee.errors import FoulError
 from referee.game import Callback
 
@@ -25,7 +24,7 @@ def find_entry(files: Mapping[str, bytes], callbacks: Sequence[Callback], root: 
     bound: dict[str, set[str]] = {}
     errors: dict[str, Exception] = {}
     for path in modules:
-        text = decode_source(files[path])
+        text = files[path].decode()
         # A file of tables is slow to parse, and cannot be the one.
         if "import" in text or any(name in text for name in required):
             try:

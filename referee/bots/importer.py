@@ -6,10 +6,10 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from types import ModuleType, SimpleNamespace
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any
 
 from referee.bots.entry import is_python
-from referee.bots.source import compile_repeatably, decode_source
 
 
 class Importer:
@@ -93,7 +93,7 @@ class Importer:
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.add(module.__name__)
         if file := getattr(module, "__file__", None):
-            exec(compile_repeatably(self.text(file), file), vars(module))
+            exec(_compile_repeatably(self.text(file), file), vars(module))
 
     def get_data(self, path: str) -> bytes:
         """For `pkgutil.get_data`."""
@@ -110,7 +110,7 @@ class Importer:
         return FileReader(SimpleNamespace(path=file))  # type: ignore[arg-type]
 
     def text(self, file: str) -> str:
-        return decode_source(self._files[file])
+        return self._files[file].decode(errors="replace").replace("\r\n", "\n")
 
     def owns(self, file: str) -> bool:
         return file in self._files
@@ -119,3 +119,21 @@ class Importer:
 def _is_taken(name: str) -> bool:
     top = name.partition(".")[0]
     return top in sys.stdlib_module_names or top in ("referee", "numpy", "__main__")
+
+
+def _compile_repeatably(text: str, file: str) -> CodeType:
+    """As `compile`, except that a set written out in the source keeps one order in any process.
+
+    Python builds such a set again if the process already holds one of its strings, and that
+    changes the order of items whose hashes collide.
+    """
+    code: CodeType = _with_sorted_sets(compile(text, file, "exec", dont_inherit=True))
+    return code
+
+
+def _with_sorted_sets(constant: Any) -> Any:
+    if isinstance(constant, CodeType):
+        return constant.replace(co_consts=tuple(map(_with_sorted_sets, constant.co_consts)))
+    if isinstance(constant, frozenset):
+        return frozenset(sorted(constant, key=hash))
+    return constant

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from referee.errors import InputError
 from referee.game import Game
@@ -16,31 +15,24 @@ _GAMES_FOLDER = Path(__file__).parent.parent / "games"
 @dataclass(frozen=True)
 class Program:
     files: Mapping[str, bytes]
-    """Contents by relative path, with forward slashes."""
-    language: Literal["python", "c"] = "python"
+    """Contents by relative path, with forward slashes. Source files are in UTF-8."""
+    language: str = "python"
+    """The name of its runtime."""
     folder: Path | None = None
     """Where those paths start on this machine, if anywhere, so that a debugger finds them."""
 
     @cached_property
     def mentions_numpy(self) -> bool:
-        """Decided without parsing, which only the sandbox may do. UTF-16 pads with NULs."""
-        return any(b"numpy" in data.replace(b"\0", b"") for data in self.files.values())
+        """Decided without parsing, which only the sandbox may do."""
+        return any(b"numpy" in data for data in self.files.values())
 
 
 def game_file(game: Game, name: str) -> Path:
     return _GAMES_FOLDER / game.name / name
 
 
-def starter(game: Game, filename: str) -> bytes:
-    """The bot that a new author begins with, in the language that the name ends in."""
-    path = game_file(game, "_starter.c" if filename.endswith(".c") else "_starter.py")
-    if not path.exists():
-        raise InputError(f"{game.name} bots are written in Python")
-    return path.read_bytes().replace(b"THIS_FILE", filename.encode(errors="replace"))
-
-
 def house_program(game: Game, name: str) -> Program:
-    """A house bot is a source file like any upload, and is loaded and walled in like one."""
+    """A house bot is a source file like any upload, and runs in the sandbox like one."""
     if name not in HOUSE_BOTS:
         known = ", ".join(f"house:{house}" for house in HOUSE_BOTS)
         raise InputError(f"there is no house:{name[:40]}; the house bots are {known}")

@@ -1,19 +1,11 @@
-"""Turns a source file into text, however an editor saved it, and the text into code."""
+"""Turns a source file into text, however an editor saved it."""
 
-import codecs
+import math
 import re
-from contextlib import suppress
-from types import CodeType
-from typing import Any
 
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import iana_name
+
 _LINE_END, _STRAY_MARKS = re.compile(r"\r\r\n|\r\n?"), re.compile("(?m)^\ufeff+")
 _CODING_LINE = re.compile(rb"(?:[^\r\n]*[\r\n]+)??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 
@@ -24,39 +16,25 @@ def decode_source(data: bytes) -> str:
     >>> decode_source("suit = '♣'\r\n".encode("utf-16"))
     "suit = '♣'\n"
     """
-    return _STRAY_MARKS.sub("", _LINE_END.sub("\n", _decode(data))).rstrip("\x1a\0")
+    line = _CODING_LINE.match(data[:1000])
+    named = iana_name(line[1].decode(), strict=False) if line else "cp1252"
+    # UTF-8 goes before the coding line, which an editor leaves as it was when it converts a file.
+    ranks = {"latin_1": 4, "cp1252": 3, named: 2, "utf_8": 1}
+    ranks |= {"utf_16": 0, "utf_32": 0, "utf_16_le": 5, "utf_16_be": 5}
 
+    def preference(reading: CharsetMatch) -> tuple[bool, int, int]:
+        text, rank = str(reading), min(ranks[name] for name in reading.could_be_from_charset)
+        # Source holds no NUL, and in the wrong byte order it has no lines.
+        return "\0" in text.rstrip("\0"), rank, -text.count("\n")
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    start = data[:400].rstrip(b"\0")
-    if start.count(0) > len(start) // 4:
-        big_endian = start[::2].count(0) > start[1::2].count(0)
-        return data.decode("utf-16-be" if big_endian else "utf-16-le", errors="replace")
-    # An editor that saves in another encoding leaves the coding line as it was. Text that is
-    # valid UTF-8 is next to never anything else, so UTF-8 goes before the line's word.
-    declared = _CODING_LINE.match(data[:1000])
-    for encoding in ("utf-8", *([declared[1].decode()] if declared else []), "cp1252"):
-        with suppress(ValueError, LookupError):
-            return data.decode(encoding)
-    return data.decode("latin-1")
-
-
-def compile_repeatably(text: str, file: str) -> CodeType:
-    """As `compile`, except that a set written out in the source keeps one order in any process.
-
-    Python builds such a set again if the process already holds one of its strings, and that
-    changes the order of items whose hashes collide.
-    """
-    code: CodeType = _settled(compile(text, file, "exec", dont_inherit=True))
-    return code
-
-
-def _settled(constant: Any) -> Any:
-    if isinstance(constant, CodeType):
-        return constant.replace(co_consts=tuple(map(_settled, constant.co_consts)))
-    if isinstance(constant, frozenset):
-        return frozenset(sorted(constant, key=hash))
-    return constant
+    # The library's own ranking is tuned to prose, and misreads UTF-8 that is rich in symbols. So
+    # it gives every reading that is valid, and the manual's order chooses.
+    readings = from_bytes(
+        data,
+        cp_isolation=list(ranks),
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    text = str(min(readings, key=preference))
+    return _STRAY_MARKS.sub("", _LINE_END.sub("\n", text)).rstrip("\x1a\0")

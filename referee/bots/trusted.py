@@ -16,7 +16,6 @@ from referee.bots.messages import Outlet, PrintStream
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program
 from referee.bots.runner import Runner
-from referee.errors import InputError
 from referee.game import Call, Game, Move, State
 
 
@@ -24,8 +23,6 @@ class TrustedPlayer(BotPlayer):
     _may_forge = False
 
     def __init__(self, game: Game, program: Program, log: Log | None = None) -> None:
-        if program.language != "python":
-            raise InputError("--trusted runs Python bots only; a C player needs the sandbox")
         super().__init__(game, log or Log())
         self._program = program
         self._unpacked: tempfile.TemporaryDirectory[str] | None = None

@@ -1,4 +1,4 @@
-"""From an upload, or a path on disk, to a Program. Looks at bytes, and never parses source."""
+"""From an upload, or a path on disk, to a bot's files. It never parses source."""
 
 import io
 import os
@@ -9,11 +9,9 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from referee.bots.entry import is_python
 from referee.bots.limits import Limits, size_in_words
-from referee.bots.program import Program
-from referee.bots.source import decode_source
 from referee.errors import InputError
 
 _LONGEST_PATH = 400
@@ -21,18 +19,16 @@ _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_
 _VENV_MARK = "pyvenv.cfg"
 _VENV_FOLDERS = ("bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share")
 """Litter where they lie beside the mark, whatever the virtual environment is called."""
-_SEND_SOURCE = "send the source, as a .py, .c or .zip file"
-_OTHER_KINDS = (
-    (rb"\x7fELF|MZ.{0,200}\0\0|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe", "a compiled program"),
-    (rb".[\x0c-\x0f]\r\n[\0-\x03]\0\0\0|\x03\xf3\r\n", "compiled Python (.pyc)"),
-    (rb"%PDF-", "a PDF document"),
-    (rb"\xd0\xcf\x11\xe0", "an Office document"),
-    (rb"\{\\rtf", "a rich-text document"),
-    (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html)", "a web page"),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "an image"),
-    (rb"\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|.{257}ustar\0", "an archive, but not a zip"),
-)
-_OTHER_LANGUAGES = (".cpp", ".cc", ".cxx", ".cs", ".java", ".js", ".ts", ".rs", ".go", ".rb")
+
+
+class Upload(NamedTuple):
+    name: str
+    files: dict[str, bytes]
+    """Contents by relative path, with forward slashes, exactly as they were sent."""
+    is_single_file: bool
+    """False for a zip or a folder, even if it holds only one file."""
+    folder: Path | None = None
+    """Where those paths start on this machine, if anywhere."""
 
 
 def safe_filename(filename: str) -> str:
@@ -41,7 +37,7 @@ def safe_filename(filename: str) -> str:
     return name[-120:] if name.strip(".") else "bot.py"
 
 
-def unpack(filename: str, data: bytes, limits: Limits) -> Program:
+def open_upload(filename: str, data: bytes, limits: Limits) -> Upload:
     """Raises InputError with the cause."""
     name = safe_filename(filename)
     if len(data) > limits.upload_bytes:
@@ -49,57 +45,24 @@ def unpack(filename: str, data: bytes, limits: Limits) -> Program:
     if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
         raise InputError(f"{name} is empty")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _program(name, _unzip(name, data, limits))
-    _refuse_other_kinds(name, data)
-    return Program({name: data}, "c" if name.lower().endswith(".c") else "python")
+        return Upload(name, _unzip(name, data, limits), is_single_file=False)
+    return Upload(name, {name: data}, is_single_file=True)
 
 
-def read_program(path: Path, limits: Limits) -> Program:
+def read_upload(path: Path, limits: Limits) -> Upload:
     """A file, a zip or a folder, held to the limits of an upload."""
     try:
         if path.is_dir():
             folder = path.resolve()
-            program = _program(folder.name, _read_folder(folder, limits))
-            return Program(program.files, program.language, folder.parent)
+            return Upload(folder.name, _read_folder(folder, limits), False, folder.parent)
         with path.open("rb") as file:
             data = file.read(limits.upload_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {error.filename or path}: {error.strerror}") from None
-    program = unpack(path.name, data, limits)
-    if program.files == {path.name: data}:
-        return Program(program.files, program.language, path.absolute().parent)
-    return program
-
-
-def _refuse_other_kinds(name: str, data: bytes) -> None:
-    for signature, kind in _OTHER_KINDS:
-        if re.match(signature, data[:1000], re.DOTALL):
-            raise InputError(f"{name} is {kind}; {_SEND_SOURCE}")
-    start = decode_source(data[:4000])
-    if start.lstrip().startswith("{") and ('"cells"' in start or b'"nbformat"' in data):
-        raise InputError(f"{name} is a Jupyter notebook; export it as a Python script (.py)")
-    if name.lower().endswith(".zip"):
-        raise InputError(f"{name} is not a zip file, or is damaged")
-    if "\0" in start:
-        raise InputError(f"{name} is not a text file; {_SEND_SOURCE}")
-    if name.lower().endswith(_OTHER_LANGUAGES):
-        raise InputError(f"{name} is neither Python nor C; {_SEND_SOURCE}")
-
-
-def _program(name: str, files: dict[str, bytes]) -> Program:
-    if any(map(is_python, files)):
-        return Program(files)
-    c_files = [path for path in files if path.lower().endswith(".c")]
-    if len(c_files) > 1:
-        raise InputError(f"a C player is one .c file, but {name} holds {', '.join(c_files[:10])}")
-    if c_files:
-        return Program({safe_filename(c_files[0]): files[c_files[0]]}, "c")
-    if "[Content_Types].xml" in files or "mimetype" in files:
-        raise InputError(f"{name} is an office document; {_SEND_SOURCE}")
-    if any(path.endswith(".ipynb") for path in files):
-        raise InputError(f"{name} holds only a notebook; export it as a Python script (.py)")
-    held = f"only {', '.join(list(files)[:10])}" if files else "nothing, or only compiled files"
-    raise InputError(f"{name} holds no .py or .c file, but {held}")
+    upload = open_upload(path.name, data, limits)
+    if upload.files == {path.name: data}:
+        return upload._replace(folder=path.absolute().parent)
+    return upload
 
 
 def _is_litter(parts: Iterable[str]) -> bool:

@@ -168,8 +168,8 @@ def run_without(modules, *arguments, cwd, before=""):
 
 
 def test_new_replay_and_trusted_play_need_nothing_of_linux(tmp_path):
-    blocked = ["fcntl", "resource", "pwd", "grp", "termios", "pyseccomp", "gunicorn", "worker"]
-    blocked += ["sandbox.inside", "sandbox.host.fork_server"]
+    blocked = ["fcntl", "resource", "pwd", "grp", "termios", "pyseccomp", "gunicorn", "ladder"]
+    blocked += ["sandbox.inside", "sandbox.host", "worker.seats", "worker.queue"]
     before = "import os; del os.fork, os.sched_getaffinity, os.geteuid, os.memfd_create; "
     for line in [
         "new rummy",

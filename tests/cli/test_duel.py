@@ -18,7 +18,7 @@ from sandbox.errors import SandboxError
 from tests.commands import COMMAND, PLAIN_BOT, cardhall, cardhall_json, environment, write_bot
 from tests.playing import play, program_of, sandboxed
 from tests.servers import gone, wait_for
-from worker.seats import blocks
+from worker import blocks
 from worker.seats.matches import play_sandboxed
 from worker.seats.parallel import spread
 

@@ -15,13 +15,14 @@ from ladder.contests.audit import Bundle, open_zip
 from ladder.contests.bundle import record_name
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from referee.bots.program import house_program, starter
+from referee.bots.program import house_program
 from referee.errors import InputError
 from referee.games import get_game
 from referee.records.record import parse
 from tests.commands import cardhall, cardhall_json, environment, write_bot
 from tests.servers import wait_for
 from tests.stored import pass_deadline
+from worker.runtimes.registry import starter
 
 DICE = get_game("dice")
 STARTER = starter(DICE, "bot.py").decode()

@@ -213,8 +213,10 @@ def test_impossible_terms_are_refused(terms, cause):
         Match(RUMMY, *terms)
 
 
-def test_the_referee_needs_only_the_standard_library():
-    for path in Path(referee.__file__).parent.rglob("*.py"):
+def test_what_runs_in_the_sandbox_needs_only_the_standard_library():
+    root = Path(referee.__file__).parent
+    host_only = {root / "bots/source.py", *root.glob("stats/*.py")}
+    for path in set(root.rglob("*.py")) - host_only:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 name = getattr(node, "module", None) or node.names[0].name

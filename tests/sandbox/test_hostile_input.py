@@ -130,7 +130,7 @@ def test_a_stack_is_read_back_with_its_accents():
             "json.\0",
             "json.\ud800",
         ),
-        *("referee.bots.limits", "tests.playing", "pytest", "wsgiref.__pycache__", "numpy.tests"),
+        *("ladder.settings", "tests.playing", "pytest", "wsgiref.__pycache__", "numpy.tests"),
         f"json.{'é' * 190}",
     ],
 )

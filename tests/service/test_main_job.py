@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from referee.bots.program import starter
 from referee.games import NAMES, get_game
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
+from worker.runtimes.registry import starter
 
 WHIMSICAL_BOT = """
 import random

@@ -8,7 +8,6 @@ import socket
 import pytest
 
 from referee.bots.limits import Limits
-from referee.bots.program import Program
 from referee.errors import FoulError, InputError
 from referee.games import get_game
 from sandbox.c import compiler
@@ -19,6 +18,7 @@ from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
 from tests.playing import play, sandboxed
 from worker.rehearsal import Verdict, rehearse
 from worker.runtimes.c import builds as c_builds
+from worker.runtimes.registry import unpack
 
 pytestmark = needs_cc
 open_folder = c_players.open_folder
@@ -33,7 +33,7 @@ def each_fixture(folder):
 
 
 def twin(name="twin.c", data=None):
-    return Program({name: data or TWIN.encode()}, "c")
+    return unpack(name, data or TWIN.encode(), Limits())
 
 
 def fouls_of(player, deals=1):

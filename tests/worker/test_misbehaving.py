@@ -14,8 +14,8 @@ import pytest
 
 from referee.bots.program import Program
 from tests.commands import PLAIN_BOT
+from tests.guests import WithGuest
 from tests.playing import play, sandboxed
-from worker.seats.fork_servers import ForkServers
 
 FIXTURES = {
     path.stem: path.read_text()
@@ -45,8 +45,7 @@ def forge(data):
 
 @pytest.fixture(scope="module")
 def unguarded():
-    with ForkServers(["rummy"]) as fork_servers:
-        fork_servers.guest = "tests.worker.fixtures.guests.unguarded"
+    with WithGuest("rummy", "tests.worker.fixtures.guests.unguarded") as fork_servers:
         yield fork_servers
 
 

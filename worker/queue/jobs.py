@@ -21,7 +21,6 @@ from ladder.storage.database import Database, cause, outage
 from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
-from referee.bots.uploads import unpack
 from referee.errors import InputError
 from referee.game import Game
 from referee.games import get_game
@@ -32,6 +31,7 @@ from sandbox.errors import SandboxError
 from worker.queue.heartbeat import process_name, repeating, try_to_write
 from worker.queue.tables import move_bots
 from worker.rehearsal import Verdict, rehearse
+from worker.runtimes.registry import seat_bot, unpack
 from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_sandboxed
 from worker.seats.player import SandboxedPlayer
@@ -114,7 +114,7 @@ class JobRunner:
     def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
         program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
         bot_log = Log(MAX_LEVEL, limits.log_bytes)
-        return SandboxedPlayer(game, program, bot_log, self._fork_servers, limits)
+        return seat_bot(game, program, bot_log, self._fork_servers, limits)
 
     def _check(self, bot_id: int | None) -> Store:
         assert bot_id is not None

@@ -1,55 +1,46 @@
-"""The fork servers that bots are forked from, started when first needed and then kept warm."""
+"""The fork servers that bots start from, each started when first needed and then kept warm."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import NamedTuple, Self
 
 from referee.games import NAMES
 from sandbox.host.fork_server import ForkServer
 
-if TYPE_CHECKING:
-    from referee.bots.program import Program
+
+class ServerSpec(NamedTuple):
+    """The arguments of a `ForkServer`, and whether it is needed often enough to keep when idle."""
+
+    guest: str
+    preload: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    keep_when_idle: bool = False
 
 
 class ForkServers:
-    guest = "worker.runtimes.python.guest"
-    c_guest = "worker.runtimes.c.guest"
-
     def __init__(self, games: Sequence[str] = NAMES) -> None:
-        self._games = games
+        self.games = games
         self._twin: ForkServers | None = None
-        self._preload = [f"referee.games.{name}._rules" for name in games]
-        self._started: dict[str, ForkServer] = {}
+        self._started: dict[ServerSpec, ForkServer] = {}
 
-    def for_program(self, program: "Program") -> ForkServer:
-        kind = "c" if program.language == "c" else "numpy" if program.mentions_numpy else "python"
-        return self.of_kind(kind)
-
-    def of_kind(self, kind: str) -> ForkServer:
-        fork_server = self._started.get(kind)
-        if fork_server is None or not fork_server.alive:
-            if fork_server:
-                fork_server.close()
-            fork_server = self._started[kind] = self._start(kind)
-        return fork_server
-
-    def _start(self, kind: str) -> ForkServer:
-        if kind == "c":
-            return ForkServer(self.c_guest)
-        with_numpy = kind == "numpy"
-        preload = [*self._preload, *["sandbox.inside.with_numpy"] * with_numpy]
-        return ForkServer(self.guest, preload, ["referee", *["numpy"] * with_numpy])
+    def get(self, spec: ServerSpec) -> ForkServer:
+        server = self._started.get(spec)
+        if server is None or not server.alive:
+            if server:
+                server.close()
+            server = self._started[spec] = ForkServer(spec.guest, spec.preload, spec.packages)
+        return server
 
     def twin(self) -> "ForkServers":
         """Separate fork servers, which lie elsewhere in memory. Kept until `cool_down`."""
-        self._twin = self._twin or ForkServers(self._games)
+        self._twin = self._twin or ForkServers(self.games)
         return self._twin
 
     def cool_down(self) -> None:
-        """Keep only the plain fork server, which nearly every job needs."""
+        """Free the memory of those that the next job is unlikely to need."""
         if self._twin:
             self._twin.close()
-        for kind in self._started.keys() - {"python"}:
-            self._started.pop(kind).close()
+        for spec in [spec for spec in self._started if not spec.keep_when_idle]:
+            self._started.pop(spec).close()
 
     def close(self) -> None:
         self.cool_down()

@@ -1,5 +1,6 @@
 """A sandboxed bot at the referee's table."""
 
+from abc import abstractmethod
 from typing import cast
 
 from referee.bots.limits import Limits, size_in_words
@@ -13,14 +14,16 @@ from referee.player import Sitting
 from sandbox.errors import ProgramError
 from sandbox.host.process import Process
 from sandbox.host.replies import storable, tampered
-from worker.runtimes.c.requests import Build, LoadC
-from worker.seats.fork_servers import ForkServers
-from worker.seats.requests import ASK, C_CALL, INFORM, ORIGIN, ROOT, VIEW, Load
+from worker.seats.fork_servers import ForkServers, ServerSpec
+from worker.seats.requests import ASK, INFORM, NATIVE_CALL, ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewPacker
 
 
 class SandboxedPlayer(BotPlayer):
-    """Raises FoulError for the bot's faults, and lets SandboxError, which is ours, through."""
+    """Raises FoulError for the bot's faults, and lets SandboxError, which is ours, through.
+
+    Each runtime has a subclass, which says where the bot's process comes from and what it loads.
+    """
 
     _process: Process
 
@@ -40,41 +43,29 @@ class SandboxedPlayer(BotPlayer):
         self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)}
         self._entry = ""
         self._running = False
-        self._build: Build | None = None
-        fork_servers.for_program(program)  # so that it warms up while the others are seated
+        fork_servers.get(self.server_spec())  # so that it warms up while the others are seated
 
-    def check_loads(self) -> None:
-        """Also raises InputError, for a C player where none can be compiled."""
-        self._compile(accepted=False)
-        super().check_loads()
+    @abstractmethod
+    def server_spec(self) -> ServerSpec:
+        """The fork server that this bot's processes come from."""
 
-    def _compile(self, accepted: bool) -> None:
-        if self._program.language == "c" and not self._build:
-            from worker.runtimes.c.builds import build_accepted, build_upload  # slow to import
-
-            build = build_accepted if accepted else build_upload
-            self._build = build(self._game, self._program, self._fork_servers, self._limits)
-            (self._entry,) = self._program.files
+    def _load_request(self, load: Load) -> tuple[object, int]:
+        """The first request to a new process, and the bytes it needs beyond the bot's limit."""
+        return load, 0
 
     def _load(self, seed: int) -> list[str]:
-        self._compile(accepted=True)
-        program, log = self._program, self.log
-        ours = RESERVE_BYTES + sum(map(len, program.files.values()))
-        if self._build:
-            ours += len(self._build.image) + self._limits.c_heap_bytes
-        self._process = self._fork_servers.for_program(program).spawn(
-            self._limits.memory_bytes + ours
-        )
+        program, log, callbacks = self._program, self.log, list(self._callbacks.values())
+        load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
+        request, extra_bytes = self._load_request(load)
+        extra_bytes += RESERVE_BYTES + sum(map(len, program.files.values()))
+        server = self._fork_servers.get(self.server_spec())
+        self._process = server.spawn(self._limits.memory_bytes + extra_bytes)
         self._running = True
         self._process.listen(self._write_log, log.room)
         self._process.allow(self._limits.load_seconds)
         self._views = ViewPacker()
-        callbacks = list(self._callbacks.values())
-        terms = (seed, log.level, log.room, self._trace_returns)
-        load = Load(program, self._entry, callbacks, *terms)
-        order = LoadC(load, self._build, self._limits.c_heap_bytes) if self._build else load
         try:
-            match self._process.exchange(order):
+            match self._process.exchange(request):
                 case [str(entry), list(defined)] if entry in program.files:
                     self._entry = entry
                     return [c.name for c in callbacks if c.required or c.name in defined]
@@ -135,7 +126,7 @@ class SandboxedPlayer(BotPlayer):
             traceback = "".join(f"  {place}, in {function}\n" for place, function in own[-20:])
         elif not error.reported:
             for frame in error.frames:
-                if frame.file == C_CALL and frame.function in self._callbacks:
+                if frame.file == NATIVE_CALL and frame.function in self._callbacks:
                     doing = f"in {frame.function}"
             message = f"{self._entry or next(iter(self._program.files))}: {message} ({doing})"
         return FoulError(cast(FoulKind, error.kind), storable(message), storable(traceback))

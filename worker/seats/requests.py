@@ -7,8 +7,8 @@ from referee.game import Callback
 
 ROOT = "/bot"
 """Where a bot's files appear to be."""
-C_CALL = "<C>"
-"""The file of a frame that stands for a C callback, and bears its name."""
+NATIVE_CALL = "<native>"
+"""The file of a frame that stands for a compiled callback, and has that callback's name."""
 
 INFORM = 0
 """Make the calls, and answer None."""

@@ -1,14 +1,18 @@
 """However a bot was saved or zipped it plays the same match, and a broken one is told why."""
 
 import codecs
+import random
+from itertools import product
 
 import pytest
 
 from referee.bots.limits import Limits
-from referee.bots.uploads import unpack
+from referee.bots.source import decode_source
 from referee.errors import FoulError
 from tests.archives import zipped
+from tests.commands import PLAIN_BOT
 from tests.playing import play, sandboxed
+from worker.runtimes.registry import unpack
 
 # Its moves depend on every character of its strings, line ends included.
 CLEAN = '''\
@@ -86,8 +90,30 @@ def test_same_match_as_the_clean_file(fork_servers, clean_digest, way):
 
 
 @pytest.mark.parametrize("way", FILES)
-def test_the_bytes_are_kept_as_sent(way):
-    assert unpack("bot.py", FILES[way], Limits()).files == {"bot.py": FILES[way]}
+def test_a_data_file_keeps_its_bytes(way):
+    upload = zipped({"bot.py": FILES[way], "data.txt": FILES[way]})
+    assert unpack("bot.zip", upload, Limits()).files["data.txt"] == FILES[way]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", *ENCODINGS, "koi8-r", "cp1251", "gbk", "iso-8859-2"])
+def test_a_source_rich_in_symbols_keeps_its_text(encoding):
+    chance = random.Random(encoding)
+    alphabets = [
+        "♣♦♥♠",
+        "éèÉœ€",
+        "─│┌┐█░",
+        "🃏🂡🎉",
+        "абвгЖ",
+        "牌策略",
+        "αβΣ→≤",
+        "“”…½°\xa0",
+        "żółć",
+    ]
+    line = "" if encoding.startswith("utf") or encoding == "cp1252" else f"# coding: {encoding}\n"
+    for alphabet, size in product(alphabets, (1, 5, 200)):
+        text = f"{line}S = '{''.join(chance.choices(alphabet, k=size))}'\n{PLAIN_BOT}"
+        data = text.encode(encoding, errors="ignore")
+        assert decode_source(data) == data.decode(encoding)
 
 
 @pytest.mark.parametrize(

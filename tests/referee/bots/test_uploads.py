@@ -14,10 +14,11 @@ from importlib.util import MAGIC_NUMBER
 import pytest
 
 from referee.bots.limits import MIB, Limits
-from referee.bots.uploads import read_program, safe_filename, unpack
+from referee.bots.uploads import safe_filename
 from referee.errors import InputError
 from tests.archives import zipped
 from tests.commands import PLAIN_BOT
+from worker.runtimes.registry import read_program, unpack
 
 BOT = PLAIN_BOT.encode()
 NOTEBOOK = '{\n "cells": [],\n "nbformat": 4\n}'

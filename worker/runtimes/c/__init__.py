@@ -1,1 +1,1 @@
-"""The languages that bots are written in."""
+"""C players. `player` and `builds` run in the host, and `guest` in the player's own process."""

@@ -8,7 +8,6 @@ from typing import cast
 
 from referee.bots.limits import MIB, Limits
 from referee.bots.program import Program, game_file
-from referee.bots.source import decode_source
 from referee.errors import FoulError, FoulKind, InputError
 from referee.game import LIFECYCLE, Game
 from sandbox.c.compiler import Compiler
@@ -16,7 +15,9 @@ from sandbox.c.toolchain import NoCompilerError, find_toolchain
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.replies import storable
 from worker.runtimes.c.requests import Build, Vet
-from worker.seats.fork_servers import ForkServers
+from worker.seats.fork_servers import ForkServers, ServerSpec
+
+SERVER = ServerSpec("worker.runtimes.c.guest")
 
 _KEPT_BYTES = 64 * MIB
 _kept: dict[bytes, Build] = {}
@@ -67,12 +68,12 @@ def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Li
     if not headers:
         raise InputError(f"{game.name} bots are written in Python; it takes no C players")
     ((file, data),) = program.files.items()
-    source = f"{decode_source(data)}\n".encode(errors="replace")
+    source = data + b"\n"
     compiler, job = _compiler(), (file, source, headers, limits.c_compile_seconds)
 
     def vet(image: bytes) -> None:
         order = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
-        with closing(fork_servers.for_program(program).spawn(limits.memory_bytes)) as process:
+        with closing(fork_servers.get(SERVER).spawn(limits.memory_bytes)) as process:
             process.allow(limits.load_seconds)
             process.exchange(order)
 

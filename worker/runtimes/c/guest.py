@@ -14,7 +14,7 @@ from sandbox.errors import ProgramError
 from sandbox.inside import channel
 from worker.runtimes.c.requests import LoadC, Vet
 from worker.runtimes.python.guest import open_outlet
-from worker.seats.requests import C_CALL, ORIGIN
+from worker.seats.requests import NATIVE_CALL, ORIGIN
 
 _POINTER = "cardhall_{}"
 """What a game's header exports for each callback."""
@@ -59,7 +59,9 @@ def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
 
     def on_fault(kind: str, line: int, text: bytes) -> NoReturn:
         codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
-        doing = next((f"in {c.co_name}" for c in codes if c.co_filename == C_CALL), "while loading")
+        doing = next(
+            (f"in {c.co_name}" for c in codes if c.co_filename == NATIVE_CALL), "while loading"
+        )
         place = f"{load.entry}, line {line}" if line else load.entry
         channel.fail(kind, f"{place}: {text.decode(errors='replace')} ({doing})")
 
@@ -93,7 +95,7 @@ def _caller(name: str, function: Callable[..., int]) -> Callable[..., Any]:
     def call(*arguments: Any) -> int:
         return function(*[value if type(value) is int else _List(*value) for value in arguments])
 
-    call.__code__ = call.__code__.replace(co_name=name, co_filename=C_CALL)
+    call.__code__ = call.__code__.replace(co_name=name, co_filename=NATIVE_CALL)
     return call
 
 

@@ -1,1 +1,1 @@
-"""The languages that bots are written in."""
+"""Python bots. `player` runs in the host, and `guest` in the bot's own process."""

@@ -11,10 +11,10 @@ from referee.bots.program import Program
 from referee.loop import OnGames
 from referee.match import Match, Results
 from referee.player import Sitting
+from worker.runtimes.registry import seat_bot
 from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_on_one_core
 from worker.seats.parallel import spread, usable_cores
-from worker.seats.player import SandboxedPlayer
 
 _LONGEST_CHARACTER = 4
 """In bytes. A block's log has this much to spare, so only the match's log ever shows a cut."""
@@ -36,7 +36,7 @@ def play_block_anew(
     match: Match, block: range, specs: Sequence[BotSpec], fork_servers: ForkServers
 ) -> PlayedBlock:
     players = [
-        SandboxedPlayer(
+        seat_bot(
             match.game,
             program,
             Log(level, limits.log_bytes + _LONGEST_CHARACTER),

@@ -1,0 +1,62 @@
+"""What a language supplies, so that bots can be written in it."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from referee.bots.log import Log
+from referee.bots.program import Program, game_file
+from referee.bots.uploads import Upload
+from referee.errors import InputError
+from referee.game import Game
+
+if TYPE_CHECKING:
+    from referee.bots.player import BotPlayer
+    from sandbox.host.selftest import Wall
+    from worker.seats.player import SandboxedPlayer
+
+
+class Runtime(ABC):
+    """One language.
+
+    The site, and the command on macOS and Windows, use runtimes too. So a runtime imports the
+    sandbox only inside the methods that need it.
+    """
+
+    name: str
+    """As in `cardhall new --language NAME`, and in `Program.language`."""
+    title: str
+    suffix: str
+    """The usual ending of a source file's name."""
+    why_unrepeatable: str
+    """The usual reason that a bot plays one seed in two ways."""
+    runs_in_process = False
+    """Whether `--trusted` can run such a bot. If so, the runtime overrides `seat_in_process`."""
+
+    def is_source(self, path: str) -> bool:
+        """Recognises an upload: the first runtime that knows one of its files takes it."""
+        return path.lower().endswith(self.suffix)
+
+    @abstractmethod
+    def prepare(self, upload: Upload) -> Program:
+        """The files as the runtime wants them, none yet parsed. Raises InputError."""
+
+    @abstractmethod
+    def player_class(self) -> "type[SandboxedPlayer]":
+        """What seats such a bot in the sandbox."""
+
+    def seat_in_process(self, game: Game, program: Program, log: Log) -> "BotPlayer":
+        raise InputError(f"--trusted cannot run a {self.title} player, which needs the sandbox")
+
+    def self_test(self) -> "list[Wall]":
+        """Tries whatever the runtime needs of this machine besides the sandbox itself."""
+        return []
+
+    def plays(self, game: Game) -> bool:
+        return game_file(game, f"_starter{self.suffix}").exists()
+
+    def starter(self, game: Game, filename: str) -> bytes:
+        """The bot that a new author begins with. It mentions its own file by name."""
+        if not self.plays(game):
+            raise InputError(f"{game.name} bots cannot be written in {self.title}")
+        source = game_file(game, f"_starter{self.suffix}").read_bytes()
+        return source.replace(b"THIS_FILE", filename.encode(errors="replace"))

@@ -1,0 +1,40 @@
+"""Python as a runtime."""
+
+from typing import TYPE_CHECKING
+
+from referee.bots.entry import is_python
+from referee.bots.log import Log
+from referee.bots.program import Program
+from referee.bots.source import decode_source
+from referee.bots.uploads import Upload
+from referee.game import Game
+from worker.runtimes.interface import Runtime
+
+if TYPE_CHECKING:
+    from referee.bots.player import BotPlayer
+    from worker.seats.player import SandboxedPlayer
+
+
+class PythonRuntime(Runtime):
+    name, title, suffix = "python", "Python", ".py"
+    why_unrepeatable = "looping over a set of objects that are hashed by their address"
+    runs_in_process = True
+
+    def is_source(self, path: str) -> bool:
+        return is_python(path)
+
+    def prepare(self, upload: Upload) -> Program:
+        files = dict(upload.files)
+        for path in files if upload.is_single_file else filter(is_python, files):
+            files[path] = decode_source(files[path]).encode(errors="replace")
+        return Program(files, self.name, upload.folder)
+
+    def player_class(self) -> "type[SandboxedPlayer]":
+        from worker.runtimes.python.player import PythonPlayer
+
+        return PythonPlayer
+
+    def seat_in_process(self, game: Game, program: Program, log: Log) -> "BotPlayer":
+        from referee.bots.trusted import TrustedPlayer
+
+        return TrustedPlayer(game, program, log)
