@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start the command hundreds of times, which is slow without cached bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
-.PHONY: serve test lint bench install
+.PHONY: serve test test-all lint bench install
 
 # Options go in ARGS, as in: make serve ARGS="--port 9000"
 serve: install
 	@exec $(BIN)/cardhall serve $(ARGS)
 
-# The tests start the command hundreds of times, which is slow without cached bytecode.
 test: .venv/dev-installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/dev-installed
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Local play, beside the bare round trip, three peers and in-process play.
+"""Local play, beside the bare round trip and three peers.
 
 python -m bench.speed [--rounds 5] [--no-peers]
 
@@ -16,19 +16,14 @@ from bench import peers
 from bench.measuring import (
     TRIVIAL_BOT,
     alternate,
-    decisions_in,
     per_cpu_second,
     play,
-    play_command,
     report,
     report_ratio,
 )
-from bench.turns import run_in_turns
 from referee.games import NAMES
 
 _ROUND_TRIPS = 200_000
-_SECONDS_A_RUN = 2
-_WAYS = {"sandboxed": [], "in-process": ["--trusted"]}
 _PEERS = {
     "RLCard's gin rummy": "rlcard",
     "OpenSpiel's gin rummy": "openspiel",
@@ -58,13 +53,13 @@ def bare_round_trips() -> int:
     return _ROUND_TRIPS
 
 
-def rate_of_play(game: str, bot: str, deals: int, *flags: str) -> Callable[[], float]:
-    return partial(per_cpu_second, partial(play, game, bot, deals, *flags))
+def rate_of_play(game: str, bot: str, deals: int) -> Callable[[], float]:
+    return partial(per_cpu_second, partial(play, game, bot, deals))
 
 
-def seconds_to_play(game: str, deals: int, *flags: str) -> float:
+def seconds_to_play(game: str, deals: int) -> float:
     started = time.perf_counter()
-    play(game, "house:greedy", deals, *flags)
+    play(game, "house:greedy", deals)
     return time.perf_counter() - started
 
 
@@ -80,25 +75,10 @@ def measure_rummy(rounds: int, with_peers: bool) -> None:
         report_ratio("    ours over that", rates["ours"], rates[name])
 
 
-def measure_game(game: str, rounds: int) -> None:
-    a_deal = (seconds_to_play(game, 101, "--trusted") - seconds_to_play(game, 1, "--trusted")) / 100
-    deals = min(2000, int(_SECONDS_A_RUN / max(a_deal, 1e-4)))
-    commands = {way: play_command(game, "house:greedy", deals, *f) for way, f in _WAYS.items()}
-    rates = {
-        way: [decisions_in(run.output) / run.cpu_seconds for run in runs]
-        for way, runs in run_in_turns(commands, rounds).items()
-    }
-    for way in _WAYS:
-        report(f"{game} decisions a second, {way}", rates[way])
-    report_ratio(f"{game}, sandboxed over in-process", rates["sandboxed"], rates["in-process"])
-
-
-def measure_random_tarot(rounds: int) -> None:
-    ways = {way: rate_of_play("tarot", "house:random", 400, *f) for way, f in _WAYS.items()}
-    rates = alternate(ways | {"bare": partial(per_cpu_second, bare_round_trips)}, rounds)
-    for way in ways:
-        report(f"tarot decisions a second, random, {way}", rates[way])
-        report_ratio("    over the bare round trip", rates[way], rates["bare"])
+def measure_games(rounds: int) -> None:
+    plays = {game: rate_of_play(game, "house:greedy", 100) for game in NAMES}
+    for game, rates in alternate(plays, rounds).items():
+        report(f"sandboxed {game} decisions a second, house:greedy", rates)
 
 
 def measure_spreading(rounds: int) -> None:
@@ -126,9 +106,7 @@ def main() -> None:
     measure_spreading(arguments.rounds)
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     measure_rummy(arguments.rounds, not arguments.no_peers)
-    for game in NAMES[1:]:
-        measure_game(game, arguments.rounds)
-    measure_random_tarot(arguments.rounds)
+    measure_games(arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What can go wrong at a table, by whose mistake it is."""
+"""The errors of a match: refused input, an illegal move, a bad record and a player's foul."""
 
 from typing import Literal, get_args
 

@@ -122,7 +122,7 @@ class Leg:
         seats, honest = len(self._players), len(self._running)
         if honest == seats:
             return state.payoffs()
-        # Only for show, since the foul decides the deal: each offender pays each other seat 1.
+        # Only for display, since the foul decides the deal: each offender pays each other seat 1.
         return [seats - honest if seat in self._running else -honest for seat in range(seats)]
 
     def _call_foul(self, seat: int, stage: Stage, error: FoulError) -> None:

@@ -36,7 +36,7 @@ class Player(ABC):
         """Answer `state.asked`."""
 
     def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
-        """Hear that a move was illegal. A player that returns from this is asked again."""
+        """Called after an illegal move. A player that returns from this is asked again."""
         raise FoulError("illegal_move", str(reason))
 
     def end_game(self, state: State) -> None:  # noqa: B027
@@ -46,4 +46,4 @@ class Player(ABC):
         """The leg is over."""
 
     def close(self) -> None:  # noqa: B027
-        """Let go of whatever `start` took. Called after `stop`, a foul or an error."""
+        """Release whatever `start` acquired. Called after `stop`, a foul or an error."""

@@ -35,10 +35,10 @@ def with_traceback(message: str, traceback: str) -> str:
     return f"{message}\nTraceback:\n{traceback.rstrip()}" if traceback else message
 
 
-def defused(text: str) -> str:
+def escape_controls(text: str) -> str:
     r"""Text from a stranger, with nothing left that a terminal would act on.
 
-    >>> defused("\x1b[2Jhello\n")
+    >>> escape_controls("\x1b[2Jhello\n")
     '\\x1b[2Jhello\n'
     """
     controls = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"

@@ -1,4 +1,4 @@
-"""A failure of the sandbox and a fault of the program in it are never confused."""
+"""Two kinds of error: a failure of the sandbox, and a fault of the program that runs in it."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class Frame(NamedTuple):
 
 
 class ProgramError(Exception):
-    """The program's own fault. Its process is gone. Every field may be of its own making."""
+    """The program's own fault. Its process is gone. It may have forged any field."""
 
     traceback = ""
     reported = False
@@ -25,4 +25,4 @@ class ProgramError(Exception):
         self.kind = kind
         self.message = message
         self.frames = frames
-        """Where a process that could not speak for itself was stopped, outermost call first."""
+        """The stack of a process that died without reporting, outermost call first."""

@@ -1,4 +1,4 @@
-"""The standard modules that a bot may import: those whose work is computing."""
+"""The standard modules that a bot may import: those that are useful without I/O."""
 
 OFFERED = frozenset(
     """
@@ -15,7 +15,7 @@ OFFERED = frozenset(
 )
 
 # Compiled modules behind them. A child cannot load one, so its fork server does. Builds differ, and
-# a missing one is passed over. `selectors` is here because importing it makes system calls.
+# a missing one is skipped. `selectors` is here because importing it makes system calls.
 EXTENSIONS = """
     _bisect _blake2 _bz2 _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw
     _contextvars _csv _datetime _decimal _elementtree _hashlib _heapq _hmac _json _lzma _md5

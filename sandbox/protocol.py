@@ -7,13 +7,13 @@ trust the child.
 
 import struct
 
-LAST_WORDS_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
+STDERR_FD, REQUESTS_FD, REPLIES_FD = 2, 3, 4
 SHORT_REQUEST_BYTES = 4096
 """A pipe takes this much whole or not at all, so such a request needs no length."""
 HEADER = struct.Struct("<xI")
 """A zero, which no short request begins with, and the pickle's length."""
 MAX_REPLY_BYTES = 1024 * 1024
-REMAINS = struct.Struct("i4x4l112x")
+WAIT_RESULT = struct.Struct("i4x4l112x")
 """What `wait4` tells of a dead child: its status, then a `struct rusage`, CPU times first."""
 
 ANSWER = b"="
@@ -26,7 +26,7 @@ IMPORT = b"?"
 """A module's name. The host sends its code."""
 
 FAULT_KINDS = ("illegal_move", "crash", "memory", "forbidden", "leak")
-"""What a child may say of itself. The host alone judges time."""
+"""The faults that a child may report. Only the host can report running out of time."""
 
 QUICK_ANSWERS: dict[int | None, bytes] = {
     None: b"=null\n",

@@ -14,10 +14,10 @@ from referee.player import Sitting
 from worker.runtimes.registry import seat_bot
 from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_on_one_core
-from worker.seats.parallel import spread, usable_cores
+from worker.seats.parallel import map_in_parallel, usable_cores
 
 _LONGEST_CHARACTER = 4
-"""In bytes. A block's log has this much to spare, so only the match's log ever shows a cut."""
+"""In bytes. A block's log is this much longer, so that only the match's log is ever cut."""
 
 
 class BotSpec(NamedTuple):
@@ -56,15 +56,17 @@ def play_on_all_cores(
     fork_servers: ForkServers,
     on_games: OnGames | None = None,
 ) -> Results:
-    """The players do not play. They collect the decisions, CPU time and logs of the blocks."""
+    """Each block seats the bots anew. `players` only collect their decisions, CPU time and logs."""
     blocks, results = match.blocks(), Results()
 
     def play(number: int, own: ForkServers) -> PlayedBlock:
         return play_block_anew(match, blocks[number], specs, own)
 
-    # A short last block would not repay the start of another fork server.
+    # A short last block is not worth the start of another fork server.
     cores = min(usable_cores(), round(match.deals / match.block_size))
-    with closing(spread(play, len(blocks), cores, match.game.name, fork_servers)) as played:
+    with closing(
+        map_in_parallel(play, len(blocks), cores, match.game.name, fork_servers)
+    ) as played:
         for block in played:
             results.extend(block.results)
             if on_games:

@@ -43,8 +43,8 @@ def rehearse(
 ) -> Verdict:
     """By default, with the options and at the table of the game's ladder."""
     table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
-    # A second fork server lies elsewhere in memory, which shows up a bot that depends on addresses.
-    others = fork_servers.twin()
+    # A second fork server lies elsewhere in memory, which exposes a bot that depends on addresses.
+    others = fork_servers.second_set()
     player = seat_bot(game, program, Log(), fork_servers, limits)
     others.get(player.server_spec())
     try:

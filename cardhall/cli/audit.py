@@ -94,7 +94,7 @@ def _play_again(
     """Where each match that did not repeat first differs."""
     from worker.blocks import BotSpec, play_block_anew
     from worker.seats.fork_servers import ForkServers
-    from worker.seats.parallel import spread, usable_cores
+    from worker.seats.parallel import map_in_parallel, usable_cores
 
     about, match = bundle.manifest, bundle.match
     limits = read_limits(about.limits, Limits())
@@ -112,7 +112,7 @@ def _play_again(
     differences, total = [], len(about.schedule)
     with (
         ForkServers([about.game]) as own,
-        closing(spread(play, total, cores or usable_cores(), about.game, own)) as played,
+        closing(map_in_parallel(play, total, cores or usable_cores(), about.game, own)) as played,
     ):
         for number, results in enumerate(played):
             show(number / total, f"playing match {number:,} again")

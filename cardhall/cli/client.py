@@ -83,7 +83,7 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
 
 
 def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
-    """Upload, wait for the verdict and tell it."""
+    """Upload, wait for the verdict and print it."""
     filename, content = _packed(path)
     with output.progress_line() as show:
         show(0, f"Uploading {filename}")
@@ -141,7 +141,7 @@ def leaderboard(game_name: str, url: str | None, top: int | None, as_json: bool)
       cardhall leaderboard tarot --server https://cards.example --json
     """
     game = get_game(game_name)
-    # With no token, so that a stale one does not stand in the way of what is public.
+    # A leaderboard is public, so no token is sent: an expired one would be refused.
     server, entries, page = Server(chosen_server(url).url), list[dict[str, Any]](), 1
     while True:
         answer = server.get(f"/games/{game.name}/leaderboard?page={page}")

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from referee.errors import InputError
-from referee.reports import defused
+from referee.reports import escape_controls
 from sandbox.errors import SandboxError
 
 COMMANDS = {
@@ -70,7 +70,7 @@ def run_command() -> None:
     except click.Abort:
         sys.exit(INTERRUPTED)
     except InputError as error:
-        click.echo(f"Error: {defused(str(error))}", err=True)
+        click.echo(f"Error: {escape_controls(str(error))}", err=True)
         sys.exit(REFUSED)
     except SandboxError as error:
         click.echo(f"Error: the sandbox does not work here: {error}", err=True)

@@ -51,7 +51,7 @@ def create(
     """Create a contest. This takes the organiser role."""
     body = {name: value for name, value in terms.items() if value is not None}
     body["options"] = get_game(terms["game"]).read_options(pairs_in(options))
-    _tell(server.post("/contests", {**body, "limits": numbers_in(limits)}), as_json)
+    _print_contest(server.post("/contests", {**body, "limits": numbers_in(limits)}), as_json)
 
 
 @contest.command("list")
@@ -61,7 +61,7 @@ def create(
 def list_contests(server: Server, page: int, as_json: bool) -> None:
     """List the contests, the newest first."""
     found = server.get(f"/contests?page={page}")
-    _tell_rows(found, found["items"], ["id", "name", "game", "deadline", "status"], as_json)
+    _print_rows(found, found["items"], ["id", "name", "game", "deadline", "status"], as_json)
 
 
 @contest.command()
@@ -70,7 +70,7 @@ def list_contests(server: Server, page: int, as_json: bool) -> None:
 @click.pass_obj
 def show(server: Server, number: int, as_json: bool) -> None:
     """Show a contest's terms, and the cost or the progress of its final."""
-    _tell(server.get(f"/contests/{number}"), as_json)
+    _print_contest(server.get(f"/contests/{number}"), as_json)
 
 
 @contest.command()
@@ -102,7 +102,7 @@ def practice(server: Server, number: int, as_json: bool) -> None:
     """Show the practice leaderboard."""
     found = server.get(f"/contests/{number}/leaderboard?per_page=2000")
     columns = ["rank", "range", "name", "elo", "low", "high", "deals"]
-    _tell_rows(found, list(map(output.with_rank_in_words, found["entries"])), columns, as_json)
+    _print_rows(found, list(map(output.with_rank_in_words, found["entries"])), columns, as_json)
 
 
 @contest.command()
@@ -111,7 +111,7 @@ def practice(server: Server, number: int, as_json: bool) -> None:
 @click.pass_obj
 def extend(server: Server, number: int, deadline: str) -> None:
     """Move the deadline later. This opens a contest again that had too few entries."""
-    _tell(server.post(f"/contests/{number}/extend", {"deadline": deadline}), as_json=False)
+    _print_contest(server.post(f"/contests/{number}/extend", {"deadline": deadline}), as_json=False)
 
 
 @contest.command()
@@ -119,7 +119,7 @@ def extend(server: Server, number: int, deadline: str) -> None:
 @click.pass_obj
 def resume(server: Server, number: int) -> None:
     """Try again the matches of a stalled final."""
-    _tell(server.post(f"/contests/{number}/resume", {}), as_json=False)
+    _print_contest(server.post(f"/contests/{number}/resume", {}), as_json=False)
 
 
 @contest.command()
@@ -133,7 +133,7 @@ def results(server: Server, number: int, target: Path | None, as_json: bool) -> 
     if target:
         _download(server, f"/contests/{number}/results.csv", target)
     columns = ["rank", "range", "entrant", "elo", "low", "high", "deals", "fouls"]
-    _tell_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
+    _print_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
 
 
 @contest.command()
@@ -154,7 +154,7 @@ def sources(server: Server, number: int, target: Path) -> None:
     _download(server, f"/contests/{number}/sources", target)
 
 
-def _tell_rows(whole: Any, rows: Sequence[Any], columns: Sequence[str], as_json: bool) -> None:
+def _print_rows(whole: Any, rows: Sequence[Any], columns: Sequence[str], as_json: bool) -> None:
     if as_json:
         output.say_json(whole)
         return
@@ -164,7 +164,7 @@ def _tell_rows(whole: Any, rows: Sequence[Any], columns: Sequence[str], as_json:
         say("  ".join(map(str.ljust, cells, widths)).rstrip())
 
 
-def _tell(found: Any, as_json: bool) -> None:
+def _print_contest(found: Any, as_json: bool) -> None:
     output.say_json(found) if as_json else say("\n".join(_describe(found)))
 
 

@@ -54,7 +54,7 @@ def duel(
     game = get_game(game_name)
     seed = secrets.token_hex(6) if seed is None else seed
     terms = DuelTerms(game, seed, game.read_options(pairs_in(options)), cap)
-    score, fouls = _fight(terms, new, old, cores)
+    score, fouls = _play_duel(terms, new, old, cores)
     report = terms.report(score)
     if as_json:
         about = {"game": game.name, "seed": seed, "new": bot_name(new), "old": bot_name(old)}
@@ -69,11 +69,11 @@ def duel(
     say(in_words(report, new, old))
 
 
-def _fight(terms: DuelTerms, new: str, old: str, cores: int | None) -> tuple[Score, list[str]]:
+def _play_duel(terms: DuelTerms, new: str, old: str, cores: int | None) -> tuple[Score, list[str]]:
     """The score at the verdict, and the first fouls in words."""
     from worker.blocks import play_block_anew
     from worker.seats.fork_servers import ForkServers
-    from worker.seats.parallel import spread, usable_cores
+    from worker.seats.parallel import map_in_parallel, usable_cores
 
     bots = [{"new": new, "old": old, "house": FILLER}[role] for role in terms.roles]
     score, fouls = Score(), list[str]()
@@ -86,9 +86,9 @@ def _fight(terms: DuelTerms, new: str, old: str, cores: int | None) -> tuple[Sco
 
         show(0, "playing the first deals")
         assert seating.fork_servers is not None
-        hands = cores or usable_cores()
+        processes = cores or usable_cores()
         with closing(
-            spread(play, terms.blocks, hands, terms.game.name, seating.fork_servers)
+            map_in_parallel(play, terms.blocks, processes, terms.game.name, seating.fork_servers)
         ) as each:
             for results in each:
                 record = Record(terms.match(score.blocks), list(map(bot_name, bots)), results)

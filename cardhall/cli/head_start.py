@@ -35,4 +35,4 @@ def drop_unused() -> None:
 
 def _finish() -> None:
     drop_unused()
-    gc.freeze()  # The last collection takes as long as a deal, and no bot's files are open here.
+    gc.freeze()  # Skips the collection at exit, which takes as long as a deal.

@@ -1,4 +1,4 @@
-"""Matches in words, for a terminal."""
+"""What the commands print: progress, games and tallies."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from referee.chance import deal_seed
 from referee.match import PlayedGame
 from referee.records.record import Record
 from referee.records.replay import narrate, place, positions
-from referee.reports import defused
+from referee.reports import escape_controls
 from referee.scoring import points
 from referee.wording import count
 
@@ -36,7 +36,7 @@ cores_option = click.option(
 
 
 def say(text: str, err: bool = False) -> None:
-    click.echo(defused(text), err=err)
+    click.echo(escape_controls(text), err=err)
 
 
 def say_json(value: object) -> None:
@@ -50,7 +50,7 @@ def progress_line() -> Iterator[Callable[[float, str], None]]:
     def write(text: str) -> None:
         if sys.stderr.isatty():
             width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            click.echo(f"\r{defused(text)[: width - 1]}\x1b[K", nl=False, err=True)
+            click.echo(f"\r{escape_controls(text)[: width - 1]}\x1b[K", nl=False, err=True)
 
     try:
         yield lambda share, words: write(f"[{'#' * int(10 * share):.<10}] {words}")
@@ -99,7 +99,7 @@ def labels(record: Record) -> list[str]:
     return [f"{n} ({bot})" if names.count(n) > 1 else n for bot, n in enumerate(names)]
 
 
-def tell_games(
+def game_lines(
     record: Record, level: int, logs: Mapping[int, Log], only_deal: int | None = None
 ) -> Iterator[str]:
     names = labels(record)
@@ -118,7 +118,7 @@ def tell_games(
         if only_deal not in (None, game.deal):
             continue
         if level >= MOVES:
-            yield from _tell_moves(record, game, seated, game_notes)
+            yield from _move_lines(record, game, seated, game_notes)
         payoffs = ", ".join(f"{n} {p:+}" for n, p in zip(seated, game.payoffs, strict=True))
         yield (
             f"{place(game)}, seed {deal_seed(record.match.seed, game.deal)}: {payoffs} "
@@ -129,7 +129,7 @@ def tell_games(
         yield from (line for lines in game_notes.values() for line in lines)
 
 
-def _tell_moves(
+def _move_lines(
     record: Record, game: PlayedGame, seated: Sequence[str], notes: Mapping[int, list[str]]
 ) -> Iterator[str]:
     yield f"\n{place(game).capitalize()}: " + ", ".join(

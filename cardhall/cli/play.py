@@ -151,7 +151,7 @@ def _as_json(
 
 
 def _say_result(record: Record, debug: int, logs: dict[int, Log], reports: Sequence[str]) -> None:
-    for line in output.tell_games(record, debug, logs):
+    for line in output.game_lines(record, debug, logs):
         say(line)
     if debug >= output.GAMES:
         say("")

@@ -40,7 +40,7 @@ def _download(url: str) -> bytes:
 
 
 def check_writable(path: Path) -> None:
-    """Before a long match rather than after it."""
+    """Refuses a bad path early, so that a long match is not played for nothing."""
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         why = "it is a folder" if path.is_dir() else "its folder is missing, or it is read-only"
         raise InputError(f"cannot write {path}: {why}")

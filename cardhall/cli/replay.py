@@ -72,7 +72,7 @@ def replay(
         say(f"Verified: every move and result of {games_played} follows from the seed and rules.")
         say(f"digest {record.digest()}")
     else:
-        lines = output.tell_games(record, output.MOVES, {}, deal)
+        lines = output.game_lines(record, output.MOVES, {}, deal)
         for line in (*lines, "", *output.tally(record), f"digest {record.digest()}"):
             say(line)
 

@@ -80,7 +80,7 @@ class Seating:
         return player
 
     def bot_spec(self, player: Player) -> "BotSpec":
-        """What another process needs to seat the same bot."""
+        """What another process needs in order to seat the same bot."""
         from worker.blocks import BotSpec
 
         return BotSpec(*self._seated[player])

@@ -14,7 +14,7 @@ _plain_seed = random.Random.seed
 
 
 def _seed_through_python(self: random.Random, a: Any = None, version: int = 2) -> None:
-    # As the original, except that the entropy comes by a name that can be overridden.
+    # As the original, except that the entropy is looked up by name, so it can be replaced.
     _plain_seed(self, int.from_bytes(vars(random)["_urandom"](32)) if a is None else a, version)
 
 

@@ -16,7 +16,7 @@ def is_python(path: str) -> bool:
 
 
 def find_entry(files: Mapping[str, bytes], callbacks: Sequence[Callback], root: str) -> str:
-    """Raises FoulError, or the SyntaxError of a file that might have been the one."""
+    """Raises FoulError, or the SyntaxError of a file that might have been the entry."""
     modules = sorted(filter(is_python, files), key=lambda path: (path.count("/"), path))
     if len(files) == 1 or len(modules) == 1:
         return (modules or list(files))[0]
@@ -25,7 +25,7 @@ def find_entry(files: Mapping[str, bytes], callbacks: Sequence[Callback], root: 
     errors: dict[str, Exception] = {}
     for path in modules:
         text = files[path].decode()
-        # A file of tables is slow to parse, and cannot be the one.
+        # A large file of data is slow to parse, and cannot be the entry.
         if "import" in text or any(name in text for name in required):
             try:
                 bound[path] = set(_bound_names(ast.parse(text, f"{root}/{path}")))
@@ -59,7 +59,7 @@ def _choose(qualified: list[str], modules: list[str], required: list[str]) -> st
     choices = shallowest or [path for path in qualified if not _is_test(path)] or qualified
     if not choices:
         raise FoulError("crash", f"no file defines {wanted}; looked in {', '.join(modules[:20])}")
-    # A package that passes on its own module's callbacks is one bot, not two.
+    # A package that re-exports its own module's callbacks is one bot, not two.
     for path in filter(_is_package, choices):
         if all(other.startswith(path.removesuffix("__init__.py")) for other in choices):
             return path

@@ -1,4 +1,4 @@
-"""What a bot is allowed. Light enough for `cardhall play`, which shares these with the server."""
+"""A bot's limits, which local play and the server share."""
 
 import os
 from dataclasses import dataclass, fields

@@ -19,8 +19,8 @@ class Message(NamedTuple):
 class Log:
     """One bot's messages over a match, up to a level and a size.
 
-    `level` and `room` never change. Each new process is told them, so if they did, a bot could
-    leave itself a note for the next leg in how much it had printed.
+    `level` and `room` never change. Each new process is told them, so a shrinking `room` would let
+    a bot pass information to its next leg through the amount that it printed.
     """
 
     def __init__(self, level: int = 0, size: int = DEFAULT_LOG_BYTES) -> None:

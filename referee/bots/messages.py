@@ -9,8 +9,8 @@ PRINT_LEVEL = 4
 MAX_LEVEL = 9
 
 
-class Outlet:
-    """Passes on the messages up to a level. Once the log is full the level is set below all."""
+class LogSink:
+    """Passes on the messages up to a level. Once the log is full, the level is set to 0."""
 
     def __init__(self, level: int, write: Callable[[int, str], None]) -> None:
         self.level = level
@@ -18,18 +18,18 @@ class Outlet:
 
 
 # Outside a match, as in an author's own tests, messages go to the terminal.
-outlet = Outlet(MAX_LEVEL, lambda level, text: print(text, file=sys.stderr))
+sink = LogSink(MAX_LEVEL, lambda level, text: print(text, file=sys.stderr))
 
 
 def debugmsg(level: int, format: object, *args: object) -> None:
     """Log `format % args` at a level from 1 to 9. A format that does not fit never raises."""
-    if level > outlet.level or outlet.level < 1:
+    if level > sink.level or sink.level < 1:
         return
     try:
         text = str(format) % args if args else str(format)
     except (TypeError, ValueError, OverflowError):
         text = " ".join(map(str, (format, *args)))
-    outlet.write(max(int(level), 1), text.removesuffix("\n"))
+    sink.write(max(int(level), 1), text.removesuffix("\n"))
 
 
 class _Bytes(io.BufferedIOBase):
@@ -46,7 +46,7 @@ class _Bytes(io.BufferedIOBase):
         return len(data)
 
     def close(self) -> None:
-        """A wrapper that is dropped must not take the log with it."""
+        """Does nothing, since a wrapper closes its stream when it is garbage collected."""
 
 
 class PrintStream(io.TextIOBase):
@@ -69,15 +69,15 @@ class PrintStream(io.TextIOBase):
         """Accepted because authors on Windows call it to print suits."""
 
     def write(self, text: str) -> int:
-        if outlet.level >= PRINT_LEVEL:
+        if sink.level >= PRINT_LEVEL:
             lines, newline, self.unfinished = (self.unfinished + text).rpartition("\n")
             if newline:
-                outlet.write(PRINT_LEVEL, lines)
+                sink.write(PRINT_LEVEL, lines)
             if len(self.unfinished) > self._LONGEST_LINE:
                 self.finish_line()
         return len(text)
 
     def finish_line(self) -> None:
         text, self.unfinished = self.unfinished, ""
-        if text and outlet.level >= PRINT_LEVEL:
-            outlet.write(PRINT_LEVEL, text)
+        if text and sink.level >= PRINT_LEVEL:
+            sink.write(PRINT_LEVEL, text)

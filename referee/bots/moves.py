@@ -1,4 +1,4 @@
-"""Turns what a callback returned into plain data, or says why it is none."""
+"""Turns what a callback returned into plain data, or says why it cannot be a move."""
 
 import math
 from typing import Any

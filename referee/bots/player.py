@@ -51,7 +51,7 @@ class BotPlayer(Player):
         """A game, or the shutdown, is about to begin."""
 
     def check_loads(self) -> None:
-        """Raises FoulError if the bot cannot even take a seat. Its log is left as it was."""
+        """Raises FoulError if the bot fails to load. Its log is left as it was."""
         log, self.log = self.log, Log()
         try:
             self._load(0)

@@ -8,12 +8,12 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from referee.bots import messages
-from referee.bots.blame import foul_for, locate
 from referee.bots.entropy import Entropy, Overrides
 from referee.bots.entry import find_entry
 from referee.bots.importer import Importer
 from referee.bots.moves import NotAMoveError, plain_move
 from referee.bots.program import Program
+from referee.bots.tracebacks import foul_for, locate
 from referee.errors import FoulError
 from referee.game import Call, Callback, Move
 from referee.wording import brief
@@ -21,17 +21,17 @@ from referee.wording import brief
 RESEED = "#reseed"
 """A call that goes to the bot's generators and not to its code."""
 RESERVE_BYTES = 2 * 1024 * 1024
-"""Held back, so that a bot that has used all its memory can still be told where."""
+"""Held back, so that a bot that has used all its memory can still get a traceback."""
 
 
 class Runner:
     """The caller puts `overrides` and `importer` in place around each use."""
 
-    passed_on: tuple[type[BaseException], ...] = ()
-    """Exceptions that are not the bot's doing."""
+    not_fouls: tuple[type[BaseException], ...] = ()
+    """Exceptions that are raised unchanged, such as Ctrl-C."""
 
     def __init__(
-        self, program: Program, root: str, outlet: messages.Outlet, stream: messages.PrintStream
+        self, program: Program, root: str, sink: messages.LogSink, stream: messages.PrintStream
     ) -> None:
         self._program = program
         self._stream = stream
@@ -45,7 +45,7 @@ class Runner:
         """Note the line that each move is returned from, at some cost in speed."""
         self.overrides: Overrides = [
             *self._entropy.overrides,
-            (vars(messages), {"outlet": outlet}),
+            (vars(messages), {"sink": sink}),
             (vars(sys), {"stdout": stream, "stderr": stream}),
         ]
 
@@ -64,7 +64,7 @@ class Runner:
         self._entropy.reseed(seed)
         try:
             module = self.importer.import_entry()
-            problems = [self._adopt(module, callback) for callback in callbacks]
+            problems = [self._register(module, callback) for callback in callbacks]
         except BaseException as error:
             self._reserve = b""
             raise self._foul(error, None) from None
@@ -75,8 +75,8 @@ class Runner:
         self._functions[RESEED] = self._entropy.reseed
         return defined
 
-    def _adopt(self, module: ModuleType, callback: Callback) -> str:
-        """Take a callback on, or say what is wrong with it."""
+    def _register(self, module: ModuleType, callback: Callback) -> str:
+        """Remember a callback's function, or return what is wrong with it."""
         function = vars(module).get(callback.name)
         if function is None:
             missing = f"{self.entry}: the callback {callback} is missing"
@@ -136,7 +136,7 @@ class Runner:
         return locate(self.importer, code.co_filename, line)
 
     def _foul(self, error: BaseException, callback: str | None) -> BaseException:
-        if isinstance(error, self.passed_on):
+        if isinstance(error, self.not_fouls):
             return error
         foul = foul_for(self.importer, error)
         self._stream.finish_line()

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from referee.bots.log import Log
-from referee.bots.messages import Outlet, PrintStream
+from referee.bots.messages import LogSink, PrintStream
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program
 from referee.bots.runner import Runner
@@ -29,13 +29,13 @@ class TrustedPlayer(BotPlayer):
 
     def _load(self, seed: int) -> list[str]:
         callbacks = list(self._callbacks.values())
-        self._outlet = Outlet(self.log.level, self._write_log)
+        self._sink = LogSink(self.log.level, self._write_log)
         root = (self._program.folder or self._unpack()).absolute().as_posix().rstrip("/")
-        runner = self._runner = Runner(self._program, root, self._outlet, _DebuggerAwareStream())
-        runner.passed_on = (KeyboardInterrupt, bdb.BdbQuit)
+        runner = self._runner = Runner(self._program, root, self._sink, _DebuggerAwareStream())
+        runner.not_fouls = (KeyboardInterrupt, bdb.BdbQuit)
         runner.find_entry(callbacks)
-        self._stage = _Stage(runner, changes_folder=len(self._program.files) > 1)
-        with self._stage:
+        self._environment = _BotEnvironment(runner, changes_folder=len(self._program.files) > 1)
+        with self._environment:
             return runner.load(callbacks, seed)
 
     def _unpack(self) -> Path:
@@ -54,7 +54,7 @@ class TrustedPlayer(BotPlayer):
         return self._run(calls, True)
 
     def _run(self, calls: list[Call], wants_move: bool) -> Move:
-        with self._stage:
+        with self._environment:
             return self._runner.run(calls, wants_move)
 
     def _origin(self, callback: str) -> str:
@@ -63,7 +63,7 @@ class TrustedPlayer(BotPlayer):
     def _write_log(self, level: int, text: str) -> None:
         super()._write_log(level, text)
         if self.log.full:
-            self._outlet.level = 0
+            self._sink.level = 0
 
     def close(self) -> None:
         if self._unpacked:
@@ -71,8 +71,8 @@ class TrustedPlayer(BotPlayer):
             self._unpacked = None
 
 
-class _Stage:
-    """Puts one bot's surroundings in place, and the process's own back afterwards."""
+class _BotEnvironment:
+    """Swaps in one bot's modules, streams and folder, and restores the process's own on exit."""
 
     def __init__(self, runner: Runner, changes_folder: bool) -> None:
         self._importer = runner.importer

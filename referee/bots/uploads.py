@@ -15,10 +15,10 @@ from referee.bots.limits import Limits, size_in_words
 from referee.errors import InputError
 
 _LONGEST_PATH = 400
-_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
+_IGNORED = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
 _VENV_MARK = "pyvenv.cfg"
 _VENV_FOLDERS = ("bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share")
-"""Litter where they lie beside the mark, whatever the virtual environment is called."""
+"""Ignored when they lie beside pyvenv.cfg, whatever the virtual environment is called."""
 
 
 class Upload(NamedTuple):
@@ -65,9 +65,9 @@ def read_upload(path: Path, limits: Limits) -> Upload:
     return upload
 
 
-def _is_litter(parts: Iterable[str]) -> bool:
+def _is_ignored(parts: Iterable[str]) -> bool:
     """What systems, editors and tools leave in a folder. It is not read, and counts to no limit."""
-    return any(p.startswith(".") or p.lower() in _LITTER or p.endswith(".pyc") for p in parts)
+    return any(p.startswith(".") or p.lower() in _IGNORED or p.endswith(".pyc") for p in parts)
 
 
 def _check_size(name: str, count: int, size: int, limits: Limits) -> None:
@@ -87,9 +87,9 @@ def _read_folder(folder: Path, limits: Limits) -> dict[str, bytes]:
     for parent, folders, names in os.walk(folder, onerror=_raise):
         installed = _VENV_FOLDERS if _VENV_MARK in names else ()
         folders[:] = sorted(
-            name for name in folders if not (_is_litter([name]) or name in installed)
+            name for name in folders if not (_is_ignored([name]) or name in installed)
         )
-        for name in folders + sorted(name for name in names if not _is_litter([name])):
+        for name in folders + sorted(name for name in names if not _is_ignored([name])):
             path = Path(parent, name)
             inner = unicodedata.normalize("NFC", path.relative_to(folder.parent).as_posix())
             if path.is_symlink():
@@ -123,7 +123,12 @@ def _members(name: str, archive: zipfile.ZipFile, limits: Limits) -> dict[str, z
         shown = f"{name} holds {written[:200]!r}, which"
         if ".." in parts or re.match(r"/.|[A-Za-z]:", written):
             raise InputError(f"{shown} is a path that climbs out of the zip")
-        if not parts or written.endswith("/") or _is_litter(parts) or written.startswith(installed):
+        if (
+            not parts
+            or written.endswith("/")
+            or _is_ignored(parts)
+            or written.startswith(installed)
+        ):
             continue
         if stat.S_ISLNK(member.external_attr >> 16):
             raise InputError(f"{shown} is a link; a bot holds only plain files")

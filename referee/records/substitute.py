@@ -23,7 +23,7 @@ class SubstitutePlayer(Player):
         self._record, self._bot, self._player = record, bot, player
         self._script = Script(record)
         self.fouls: list[Foul] = []
-        """Those committed, the recorded ones that came again included."""
+        """Every foul that the bot commits, whether or not the record has it too."""
 
     def play(self, deal: int | None = None) -> str | None:
         """Play every leg, or those of one deal as far as that deal. Gives the first difference."""
@@ -108,7 +108,7 @@ class SubstitutePlayer(Player):
 
 
 def first_difference(first: Record, second: Record) -> str | None:
-    """Where two playings of one match part, if they do."""
+    """The first place where two records of one match differ, if there is one."""
     for one, other in zip_longest(first.results.games, second.results.games):
         if one is None or other is None or place(one) != place(other):
             return f"{place(one or other)} was played only once"

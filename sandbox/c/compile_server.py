@@ -114,7 +114,7 @@ def _ruleset(runnable: tuple[str, ...], readable: tuple[str, ...]) -> int:
 
 
 def _leave_root() -> None:
-    # A user namespace may have no other user. Like a bot, the compiler then does without.
+    # A user namespace may have no other user. The compiler then keeps this one, as bots do.
     with suppress(OSError):
         for name in (*os.listdir(), "."):  # The folder last, so that nobody can swap a file.
             os.chown(name, NOBODY, NOBODY)

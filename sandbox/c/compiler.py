@@ -1,4 +1,4 @@
-"""Turns C source into an image, and the compiler's complaints into a fault for the author."""
+"""Turns C source into an image, and the compiler's errors into a message for the author."""
 
 import re
 import signal

@@ -28,7 +28,7 @@ OUTPUT = "output"
 
 _MESSAGES = "messages"
 _MESSAGE_BYTES = 64 * 1024
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 """On top of ten times the CPU limit. Only a starved or stopped compiler takes so long."""
 _BOOT = (
     "import sys; sys.path.append(sys.argv[3]); from sandbox.c.compile_server import main; main()"
@@ -98,7 +98,7 @@ def run_confined(
 
 def _report_of_compile_server(scratch: str, terms: bytes, seconds: int) -> str:
     arguments = [str(os.getpid()), scratch, folder_holding("sandbox")]
-    deadline = time.monotonic() + 10 * seconds + _PATIENCE_SECONDS
+    deadline = time.monotonic() + 10 * seconds + _TIMEOUT_SECONDS
     with subprocess.Popen(
         [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, *arguments],
         env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
@@ -118,7 +118,7 @@ def _report_of_compile_server(scratch: str, terms: bytes, seconds: int) -> str:
                 if not (chunk := os.read(compile_server.stdout.fileno(), 4096)):
                     return report.decode()
                 report += chunk
-            raise SandboxError("the C compiler stood still, and was stopped")
+            raise SandboxError("the C compiler made no progress, and was stopped")
         finally:
             # The compile server is not reaped yet, so the group's id is still its own.
             os.killpg(compile_server.pid, signal.SIGKILL)

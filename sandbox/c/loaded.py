@@ -47,7 +47,7 @@ class LoadedProgram:
         self._runtime.map(library_address)
         self._image.map(lambda name: 0 if name in optional else self._resolve(name))
         self._listeners = on_message, on_fault  # The runtime holds no reference of its own.
-        # The runtime calls Python directly: a ctypes callback may need a file to live in.
+        # The runtime calls Python directly: creating a ctypes callback may need a temporary file.
         borrowed = map(library_address, ("aligned_alloc", "free", "PyObject_CallFunction"))
         _Start(self._runtime.address("start"))(*borrowed, *self._listeners, heap_bytes)
         self._seed = _Seed(self._runtime.address("seed"))

@@ -47,21 +47,21 @@ _ISO = [
     *(name + precision for name in _IN_THREE_PRECISIONS.split() for precision in ("", "f", "l")),
     *_OTHERS.split(),
 ]
-_EDITIONS = ("__isoc99_", "__isoc23_")
-"""The C library has several editions of some functions, and its headers choose one."""
+_VERSION_PREFIXES = ("__isoc99_", "__isoc23_")
+"""The C library has several versions of some functions, and its headers choose one."""
 
 CALLABLE = FROM_RUNTIME.union(_ISO, _HELPERS.split())
 """What source may name."""
 
 LINKABLE = CALLABLE.union(
-    (edition + name for edition in _EDITIONS for name in _ISO),
+    (prefix + name for prefix in _VERSION_PREFIXES for name in _ISO),
     ("sincos", "sincosf", "sincosl", "stpcpy", "mempcpy", "bcmp", "__getauxval"),
 )
-"""With the calls that the compiler makes up by itself."""
+"""Also the calls that the compiler generates by itself."""
 
 
 def as_written(symbol: str) -> str:
     """`scanf` for `__isoc99_scanf`."""
-    for edition in _EDITIONS:
-        symbol = symbol.removeprefix(edition)
+    for prefix in _VERSION_PREFIXES:
+        symbol = symbol.removeprefix(prefix)
     return symbol

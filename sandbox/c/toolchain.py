@@ -58,12 +58,12 @@ def find_toolchain() -> Toolchain:
     )
     programs = [cc, *filter(None, (shutil.which(part, path=search_path) for part in parts))]
     libraries = re.findall(r"(/.*) \(0x", ask("ldd", *_existing(programs)))
-    story = ask(cc, "-E", "-v", "-xc", os.devnull)
-    listing = story.partition("<...> search starts here:\n")[2]
+    details = ask(cc, "-E", "-v", "-xc", os.devnull)
+    listing = details.partition("<...> search starts here:\n")[2]
     headers = [line.strip() for line in listing.partition("End of search list")[0].splitlines()]
     support = _existing([ask(cc, "-print-libgcc-file-name").strip()])
     own = [*support, ask(cc, "-print-file-name=liblto_plugin.so")]
-    own += re.findall(r"(?m)^(?:Reading specs from|Configuration file:) (.*)", story)
+    own += re.findall(r"(?m)^(?:Reading specs from|Configuration file:) (.*)", details)
     own += [os.path.join(os.path.dirname(p), "liblto_plugin.so") for p in programs]
     # What lies in /usr/local/include is the operator's, and no part of the toolchain.
     headers = [folder for folder in headers if not folder.startswith("/usr/local/include")]

@@ -1,7 +1,8 @@
 """Refuses a function that is not allowed, by its name and line. Runs in a child.
 
-The image tells what is called in the end. The preprocessed text adds the lines, and the calls that
-the optimiser dropped or rewrote. This is for good messages; the kernel is the wall.
+The compiled image shows which functions are really called. The preprocessed text adds the lines,
+and the calls that the optimiser dropped or rewrote. This is for good messages; the kernel is the
+wall.
 """
 
 import re
@@ -53,7 +54,7 @@ class Mentions:
             elif mark:
                 braces += (mark == "{") - (mark == "}")
                 parentheses += (mark == "(") - (mark == ")")
-                # What follows a function's head tells a definition from a prototype.
+                # A prototype ends here with a semicolon or a comma, and a definition does not.
                 if mark == ")" and not parentheses and declared:
                     if not text[token.end() : token.end() + 80].lstrip().startswith((";", ",")):
                         self._own.add(declared)

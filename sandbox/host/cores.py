@@ -51,10 +51,10 @@ def children_first() -> Iterator[None]:
 
 
 def _has_usual_policy() -> bool:
-    """Any other was chosen by whoever started us, and stands."""
+    """Any other policy was the operator's choice, so it is left alone."""
     try:
         return os.sched_getscheduler(0) == os.SCHED_OTHER
-    except OSError:  # musl does not tell.
+    except OSError:  # musl does not implement this call.
         return False
 
 

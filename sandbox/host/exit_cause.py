@@ -1,4 +1,4 @@
-"""Works out why a child died from its exit status and its last words."""
+"""Works out why a child died from its exit status and its stderr."""
 
 import os
 import re
@@ -21,9 +21,9 @@ _CRASHES = {
 }
 
 
-def frames_in(last_words: bytes) -> tuple[Frame, ...]:
+def frames_in(stderr: bytes) -> tuple[Frame, ...]:
     """The stack that `faulthandler` wrote, which escapes all but ASCII."""
-    found = reversed(_FRAME.findall(last_words)[:100])
+    found = reversed(_FRAME.findall(stderr)[:100])
     return tuple(Frame(_unescape(file), int(line), _unescape(name)) for file, line, name in found)
 
 
@@ -31,16 +31,16 @@ def _unescape(text: bytes) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[0][2:], 16)), text.decode("ascii", "replace"))
 
 
-def exit_cause(status: int, last_words: bytes) -> ProgramError | SandboxError:
-    code, frames = os.waitstatus_to_exitcode(status), frames_in(last_words)
+def exit_cause(status: int, stderr: bytes) -> ProgramError | SandboxError:
+    code, frames = os.waitstatus_to_exitcode(status), frames_in(stderr)
     if code < 0 and -code not in (*_CRASHES, signal.SIGSYS):
-        # The filter lets a child bring no other signal on itself, whatever its last words say.
+        # The filter lets a child send itself no other signal, whatever it wrote to stderr.
         return SandboxError(f"a sandboxed process was killed from outside by signal {-code}")
-    if trap := _TRAP.search(last_words):
+    if trap := _TRAP.search(stderr):
         kind, cause = "forbidden", f"made the system call {system_call_name(int(trap[1]))}"
     elif code == -signal.SIGSYS:
         kind, cause = "forbidden", "made a system call that is not allowed"
-    elif b"MemoryError" in last_words or b"Memory allocation" in last_words:
+    elif b"MemoryError" in stderr or b"Memory allocation" in stderr:
         kind, cause = "memory", "went over the memory limit"
     elif code >= 0:
         kind, cause = "crash", f"exited with status {code}; a bot must return from each callback"

@@ -8,7 +8,7 @@ from functools import cache
 from types import ModuleType
 
 from sandbox.errors import SandboxError
-from sandbox.protocol import LAST_WORDS_FD, PID_PLACEHOLDER, REPLIES_FD, REQUESTS_FD
+from sandbox.protocol import PID_PLACEHOLDER, REPLIES_FD, REQUESTS_FD, STDERR_FD
 
 _MREMAP_MAYMOVE = 1
 _MAP_NORESERVE = 0x4000
@@ -49,9 +49,9 @@ def compiled_filter() -> bytes:
         rules.add_rule(seccomp.ALLOW, name, *conditions)
 
     allow("read", arg(0, equal, REQUESTS_FD))
-    for descriptor in (1, LAST_WORDS_FD, REPLIES_FD):
+    for descriptor in (1, STDERR_FD, REPLIES_FD):
         allow("write", arg(0, equal, descriptor))
-    allow("writev", arg(0, equal, LAST_WORDS_FD))  # how the C library says why it aborts
+    allow("writev", arg(0, equal, STDERR_FD))  # how the C library says why it aborts
     # Private memory at an address of the kernel's choosing: scattered pages would cost page
     # tables, which no limit counts.
     private = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS

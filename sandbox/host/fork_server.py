@@ -12,7 +12,7 @@ from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.filter import compiled_filter
 from sandbox.host.library import Library, folder_holding
 from sandbox.host.process import Pipes, Process
-from sandbox.protocol import REMAINS
+from sandbox.protocol import WAIT_RESULT
 
 FIXED_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -22,7 +22,7 @@ FIXED_ENVIRONMENT = {
     "TZ": "UTC0",  # spelt out, so that the C library looks for no time-zone file
 }
 _BOOT = "import sys; sys.path += sys.argv[4:]; from sandbox.inside.fork_server import main; main()"
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 class ForkServer:
@@ -39,7 +39,7 @@ class ForkServer:
         # Some builds of Python cannot find their own libraries without this.
         inherited = {k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"}
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._control.settimeout(_PATIENCE_SECONDS)
+        self._control.settimeout(_TIMEOUT_SECONDS)
         arguments = [str(os.getpid()), guest, ",".join(preload), *folders]
         with theirs:
             self._process = subprocess.Popen(
@@ -65,10 +65,10 @@ class ForkServer:
         terms = ("fork", memory_bytes, compiled_filter(), os.sched_getaffinity(0))
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
-        last_words, their_last_words = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        stderr, their_stderr = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         os.set_blocking(requests, False)
-        ours = Pipes(requests, replies, last_words)
-        theirs = Pipes(their_requests, their_replies, their_last_words)
+        ours = Pipes(requests, replies, stderr)
+        theirs = Pipes(their_requests, their_replies, their_stderr)
         try:
             pid = int(self._command(terms, theirs))
         except BaseException:
@@ -77,16 +77,16 @@ class ForkServer:
         finally:
             _close(theirs)
         process = Process(pid, ours, self._reap, self._library)
-        process.allow(_PATIENCE_SECONDS)
+        process.set_budget(_TIMEOUT_SECONDS)
         try:
             process.missing_walls = process.exchange("ready?")
         except ProgramError as error:
-            # No untrusted code has run yet, so this is ours.
+            # No untrusted code has run yet, so the failure is Cardhall's.
             raise SandboxError(f"the walls cannot be raised: {error.message}") from None
         return process
 
     def _reap(self, pid: int) -> tuple[int, float]:
-        status, user, user_us, system, system_us = REMAINS.unpack(self._command(("reap", pid)))
+        status, user, user_us, system, system_us = WAIT_RESULT.unpack(self._command(("reap", pid)))
         return status, user + system + (user_us + system_us) / 1e6
 
     def _command(self, command: tuple[Any, ...], descriptors: Sequence[int] = ()) -> bytes:

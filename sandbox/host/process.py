@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sandbox.errors import ProgramError, SandboxError
-from sandbox.host.alarm import ALARM, LOOK_MS
+from sandbox.host.alarm import ALARM, CHECK_MS
 from sandbox.host.exit_cause import exit_cause, frames_in
 from sandbox.host.library import Library
 from sandbox.host.replies import ReplyParser, parse_reply, tampered
@@ -26,9 +26,9 @@ from sandbox.protocol import (
     SHORT_REQUEST_BYTES,
 )
 
-_BLOCKED_LOOKS = 20
-"""Asleep for this many looks in a row, a child can only be waiting for a request."""
-_STARVED_LOOKS = 1200
+_BLOCKED_CHECKS = 20
+"""Asleep for this many checks in a row, a child can only be waiting for a request."""
+_STARVED_CHECKS = 1200
 _MAX_IMPORTS = 2000
 _MAX_NAME = 200
 _MAX_KNOWN_ANSWERS = 2000
@@ -39,7 +39,7 @@ _QUICK = {line: value for value, line in QUICK_ANSWERS.items()}
 class Pipes(NamedTuple):
     requests: int
     replies: int
-    last_words: int
+    stderr: int
 
 
 class Process:
@@ -70,36 +70,36 @@ class Process:
     def listen(self, on_message: Callable[[int, str], None], log_bytes: int) -> None:
         """Take the child's log messages. One that keeps to `log_bytes` is never refused."""
         self._on_message = on_message
-        self._chatter_left = 16 * log_bytes + MAX_REPLY_BYTES
+        self._message_bytes_left = 16 * log_bytes + MAX_REPLY_BYTES
 
-    def allow(self, seconds: float) -> None:
-        """Start a new budget of CPU time, less any that was overdrawn between two requests."""
+    def set_budget(self, seconds: float) -> None:
+        """Start a new budget of CPU time, less any overrun since the last answer."""
         self._budget = seconds
         self._cpu_seen = self._cpu_time()
         self._deadline = min(self._cpu_seen, self._deadline) + seconds
-        # One thread cannot use more CPU time than passes, so its clock can wait until then.
-        self._look_at = time.monotonic() + self._deadline - self._cpu_seen
-        self._idle_looks = 0
+        # One thread cannot use more CPU time than passes, so no check is due before then.
+        self._check_at = time.monotonic() + self._deadline - self._cpu_seen
+        self._idle_checks = 0
 
     def exchange(self, request: object) -> Any:
         """Send a request and return its answer, which is any JSON."""
         try:
             self._send(request)
-            chunk = ALARM.read(self._replies, 256, self._look)
+            chunk = ALARM.read(self._replies, 256, self._check)
             if chunk is None:
-                chunk = os.read(self._replies, 256) if self._poll(LOOK_MS) else None
-            elif chunk and (ALARM.horizon < self._look_at or time.monotonic() < self._look_at):
+                chunk = os.read(self._replies, 256) if self._poll(CHECK_MS) else None
+            elif chunk and (ALARM.time_bound < self._check_at or time.monotonic() < self._check_at):
                 if chunk in self._known_answers:
                     answer = self._known_answers[chunk]
                     return answer.copy() if type(answer) is list else answer
                 if _is_one_answer(chunk):
-                    return self._learn(chunk)
+                    return self._parse_and_cache(chunk)
             return self._answer_from(chunk)
         except BaseException:
             self.close()
             raise
 
-    def _learn(self, line: bytes) -> Any:
+    def _parse_and_cache(self, line: bytes) -> Any:
         """A card or a meld comes again and again, so it is parsed once."""
         answer = parse_reply(line[:-1])[1]
         is_flat = line.count(b"[") < 2 and b"{" not in line  # So that `copy` shares nothing.
@@ -115,7 +115,7 @@ class Process:
                 os.write(self._requests, short)
                 return
         except (ValueError, BlockingIOError, BrokenPipeError):
-            pass  # It is not plain data, or the pipe is not ready. The long way copes with both.
+            pass  # It is not plain data, or the pipe is not ready. Pickling handles both.
         payload = pickle.dumps(request, 5)
         data: bytes | memoryview = HEADER.pack(len(payload)) + payload
         while True:
@@ -124,14 +124,14 @@ class Process:
             except BlockingIOError:
                 sent = 0
             except BrokenPipeError:
-                return  # Reading will find out why.
+                return  # The child is dead, and the next read reports the cause.
             if sent == len(data):
                 return
             data = memoryview(data)[sent:]
             poller = select.poll()
             poller.register(self._requests, select.POLLOUT)
-            if not poller.poll(LOOK_MS):
-                self._look()
+            if not poller.poll(CHECK_MS):
+                self._check()
 
     def _answer_from(self, chunk: bytes | None) -> Any:
         answers: list[Any] = []
@@ -139,8 +139,8 @@ class Process:
             if chunk == b"":
                 raise self._died()
             lines = self._parser.feed(chunk) if chunk else ()
-            if chunk is None or time.monotonic() >= self._look_at:
-                self._look()
+            if chunk is None or time.monotonic() >= self._check_at:
+                self._check()
             for line in lines:
                 tag, value = parse_reply(line)
                 if tag == ANSWER:
@@ -148,8 +148,8 @@ class Process:
                         raise tampered("more than one answer to a question")
                     answers.append(value)
                     continue
-                self._chatter_left -= len(line)
-                if self._chatter_left < 0:
+                self._message_bytes_left -= len(line)
+                if self._message_bytes_left < 0:
                     raise tampered("a flood of messages")
                 if tag == MESSAGE:
                     self._on_message(*value)
@@ -158,7 +158,7 @@ class Process:
             # A message may trail the answer, since a finalizer can print at any moment.
             if answers and not self._parser.unfinished:
                 return answers[0]
-            chunk = os.read(self._replies, 65536) if self._poll(LOOK_MS) else None
+            chunk = os.read(self._replies, 65536) if self._poll(CHECK_MS) else None
 
     def _serve_import(self, name: str) -> None:
         self._imports += 1
@@ -166,17 +166,17 @@ class Process:
             raise ProgramError("forbidden", f"tried to import over {_MAX_IMPORTS:,} modules")
         self._send(self._library.find(name) if len(name) < _MAX_NAME else None)
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         """Judge by CPU time, so that a busy host costs the program nothing."""
         used = self._cpu_time()
         if used > self._deadline:
             raise self._out_of_time(f"used more than its {self._budget:g} s of CPU time")
-        self._look_at = time.monotonic() + self._deadline - used
-        self._idle_looks = self._idle_looks + 1 if used == self._cpu_seen else 0
+        self._check_at = time.monotonic() + self._deadline - used
+        self._idle_checks = self._idle_checks + 1 if used == self._cpu_seen else 0
         self._cpu_seen = used
-        if self._idle_looks >= _BLOCKED_LOOKS and self._is_asleep() and self._cpu_time() == used:
+        if self._idle_checks >= _BLOCKED_CHECKS and self._is_asleep() and self._cpu_time() == used:
             raise self._out_of_time("stopped to wait for something that never comes")
-        if self._idle_looks >= _STARVED_LOOKS:
+        if self._idle_checks >= _STARVED_CHECKS:
             raise SandboxError("a sandboxed process got no CPU time for a minute")
 
     def _cpu_time(self) -> float:
@@ -190,28 +190,28 @@ class Process:
             with open(f"/proc/{self.pid}/stat", "rb") as stat:
                 return stat.read().rpartition(b")")[2].split()[0] == b"S"
         except OSError:
-            # /proc may hide the child. Then only a long stillness counts as sleep.
-            return self._idle_looks >= _STARVED_LOOKS // 2
+            # /proc may hide the child. Then only a long time without CPU use counts as sleep.
+            return self._idle_checks >= _STARVED_CHECKS // 2
 
     def _out_of_time(self, cause: str) -> ProgramError:
-        # The signal makes the child write down where it is, even in the middle of a C function.
+        # The signal makes the child print its stack, even in the middle of a C function.
         with suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGABRT)
         poller = select.poll()
         poller.register(self._replies, select.POLLHUP)
         poller.poll(1000)
-        return ProgramError("time", cause, frames=frames_in(self._last_words()))
+        return ProgramError("time", cause, frames=frames_in(self._read_stderr()))
 
     def _died(self) -> ProgramError | SandboxError:
-        last_words = self._last_words()
+        stderr = self._read_stderr()
         self.close()
         if self._status is None:
             return SandboxError("the sandbox's fork server process died")
-        return exit_cause(self._status, last_words)
+        return exit_cause(self._status, stderr)
 
-    def _last_words(self) -> bytes:
+    def _read_stderr(self) -> bytes:
         try:
-            return os.read(self._pipes.last_words, 65536)
+            return os.read(self._pipes.stderr, 65536)
         except BlockingIOError:
             return b""
 
@@ -219,7 +219,7 @@ class Process:
         if self._closed:
             return
         self._closed = True
-        ALARM.rest()
+        ALARM.stop()
         # Without its fork server a child is dead already.
         with suppress(SandboxError):
             self._status, self.cpu_seconds = self._reap(self.pid)

@@ -58,7 +58,7 @@ def require_walls() -> list[Wall]:
 def _attempt(fork_server: ForkServer, act: str) -> Any:
     """What the act gave, or the ProgramError that stopped it."""
     with closing(fork_server.spawn(_MEMORY_BYTES)) as process:
-        process.allow(0.02 if act == "spin" else 5)
+        process.set_budget(0.02 if act == "spin" else 5)
         try:
             return process.exchange(act)
         except ProgramError as error:

@@ -1,4 +1,4 @@
-"""Calls the foul on reading a clock. The kernel only withholds the time, and calls none."""
+"""Reports a foul when a bot reads a clock. The kernel blocks the read but cannot report it."""
 
 import ctypes
 import datetime
@@ -13,11 +13,11 @@ from sandbox.inside.rebinding import Rebinding
 _READERS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _NOW_BY_DEFAULT = {"localtime": 0, "gmtime": 0, "ctime": 0, "asctime": 0, "strftime": 1}
 """These read the clock when they get no more than this many arguments."""
-_STAMPERS = frozenset(
+_TIMESTAMP_USERS = frozenset(
     {"logging", "gzip", "zipfile", "tarfile", "queue", "threading", "unittest", "numpy"}
 )
-"""These note the time in passing, which is not the program's doing. They get one moment."""
-_STAMP = 946_684_800
+"""These libraries record timestamps without the bot asking. They get a fixed time, not a foul."""
+_FIXED_TIME = 946_684_800
 """The start of 2000, since a zip cannot hold a date before 1980."""
 _type_modified = ctypes.pythonapi.PyType_Modified
 
@@ -29,11 +29,11 @@ class ClockGuard:
         self._forbid = forbid
         functions = {"sleep": self._reader("sleep", 0)}
         for name in _READERS:
-            functions[name] = self._reader(name, float(_STAMP))
-            functions[f"{name}_ns"] = self._reader(f"{name}_ns", _STAMP * 10**9)
+            functions[name] = self._reader(name, float(_FIXED_TIME))
+            functions[f"{name}_ns"] = self._reader(f"{name}_ns", _FIXED_TIME * 10**9)
         for name, too_few in _NOW_BY_DEFAULT.items():
             functions[name] = self._converter(name, getattr(time, name), too_few)
-        # Like the built-ins that they stand for, these must not turn into methods in a class.
+        # A built-in that is stored in a class does not become a method, so these must not either.
         self._functions = {name: staticmethod(function) for name, function in functions.items()}
         self._rebinding = Rebinding(time, functions)
 
@@ -45,7 +45,7 @@ class ClockGuard:
     def _reader(self, name: str, stamp: float) -> Callable[..., Any]:
         def read(*arguments: object) -> float:
             caller = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
-            if name == "sleep" or caller not in _STAMPERS:
+            if name == "sleep" or caller not in _TIMESTAMP_USERS:
                 self._forbid(f"called time.{name}; a bot has no clock")
             return stamp
 

@@ -39,7 +39,7 @@ class MemoryFiles:
                 self._folders.setdefault(path, set()).add(name)
 
     def resolve(self, path: Any) -> str:
-        # An author on Windows writes backslashes, and is loose about case.
+        # An author on Windows writes backslashes, and may get the letter case wrong.
         name = os.fsdecode(path).replace("\\", "/")
         full = posixpath.normpath(posixpath.join(self._folder, name))
         if full in self._files or full in self._folders:

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from sandbox.inside import channel, kernel, walls
 from sandbox.offered import EXTENSIONS
-from sandbox.protocol import LAST_WORDS_FD
+from sandbox.protocol import STDERR_FD
 
 
 def main() -> None:
@@ -33,15 +33,15 @@ def main() -> None:
     for name in filter(None, preload.split(",")):
         import_module(name)
     serve = import_module(guest).serve
-    faulthandler.enable(LAST_WORDS_FD, all_threads=False)
+    faulthandler.enable(STDERR_FD, all_threads=False)
     walls.raise_inherited_walls()
     # Children then neither walk nor copy the pages that these objects lie on.
     gc.freeze()
     gc.enable()
-    _obey(socket(fileno=0), serve)
+    _serve_commands(socket(fileno=0), serve)
 
 
-def _obey(control: socket, serve: Callable[[], None]) -> None:
+def _serve_commands(control: socket, serve: Callable[[], None]) -> None:
     fork_server_pid = os.getpid()
     while True:
         message, attached, _, _ = control.recvmsg(65536, CMSG_SPACE(64))
@@ -53,17 +53,17 @@ def _obey(control: socket, serve: Callable[[], None]) -> None:
             memory_bytes, bpf, cores = terms
             os.sched_setaffinity(0, cores)
             if (pid := os.fork()) == 0:
-                _be_child(fork_server_pid, pipes, memory_bytes, bpf, serve)
+                _run_child(fork_server_pid, pipes, memory_bytes, bpf, serve)
             for descriptor in pipes:
                 os.close(descriptor)
             control.send(b"%d" % pid)
         else:
             # A child stays unreaped until now, so its id cannot pass to another process.
             os.kill(terms[0], signal.SIGKILL)
-            kernel.reap_unseen(terms[0], control.fileno())
+            kernel.reap_and_forget(terms[0], control.fileno())
 
 
-def _be_child(
+def _run_child(
     fork_server_pid: int,
     pipes: Sequence[int],
     memory_bytes: int,

@@ -1,6 +1,6 @@
 """The Python guard: names a forbidden act before the kernel has to stop it.
 
-It is no wall. A program can get round it, and then meets the kernel.
+It is not a security boundary. A program can bypass it, and is then stopped by the kernel.
 """
 
 import _io
@@ -24,7 +24,7 @@ from typing import Any, NoReturn
 from sandbox.inside.clocks import ClockGuard
 from sandbox.inside.files import MemoryFiles
 from sandbox.inside.rebinding import Rebinding
-from sandbox.protocol import LAST_WORDS_FD
+from sandbox.protocol import STDERR_FD
 
 _HARMLESS = {
     *("fspath", "strerror", "confstr", "putenv", "unsetenv", "register_at_fork", "urandom", "abort")
@@ -63,7 +63,7 @@ def _no_terminal(*arguments: object) -> NoReturn:
 
 
 def _exit_saying_where(status: int) -> NoReturn:
-    faulthandler.dump_traceback(LAST_WORDS_FD, all_threads=False)
+    faulthandler.dump_traceback(STDERR_FD, all_threads=False)
     _exit(status)
 
 
@@ -81,7 +81,7 @@ _OS: dict[str, Any] = {
     and name not in _HARMLESS
     and not name.startswith("_path")
 }
-# Libraries ask these in passing. The answers are the same on every host, so bots repeat.
+# Libraries call these unasked. The answers are the same on every host, so that bots repeat.
 _OS |= {
     "getpid": lambda: 1,
     "cpu_count": lambda: 1,

@@ -8,7 +8,7 @@ import struct
 from os import _exit, write
 from typing import Any
 
-from sandbox.protocol import LAST_WORDS_FD, PID_PLACEHOLDER, REMAINS, TRAP_NOTICE
+from sandbox.protocol import PID_PLACEHOLDER, STDERR_FD, TRAP_NOTICE, WAIT_RESULT
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP = 1, 4, 22
 _PR_SET_TSC, _PR_SET_NO_NEW_PRIVS = 26, 38
@@ -26,7 +26,7 @@ libc.mmap.restype = libc.syscall.restype = ctypes.c_long
 _Handler = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 _copy = ctypes.PYFUNCTYPE(*[ctypes.c_void_p] * 3, ctypes.c_size_t)(("memcpy", libc))
 _handlers: list[Any] = []
-_remains = ctypes.create_string_buffer(REMAINS.size)
+_wait_result = ctypes.create_string_buffer(WAIT_RESULT.size)
 
 
 def call(name: str, *arguments: int | bytes | None) -> int:
@@ -46,16 +46,16 @@ def die_with_parent(parent: int) -> None:
         _exit(1)
 
 
-def reap_unseen(pid: int, descriptor: int) -> None:
-    """Write a child's REMAINS to the descriptor, and keep no copy.
+def reap_and_forget(pid: int, descriptor: int) -> None:
+    """Write a child's WAIT_RESULT to the descriptor, and keep no copy.
 
     A program chooses its exit status and what it uses. Left in the fork server's memory, those
     would be a message to every later child.
     """
-    address = ctypes.addressof(_remains)
+    address = ctypes.addressof(_wait_result)
     call("wait4", pid, address, 0, address + _RUSAGE_OFFSET)
-    write(descriptor, _remains)
-    ctypes.memset(address, 0, REMAINS.size)
+    write(descriptor, _wait_result)
+    ctypes.memset(address, 0, WAIT_RESULT.size)
 
 
 def forbid_new_privileges() -> None:
@@ -111,8 +111,8 @@ def report_trapped_calls() -> None:
     def on_trap(signal_number: int, info: int, context: int) -> None:
         try:
             _copy(destination, info + _SI_SYSCALL_OFFSET, 4)
-            write(LAST_WORDS_FD, f"\n{TRAP_NOTICE} {number.value}\n".encode())
-            faulthandler.dump_traceback(LAST_WORDS_FD, all_threads=False)
+            write(STDERR_FD, f"\n{TRAP_NOTICE} {number.value}\n".encode())
+            faulthandler.dump_traceback(STDERR_FD, all_threads=False)
         finally:
             _exit(128 + signal_number)
 

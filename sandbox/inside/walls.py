@@ -6,7 +6,7 @@ import resource
 from collections.abc import Callable, Sequence
 
 from sandbox.inside import kernel
-from sandbox.protocol import LAST_WORDS_FD, REPLIES_FD, REQUESTS_FD
+from sandbox.protocol import REPLIES_FD, REQUESTS_FD, STDERR_FD
 
 NOBODY = 65534
 missing: dict[str, str] = {}
@@ -34,14 +34,14 @@ def raise_inherited_walls() -> None:
 
 
 def keep_only_pipes(pipes: Sequence[int]) -> None:
-    # First out of the way, since a pipe may sit on the number that another is to have.
-    requests, replies, last_words = (fcntl.fcntl(fd, fcntl.F_DUPFD, 10) for fd in pipes)
+    # Copied to high numbers first, since one pipe may have the number that another needs.
+    requests, replies, stderr = (fcntl.fcntl(fd, fcntl.F_DUPFD, 10) for fd in pipes)
     os.dup2(requests, REQUESTS_FD)
     os.dup2(replies, REPLIES_FD)
-    os.dup2(last_words, LAST_WORDS_FD)
-    os.dup2(last_words, 1)
+    os.dup2(stderr, STDERR_FD)
+    os.dup2(stderr, 1)
     os.close(0)
-    os.closerange(REPLIES_FD + 1, max(requests, replies, last_words) + 64)
+    os.closerange(REPLIES_FD + 1, max(requests, replies, stderr) + 64)
 
 
 def raise_walls(fork_server_pid: int, memory_bytes: int, bpf: bytes) -> None:

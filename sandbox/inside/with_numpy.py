@@ -42,7 +42,7 @@ def _load(file: Any, mmap_mode: str | None = None, *others: Any, **named: Any) -
 
 
 def _open_table(path: Any, *others: Any, **named: Any) -> Any:
-    """`loadtxt` only asks whether a file exists. Opening it gets the guard's own verdict."""
+    """`loadtxt` only asks whether a file exists. Opening it gives the guard's clearer error."""
     try:
         return _plain_open_table(path, *others, **named)
     except FileNotFoundError:

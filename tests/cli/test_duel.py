@@ -20,11 +20,12 @@ from tests.playing import play, program_of, sandboxed
 from tests.servers import gone, wait_for
 from worker import blocks
 from worker.seats.matches import play_sandboxed
-from worker.seats.parallel import spread
+from worker.seats.parallel import map_in_parallel
 
 QUICK = ("duel", "dice", "house:greedy", "house:random", "--option", "ranks=3", "--seed", 7)
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_on_any_number_of_cores_and_on_the_server(service):
     one, three = (cardhall_json(*QUICK, "--cap", 410, "--cores", cores) for cores in (1, 3))
     assert one == three
@@ -87,7 +88,7 @@ def test_a_terminal_shows_progress_and_no_process_outlives_the_command(how):
     ) as command:
         os.close(terminal)
         assert b"playing the first deals" in os.read(screen, 1000)
-        # Its own fork server, two hands with a fork server each, and at least one bot.
+        # Its own fork server, two parallel processes with a fork server each, and at least one bot.
         tree = psutil.Process(command.pid)
         everyone = wait_for(lambda: len(found := tree.children(recursive=True)) > 5 and found)
         os.killpg(command.pid, how)
@@ -124,6 +125,8 @@ def test_play_gives_one_digest_spread_or_trusted():
 @pytest.mark.parametrize(
     ("trouble", "cause"), [(lambda: os._exit(1), "was killed"), (lambda: 1 / 0, "by zero")]
 )
-def test_a_hand_that_fails_is_reported(fork_servers, trouble, cause):
+def test_a_process_that_fails_is_reported(fork_servers, trouble, cause):
     with pytest.raises((SandboxError, ZeroDivisionError), match=cause):
-        list(spread(lambda piece, _: piece == 2 and trouble(), 5, 2, "rummy", fork_servers))
+        list(
+            map_in_parallel(lambda piece, _: piece == 2 and trouble(), 5, 2, "rummy", fork_servers)
+        )

@@ -10,7 +10,7 @@ import pytest
 
 from referee.errors import FoulError
 from sandbox.host import alarm
-from sandbox.host.alarm import ALARM, LOOK_MS
+from sandbox.host.alarm import ALARM, CHECK_MS
 from tests.commands import PLAIN_BOT
 from tests.playing import play, sandboxed
 from tests.worker.test_isolation import seated, wait_until
@@ -45,20 +45,21 @@ def in_a_fork_while_the_timer_runs(monkeypatch):
 
 
 def with_the_signal_blocked_and_ignored(monkeypatch):
-    ALARM.rest()
+    ALARM.stop()
     signal.signal(signal.SIGURG, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGURG])
     return verdicts()
 
 
 def with_no_timer_to_be_had(monkeypatch):
-    ALARM.rest()
+    ALARM.stop()
     monkeypatch.setattr(alarm, "_SIGEV_THREAD_ID", -1)  # The kernel refuses it.
     monkeypatch.setattr(ALARM, "_set_timer", None)
     assert read_at_once() is None
     return verdicts()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 @pytest.mark.parametrize(
     "way",
@@ -80,7 +81,7 @@ def test_a_bot_that_never_answers_is_stopped(way, monkeypatch):
 def test_an_answer_just_past_the_budget_is_a_foul_though_no_ring_came(fork_servers, monkeypatch):
     late = PLAIN_BOT.replace("return 1", "return sum(range(10**6)) % 2")
     state = seated(bot := sandboxed(fork_servers, late, game_seconds=0.002))
-    ALARM.rest()
+    ALARM.stop()
     monkeypatch.setattr(alarm, "_REPEATING", alarm._STOPPED)
     with pytest.raises(FoulError, match=r"used more than its 0\.002 s"):
         bot.move(state)
@@ -91,7 +92,7 @@ def test_no_ring_cuts_short_the_printing_of_a_result(fork_servers):
     play("rummy", [sandboxed(fork_servers, "greedy"), "random"])
 
     def read_late():
-        time.sleep(3 * LOOK_MS / 1000)
+        time.sleep(3 * CHECK_MS / 1000)
         with open(reading, "rb") as pipe:
             return pipe.read()
 
@@ -109,24 +110,24 @@ def test_it_rings_on_after_a_slow_look_and_keeps_its_horizon_ahead():
     reading, writing = os.pipe()
     looks = []
 
-    def look():
+    def check():
         looks.append("begun")
-        time.sleep(3 * LOOK_MS / 1000)
+        time.sleep(3 * CHECK_MS / 1000)
         looks.append("done")
         if len(looks) == 6:
             os.write(writing, b"!")
 
     started = time.monotonic()
-    assert ALARM.read(reading, 1, look) == b"!"
+    assert ALARM.read(reading, 1, check) == b"!"
     assert looks[:6] == ["begun", "done"] * 3
-    assert ALARM.horizon > started + 9 * LOOK_MS / 1000
+    assert ALARM.time_bound > started + 9 * CHECK_MS / 1000
     os.close(reading)
     os.close(writing)
 
 
 def test_the_timer_stops_when_nobody_waits():
     assert read_at_once() == b"\0"
-    wait_until(lambda: ALARM._rings_in is None)
-    horizon = ALARM.horizon
-    time.sleep(3 * LOOK_MS / 1000)
-    assert ALARM.horizon == horizon
+    wait_until(lambda: ALARM._timer_thread is None)
+    time_bound = ALARM.time_bound
+    time.sleep(3 * CHECK_MS / 1000)
+    assert ALARM.time_bound == time_bound

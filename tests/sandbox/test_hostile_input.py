@@ -105,7 +105,7 @@ WORDS += [b"forbidden system call ", b"999999999", b"0"]
 
 @quick
 @given(st.lists(st.sampled_from(WORDS)).map(b"".join), st.integers(0, 255))
-def test_last_words_cannot_shift_the_blame(words, code):
+def test_stderr_cannot_shift_the_blame(words, code):
     for status in (code << 8, signal.SIGSEGV, signal.SIGSYS, signal.SIGTRAP):
         assert isinstance(exit_cause(status, words), ProgramError)
     for status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):

@@ -50,9 +50,10 @@ def test_a_filter_that_the_kernel_refuses_is_explained(monkeypatch):
         selftest.require_walls()
 
 
+@pytest.mark.slow
 def test_lost_limits_and_a_leaked_variable_are_found(monkeypatch):
     monkeypatch.setattr(selftest, "_MEMORY_BYTES", 2**30)
-    monkeypatch.setattr(Process, "_look", lambda process: None)
+    monkeypatch.setattr(Process, "_check", lambda process: None)
     monkeypatch.setitem(fork_server.FIXED_ENVIRONMENT, "CARDHALL_DATABASE_URL", "secret")
     assert broken() == {"memory cap", "CPU budget", "environment"}
 

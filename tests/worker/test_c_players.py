@@ -81,6 +81,7 @@ def compilations(monkeypatch):
     return seen
 
 
+@pytest.mark.slow
 @each_fixture("refused")
 def test_refused_before_play(fork_servers, aimed, path):
     with pytest.raises(FoulError) as refusal:
@@ -88,6 +89,7 @@ def test_refused_before_play(fork_servers, aimed, path):
     assert_verdict(path, refusal.value)
 
 
+@pytest.mark.slow
 @each_fixture("fouls")
 def test_foul_in_play(fork_servers, aimed, path):
     fouls = fouls_of(sandboxed(fork_servers, aimed(path), game_seconds=0.2))

@@ -77,17 +77,17 @@ import os, sys, referee
 
 def newgame(you, hand):
     frame = sys._getframe()
-    while frame.f_code.co_name != "_obey":
+    while frame.f_code.co_name != "_serve_commands":
         frame = frame.f_back
     remains = [n for n in ("status", "usage") if n in frame.f_locals]
-    remains += filter(None, sys.modules["sandbox.inside.kernel"]._remains.raw)
+    remains += filter(None, sys.modules["sandbox.inside.kernel"]._wait_result.raw)
     print(hasattr(referee, "note"), dict(os.environ), remains, told)
     referee.note = os.environ["NOTE"] = str(hand)
 
 frame = sys._getframe()
-while "order" not in frame.f_locals:
+while "request" not in frame.f_locals:
     frame = frame.f_back
-told = frame.f_locals["order"].log_level, frame.f_locals["order"].log_bytes
+told = frame.f_locals["request"].log_level, frame.f_locals["request"].log_bytes
 """
     player = sandboxed(fork_servers, source + PLAIN_BOT)
     assert play("rummy", [player, "random"]).results.fouls == []
@@ -133,7 +133,7 @@ def powerup(you):
     player.start(Sitting(0, 0, 0, SEED))
     child = player._process
     wait_until(lambda: child._cpu_time() > 0.3)
-    child.allow(0.05)
+    child.set_budget(0.05)
     assert child._deadline < child._cpu_time()
     player.close()
 
@@ -166,8 +166,8 @@ def test_a_kill_from_outside_is_our_fault(fork_servers, victim, number, thinking
 
 
 def test_a_child_that_gets_no_cpu_is_our_fault(fork_servers, monkeypatch):
-    monkeypatch.setattr(process, "_BLOCKED_LOOKS", 2)
-    monkeypatch.setattr(process, "_STARVED_LOOKS", 8)
+    monkeypatch.setattr(process, "_BLOCKED_CHECKS", 2)
+    monkeypatch.setattr(process, "_STARVED_CHECKS", 8)
     state = seated(player := sandboxed(fork_servers, PLAIN_BOT, game_seconds=0.1))
     child = psutil.Process(player._process.pid)
     child.suspend()
@@ -176,6 +176,7 @@ def test_a_child_that_gets_no_cpu_is_our_fault(fork_servers, monkeypatch):
         player.move(state)
 
 
+@pytest.mark.slow
 def test_busy_cores_cost_an_honest_bot_nothing(fork_servers):
     state = seated(player := sandboxed(fork_servers, THINKER, game_seconds=0.15))
     # At a tenth of a core, its thinking takes longer than its budget.
@@ -230,6 +231,7 @@ def test_no_bot_outlives_its_host():
         wait_until(lambda: all(map(is_dead, family)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frozen", [1, 3], ids=["the host", "every process"])
 def test_being_frozen_and_woken_is_no_foul(frozen):
     with host_in_play(f"{THINKER}\ndef newgame(you, hand): print(1)", 0.4) as family:

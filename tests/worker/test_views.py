@@ -57,6 +57,7 @@ def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
     assert longest > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [3, 4, 5])
 def test_tarots_rare_events_arrive_with_their_own_types(seats):
     kinds = set()

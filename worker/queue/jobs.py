@@ -105,7 +105,7 @@ class JobRunner:
             # table it always is.
             is_idle = not lease.table_id and not jobs.has_similar_waiting(session, lease)
         if is_idle:
-            self._fork_servers.cool_down()
+            self._fork_servers.close_idle()
         return held
 
     def _give_back(self, lease: jobs.Lease, error: str | None) -> None:

@@ -19,7 +19,7 @@ class ServerSpec(NamedTuple):
 class ForkServers:
     def __init__(self, games: Sequence[str] = NAMES) -> None:
         self.games = games
-        self._twin: ForkServers | None = None
+        self._second_set: ForkServers | None = None
         self._started: dict[ServerSpec, ForkServer] = {}
 
     def get(self, spec: ServerSpec) -> ForkServer:
@@ -30,20 +30,20 @@ class ForkServers:
             server = self._started[spec] = ForkServer(spec.guest, spec.preload, spec.packages)
         return server
 
-    def twin(self) -> "ForkServers":
-        """Separate fork servers, which lie elsewhere in memory. Kept until `cool_down`."""
-        self._twin = self._twin or ForkServers(self.games)
-        return self._twin
+    def second_set(self) -> "ForkServers":
+        """Separate fork servers, which lie elsewhere in memory. Kept until `close_idle`."""
+        self._second_set = self._second_set or ForkServers(self.games)
+        return self._second_set
 
-    def cool_down(self) -> None:
+    def close_idle(self) -> None:
         """Free the memory of those that the next job is unlikely to need."""
-        if self._twin:
-            self._twin.close()
+        if self._second_set:
+            self._second_set.close()
         for spec in [spec for spec in self._started if not spec.keep_when_idle]:
             self._started.pop(spec).close()
 
     def close(self) -> None:
-        self.cool_down()
+        self.close_idle()
         while self._started:
             self._started.popitem()[1].close()
 

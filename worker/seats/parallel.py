@@ -1,7 +1,7 @@
 """Spreads independent pieces of sandboxed work over cores, and gives the results in order.
 
-Each hand is a fork with fork servers of its own. It dies with its parent, as a fork server and its
-bots do with theirs, so however the command ends, nothing is left.
+Each process is a fork with fork servers of its own. It dies with its parent, as a fork server and
+its bots do with theirs, so however the command ends, nothing is left.
 """
 
 import os
@@ -19,31 +19,31 @@ Work: TypeAlias = Callable[[int, ForkServers], T]
 """Does the piece with this number. What it returns or raises must survive pickling."""
 
 _PIECES_AHEAD = 2
-"""For each hand. This bounds the results that wait in memory for a slow piece before them."""
+"""For each process. This bounds the results that wait in memory for a slow piece before them."""
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def spread(
+def map_in_parallel(
     work: Work[T], pieces: int, cores: int, game: str, fork_servers: ForkServers
 ) -> Generator[T, None, None]:
-    """Close the generator to stop early. One piece or core needs no fork: `fork_servers` serve."""
+    """Close the generator to stop early. One piece or one core needs no new process."""
     if min(pieces, cores) <= 1:
         yield from (work(piece, fork_servers) for piece in range(pieces))
         return
-    hands: dict[Connection, int] = {}
+    pids: dict[Connection, int] = {}
     try:
         for _ in range(min(pieces, cores)):
-            _start_hand(hands, work, game)
-        yield from _in_order(list(hands), pieces)
+            _start_process(pids, work, game)
+        yield from _in_order(list(pids), pieces)
     finally:
-        for pid in hands.values():
+        for pid in pids.values():
             os.kill(pid, signal.SIGKILL)
-        for line, pid in hands.items():
+        for connection, pid in pids.items():
             os.waitpid(pid, 0)
-            line.close()
+            connection.close()
 
 
 def _in_order(idle: list[Connection], pieces: int) -> Generator[Any, None, None]:
@@ -57,10 +57,10 @@ def _in_order(idle: list[Connection], pieces: int) -> Generator[Any, None, None]
                     idle[-1].send(handed_out)
                     busy[idle.pop()] = handed_out
                     handed_out += 1
-                for line in wait(busy):
-                    assert isinstance(line, Connection)
-                    done[busy.pop(line)] = line.recv()
-                    idle.append(line)
+                for connection in wait(busy):
+                    assert isinstance(connection, Connection)
+                    done[busy.pop(connection)] = connection.recv()
+                    idle.append(connection)
         except (EOFError, OSError):
             raise SandboxError("a process that was playing part of the match was killed") from None
         result, error = done.pop(piece)
@@ -69,30 +69,30 @@ def _in_order(idle: list[Connection], pieces: int) -> Generator[Any, None, None]
         yield result
 
 
-def _start_hand(hands: dict[Connection, int], work: Work[Any], game: str) -> None:
+def _start_process(pids: dict[Connection, int], work: Work[Any], game: str) -> None:
     parent, (ours, theirs) = os.getpid(), Pipe()
     # Ctrl-C waits until the fork is on the list, and has left the terminal's process group.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         if (pid := os.fork()) == 0:
-            _be_hand(parent, theirs, work, game)
-        hands[ours] = pid
+            _run_process(parent, theirs, work, game)
+        pids[ours] = pid
     finally:
         theirs.close()
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _be_hand(parent: int, line: Connection, work: Work[Any], game: str) -> NoReturn:
+def _run_process(parent: int, connection: Connection, work: Work[Any], game: str) -> NoReturn:
     try:
         die_with_parent(parent)
         os.setpgid(0, 0)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         fork_servers = ForkServers([game])
         while True:
-            piece = line.recv()
+            piece = connection.recv()
             try:
-                line.send((work(piece, fork_servers), None))
+                connection.send((work(piece, fork_servers), None))
             except Exception as error:
-                line.send((None, error))
+                connection.send((None, error))
     finally:
         os._exit(1)

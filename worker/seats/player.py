@@ -62,7 +62,7 @@ class SandboxedPlayer(BotPlayer):
         self._process = server.spawn(self._limits.memory_bytes + extra_bytes)
         self._running = True
         self._process.listen(self._write_log, log.room)
-        self._process.allow(self._limits.load_seconds)
+        self._process.set_budget(self._limits.load_seconds)
         self._views = ViewPacker()
         try:
             match self._process.exchange(request):
@@ -78,7 +78,7 @@ class SandboxedPlayer(BotPlayer):
         self._views.begin_game()
 
     def _renew_budget(self) -> None:
-        self._process.allow(self._limits.game_seconds)
+        self._process.set_budget(self._limits.game_seconds)
 
     def _inform(self, calls: list[Call]) -> None:
         try:

@@ -27,7 +27,7 @@ _compiler = cache(Compiler)
 
 
 def build_upload(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
-    """Raises FoulError for a fault in the source, and InputError if C cannot be had at all."""
+    """Raises FoulError for a fault in the source, and InputError if there is no compiler."""
     try:
         return _build(game, program, fork_servers, limits)
     except NoCompilerError as error:
@@ -41,7 +41,7 @@ def build_upload(game: Game, program: Program, fork_servers: ForkServers, limits
 def build_accepted(
     game: Game, program: Program, fork_servers: ForkServers, limits: Limits
 ) -> Build:
-    """The player compiled when it was accepted, so a failure now is ours: SandboxError."""
+    """The player compiled when it was accepted, so a failure now raises SandboxError."""
     try:
         return build_upload(game, program, fork_servers, limits)
     except (FoulError, InputError) as error:
@@ -72,10 +72,10 @@ def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Li
     compiler, job = _compiler(), (file, source, headers, limits.c_compile_seconds)
 
     def vet(image: bytes) -> None:
-        order = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
+        request = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
         with closing(fork_servers.get(SERVER).spawn(limits.memory_bytes)) as process:
-            process.allow(limits.load_seconds)
-            process.exchange(order)
+            process.set_budget(limits.load_seconds)
+            process.exchange(request)
 
     preprocessed = b""
     try:

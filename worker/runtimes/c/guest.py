@@ -13,49 +13,49 @@ from sandbox.c.vetting import Mentions, check_calls, check_needs
 from sandbox.errors import ProgramError
 from sandbox.inside import channel
 from worker.runtimes.c.requests import LoadC, Vet
-from worker.runtimes.python.guest import open_outlet
+from worker.runtimes.python.guest import open_log_sink
 from worker.seats.requests import NATIVE_CALL, ORIGIN
 
 _POINTER = "cardhall_{}"
 """What a game's header exports for each callback."""
 _List = c_int * 128
-"""Roomier than any hand, so that a player may use the end of one as scratch space."""
+"""Longer than any hand, so that a player may use the end of one as scratch space."""
 
 
 def serve() -> None:
-    order = channel.receive()
-    if isinstance(order, Vet):
+    request = channel.receive()
+    if isinstance(request, Vet):
         try:
-            _vet(order)
+            _vet(request)
         except ProgramError as error:
             channel.fail(error.kind, error.message)
         channel.answer(None)
         channel.receive()
     else:
-        _answer_requests(order.load.entry, _load(order))
+        _answer_requests(request.load.entry, _load(request))
 
 
-def _vet(order: Vet) -> None:
-    file, mentions = order.file, Mentions(order.preprocessed)
+def _vet(request: Vet) -> None:
+    file, mentions = request.file, Mentions(request.preprocessed)
     check_calls(file, mentions)
-    if not order.image:
+    if not request.image:
         return
-    image = Image(order.image)
-    if any(_POINTER.format(callback.name) not in image.exports for callback in order.callbacks):
-        raise ProgramError("crash", f'{file}: the line #include "{order.header}" is missing')
-    missing = [callback for callback in order.callbacks if callback.name in image.needs]
+    image = Image(request.image)
+    if any(_POINTER.format(callback.name) not in image.exports for callback in request.callbacks):
+        raise ProgramError("crash", f'{file}: the line #include "{request.header}" is missing')
+    missing = [callback for callback in request.callbacks if callback.name in image.needs]
     if problems := [f"{file}: the callback {c} is missing" for c in missing if c.required]:
         raise ProgramError("crash", "; ".join(problems))
     check_needs(file, mentions, sorted(set(image.needs) - {c.name for c in missing}))
 
 
-def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
-    load, outlet = order.load, open_outlet(order.load)
+def _load(request: LoadC) -> dict[str, Callable[..., Any]]:
+    load, sink = request.load, open_log_sink(request.load)
     names = [callback.name for callback in load.callbacks]
 
     def on_message(level: int, text: bytes) -> None:
-        outlet.write(level, text.decode(errors="replace").removesuffix("\n"))
-        program.log_level.value = outlet.level
+        sink.write(level, text.decode(errors="replace").removesuffix("\n"))
+        program.log_level.value = sink.level
 
     def on_fault(kind: str, line: int, text: bytes) -> NoReturn:
         codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
@@ -66,12 +66,12 @@ def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
         channel.fail(kind, f"{place}: {text.decode(errors='replace')} ({doing})")
 
     try:
-        program = LoadedProgram(*order.build, names, order.heap_bytes, on_message, on_fault)
+        program = LoadedProgram(*request.build, names, request.heap_bytes, on_message, on_fault)
     except MemoryError:
         on_fault("memory", 0, b"its static data goes over the memory limit")
     except ValueError as error:
         on_fault("crash", 0, str(error).encode())
-    program.log_level.value = outlet.level
+    program.log_level.value = sink.level
     program.reseed(load.seed)
     program.construct()
     found = {name: program.function_behind(_POINTER.format(name)) for name in names}
@@ -90,7 +90,7 @@ def _load(order: LoadC) -> dict[str, Callable[..., Any]]:
 
 
 def _caller(name: str, function: Callable[..., int]) -> Callable[..., Any]:
-    """A frame that bears the callback's name, for the stack that a dying child writes down."""
+    """Wraps the call in a frame with the callback's name, so that a crash's stack shows it."""
 
     def call(*arguments: Any) -> int:
         return function(*[value if type(value) is int else _List(*value) for value in arguments])

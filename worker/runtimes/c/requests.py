@@ -12,7 +12,7 @@ class Vet(NamedTuple):
     file: str
     preprocessed: bytes
     image: bytes
-    """Empty if it did not compile. A forbidden call may be the reason, and says more."""
+    """Empty if it did not compile. A forbidden call may be the reason, and is the clearer one."""
     header: str
     callbacks: list[Callback]
 

@@ -5,9 +5,9 @@ import sys
 from traceback import walk_stack
 from typing import NoReturn
 
-from referee.bots.blame import foul_at
-from referee.bots.messages import Outlet, PrintStream
+from referee.bots.messages import LogSink, PrintStream
 from referee.bots.runner import Runner
+from referee.bots.tracebacks import foul_at
 from referee.errors import FoulError
 from sandbox.inside import channel, guard, imports
 from sandbox.protocol import MESSAGE
@@ -20,15 +20,15 @@ _LONGEST_MESSAGE = 80_000
 
 def serve() -> None:
     try:
-        order = channel.receive()
-        _answer_requests(_load(order), ViewUnpacker())
+        request = channel.receive()
+        _answer_requests(_load(request), ViewUnpacker())
     except FoulError as foul:
         channel.fail(foul.kind, foul.message, foul.traceback)
 
 
-def open_outlet(order: Load) -> Outlet:
+def open_log_sink(request: Load) -> LogSink:
     """Sends each message at once, so that the last ones before a crash are not lost."""
-    room = order.log_bytes
+    room = request.log_bytes
 
     def write(level: int, text: str) -> None:
         nonlocal room
@@ -36,16 +36,16 @@ def open_outlet(order: Load) -> Outlet:
         channel.send(MESSAGE, [level, text])
         room -= len(text) + 1
         if room < 0:
-            outlet.level = 0
+            sink.level = 0
 
-    outlet = Outlet(order.log_level, write)
-    return outlet
+    sink = LogSink(request.log_level, write)
+    return sink
 
 
-def _load(order: Load) -> Runner:
+def _load(request: Load) -> Runner:
     imports.import_through_host()
-    runner = Runner(order.program, ROOT, open_outlet(order), PrintStream())
-    runner.trace_returns = order.trace_returns
+    runner = Runner(request.program, ROOT, open_log_sink(request), PrintStream())
+    runner.trace_returns = request.trace_returns
     importer = runner.importer
     for namespace, values in runner.overrides:
         namespace.update(values)
@@ -59,18 +59,18 @@ def _load(order: Load) -> Runner:
     def source_text(file: str) -> str:
         return importer.text(file) if importer.owns(file) else ""
 
-    guard.install(order.program.files, ROOT, forbid, source_text)
-    runner.find_entry(order.callbacks, order.entry)
+    guard.install(request.program.files, ROOT, forbid, source_text)
+    runner.find_entry(request.callbacks, request.entry)
     os.chdir(importer.search_path[0])
     for name in importer.shadowed_names():
         del sys.modules[name]
     sys.meta_path.insert(1, importer)
     imports.check_imports(
         f"{ROOT}/",
-        ["referee", "numpy"] if order.program.mentions_numpy else ["referee"],
+        ["referee", "numpy"] if request.program.mentions_numpy else ["referee"],
         lambda name: name in importer.loaded or importer.find_spec(name, None) is not None,
     )
-    defined = runner.load(order.callbacks, order.seed)
+    defined = runner.load(request.callbacks, request.seed)
     channel.answer([runner.entry, defined])
     return runner
 
