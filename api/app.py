@@ -1,4 +1,4 @@
-"""Puts the site together."""
+"""Builds the Flask application."""
 
 import io
 import json
@@ -24,7 +24,7 @@ from ladder.storage.database import Database
 from referee.games import NAMES, get_game
 
 _SMALL_BODY_BYTES = 64 * 1024
-"""The most for any body but an upload's, and what an upload's form may add to its file."""
+"""The limit on every body except an upload, whose form may exceed the file by this much."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -33,7 +33,7 @@ _HEADERS = {
 
 
 class _Id(IntegerConverter):
-    """Short enough for a database's integers."""
+    """Matches only numbers that fit the database's integers."""
 
     regex = r"[0-9]{1,15}"
 
@@ -50,7 +50,7 @@ class _Json(DefaultJSONProvider):
 
 class _Request(Request):
     def _get_file_stream(self, *details: Any, **more: Any) -> io.BytesIO:
-        return io.BytesIO()  # An upload is small, and the disk may be full.
+        return io.BytesIO()  # Keep uploads in memory: they are small, and the disk may be full.
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -79,7 +79,7 @@ def create_app(settings: Settings) -> APIFlask:
         MAX_CONTENT_LENGTH=settings.limits.upload_bytes + _SMALL_BODY_BYTES,
     )
     app.url_map.converters["int"] = _Id
-    context.attach(app, settings, Database(settings, asker=visitor_id))
+    context.attach(app, settings, Database(settings, current_user_id=visitor_id))
     errors.attach(app)
     logins.init_app(app)
     app.before_request(_limit_small_bodies)

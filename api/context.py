@@ -41,13 +41,13 @@ def reader() -> Session:
 
 
 def page_of(query: Select[T], page: int, size: int) -> tuple[list[T], bool]:
-    """The rows of a page, and whether more follow. Nothing is counted, so history costs nothing."""
+    """Returns one page of rows, and whether more follow. It avoids a slow count of all rows."""
     rows = list(reader().scalars(query.offset((page - 1) * size).limit(size + 1)))
     return rows[:size], len(rows) > size
 
 
 def game_at(name: str) -> Game:
-    """A game named in an address, where an unknown one means that there is no such place."""
+    """Returns the game that a URL names. An unknown name gives 404."""
     try:
         return get_game(name)
     except InputError as error:

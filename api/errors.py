@@ -12,9 +12,9 @@ from werkzeug.exceptions import BadRequest, HTTPException
 from api.context import settings
 from ladder.errors import (
     ConflictError,
+    ForbiddenError,
     NotFoundError,
     NotSignedInError,
-    NotYoursError,
     TooLargeError,
     TooManyError,
 )
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _JSON_PATHS = ("/api/", "/healthz")
 _STATUSES: dict[type, int] = {
     NotSignedInError: 401,
-    NotYoursError: 403,
+    ForbiddenError: 403,
     NotFoundError: 404,
     ConflictError: 409,
     TooLargeError: 413,
@@ -39,11 +39,11 @@ def attach(app: APIFlask) -> None:
     app.register_error_handler(InputError, lambda error: _answer(status_of(error), str(error)))
     app.register_error_handler(HTTPError, _invalid_fields)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(DBAPIError, _database_away)
+    app.register_error_handler(DBAPIError, _database_unavailable)
 
 
 def status_of(error: InputError) -> int:
-    """Also sees to the Retry-After that goes with a 429, whoever writes the answer."""
+    """Returns the error's HTTP status. For a 429, it also adds Retry-After to the response."""
     if isinstance(error, TooManyError):
         after_this_request(partial(_retry_after, error.wait_seconds))
     return _STATUSES.get(type(error), 422)
@@ -91,7 +91,7 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _database_away(error: DBAPIError) -> Any:
+def _database_unavailable(error: DBAPIError) -> Any:
     if not (trouble := outage(error)):
         raise error
     log.error("the database is not available: %s", cause(error))

@@ -1,4 +1,4 @@
-"""Who is asking: by token on the JSON routes, by cookie on the pages."""
+"""Identifies the visitor: by a token on the JSON routes, and by a cookie on the pages."""
 
 import ipaddress
 import secrets
@@ -9,17 +9,17 @@ from flask_login import LoginManager, UserMixin, current_user
 from api.context import API, database, reader
 from ladder.accounts import admission
 from ladder.accounts.accounts import SUSPENDED, token_owner
-from ladder.accounts.credentials import stamp
+from ladder.accounts.credentials import password_fingerprint
 from ladder.accounts.models import User
 from ladder.bots.models import Bot
-from ladder.errors import NotSignedInError, NotYoursError
+from ladder.errors import ForbiddenError, NotSignedInError
 
 logins = LoginManager()
 
 
 class Login(UserMixin):  # type: ignore[misc]
     def __init__(self, user: User) -> None:
-        self.id, self.user = f"{user.id} {stamp(user)}", user
+        self.id, self.user = f"{user.id} {password_fingerprint(user)}", user
 
 
 @logins.user_loader  # type: ignore[untyped-decorator]
@@ -49,7 +49,7 @@ def _token_holder() -> User | None:
     if scheme.lower() != "bearer" or not (user := token_owner(reader(), token.strip())):
         raise NotSignedInError(f"the token is not valid; POST {API}/tokens gives a new one")
     if user.suspended:
-        raise NotYoursError(SUSPENDED)
+        raise ForbiddenError(SUSPENDED)
     return user
 
 
@@ -63,12 +63,12 @@ def signed_in() -> User:
 
 
 def confirmed(password: str) -> User:
-    """For changes that a stolen token or an unattended browser must not be enough for."""
+    """Checks the password again, so that a stolen token or an unattended browser is not enough."""
     return admission.sign_in(database(), address(), signed_in().name, password)
 
 
 def address() -> str:
-    """Whom limits count a stranger as. One IPv6 subscriber has a whole /64."""
+    """The address that rate limits count against. For IPv6 it is the subscriber's whole /64."""
     try:
         found = ipaddress.ip_address(request.remote_addr or "")
     except ValueError:
@@ -85,5 +85,5 @@ def owns(bot: Bot) -> bool:
 
 def require_owner(bot: Bot) -> Bot:
     if signed_in().id != bot.owner_id:
-        raise NotYoursError(f"only the owner of bot {bot.id} may do that")
+        raise ForbiddenError(f"only the owner of bot {bot.id} may do that")
     return bot

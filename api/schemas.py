@@ -10,7 +10,7 @@ Whole = Annotated[int, Field(ge=-(10**15), lt=10**15)]
 
 
 class Request(BaseModel):
-    # A mistyped field would otherwise pass for one left out.
+    # Otherwise a mistyped field would be ignored without a word.
     model_config = ConfigDict(extra="forbid")
 
 

@@ -22,7 +22,7 @@ def run_site(settings: Settings, listener: socket.socket, tie_to: Callable[[int]
         # The sync worker closes on an unread body, so a client would never see its 413.
         "worker_class": "gthread",
         "threads": _THREADS,
-        "preload_app": True,  # The web processes then share it. It connects at its first request.
+        "preload_app": True,  # The web processes share its memory, and connect after the fork.
         "graceful_timeout": 2,
         "control_socket_disable": True,
         "forwarded_allow_ips": "",

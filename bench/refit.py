@@ -41,9 +41,9 @@ def main() -> None:
         ladder.ratings = fit_tallies(tallies, ANCHOR)
     with timed("ranks"):
         rank_ranges(ladder.ratings)
-    entrants, restless = ladder.entrants(), Policy(seats, rest_width=0, rest_deals=10**9)
+    candidates, restless = ladder.candidates(), Policy(seats, rest_width=0, rest_deals=10**9)
     with timed("scheduling 4 matches"):
-        next_pairings(entrants, ladder.met, ANCHOR, restless, 4, random.Random(0))
+        next_pairings(candidates, ladder.met, ANCHOR, restless, 4, random.Random(0))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     print(f"peak memory of the whole process: {peak / 1e6:.0f} MB")
 

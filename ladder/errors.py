@@ -8,7 +8,7 @@ class NotFoundError(InputError):
 
 
 class ConflictError(InputError):
-    """Valid in itself, but not as things now stand."""
+    """The request is valid, but the current state does not allow it."""
 
 
 class TooLargeError(InputError):
@@ -19,7 +19,7 @@ class NotSignedInError(InputError):
     pass
 
 
-class NotYoursError(InputError):
+class ForbiddenError(InputError):
     pass
 
 

@@ -66,7 +66,10 @@ class Settings(BaseSettings):
         return Limits.from_environment()
 
     def data_folder(self) -> Path:
-        """Made on first use, for its owner alone, since it holds everyone's source."""
+        """Creates the folder on first use.
+
+        Only its owner may read it, as it holds everyone's source.
+        """
         folder = self.data.absolute()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -107,7 +110,10 @@ def load_settings(**given: Any) -> Settings:
 
 
 def _refuse_misspellings() -> None:
-    """A name that is like none of ours may be another program's, and passes."""
+    """Refuses a variable that is close to a setting's name.
+
+    Others may belong to another program.
+    """
     known = [*Settings.model_fields, *(field.name for field in fields(Limits))]
     for variable in os.environ:
         name = variable.removeprefix("CARDHALL_").lower()

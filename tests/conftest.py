@@ -106,7 +106,7 @@ def client(app, database):
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    """One `cardhall serve` with its defaults, for the tests that do it no harm."""
+    """One `cardhall serve` with its defaults, shared by the tests that leave it running."""
     with Service(tmp_path_factory.mktemp("service")) as started:
         yield started
 

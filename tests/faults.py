@@ -1,4 +1,4 @@
-"""The faults that every set-up must come through, and the audit that follows each."""
+"""The faults that every deployment must survive, and the audit that follows each."""
 
 import signal
 from collections import Counter

@@ -26,13 +26,13 @@ def wait_for(condition, seconds=90):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, "timed out"
         time.sleep(0.05)
     return value
 
 
 def require(found, package):
-    """A developer may lack a server or a browser. CI may not."""
+    """Skips the test if a server or a browser is missing. In CI that is a failure."""
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             f"needs the system package {package}"
@@ -184,7 +184,7 @@ class Postgres:
         wait_for(lambda: self.run("pg_isready", "-h", self.folder) == 0)
 
     def stop(self):
-        """As a crash does: the next start has to recover."""
+        """Stops it as a crash would, so the next start has to recover."""
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
 

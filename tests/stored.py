@@ -71,7 +71,7 @@ def finish(database, match_id, fouls=()):
 
 
 def work(database, settings):
-    """Do the waiting jobs in the real sandbox. Gives their number."""
+    """Runs the waiting jobs in the real sandbox, and returns how many there were."""
     with database.read() as session:
         waiting = list(session.scalars(select(Job.id)))
     with closing(JobRunner(settings)) as runner:
@@ -86,7 +86,7 @@ def waiting_matches(database):
 
 
 def set_aside(database, match_id):
-    """Fail a match as a server does that cannot play it."""
+    """Marks a match as failed, as the server does after its last attempt."""
     with database.write() as session:
         spent = {"attempts": 99, "held_until": 0, "error": "no fork server"}
         session.execute(update(Job).where(Job.match_id == match_id).values(spent))
@@ -99,6 +99,6 @@ def pass_deadline(database, contest_id=1):
 
 
 def twice_at_once(function, *arguments):
-    """As two schedulers would."""
+    """Calls the function from two threads at once, as two schedulers would."""
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: function(*arguments), range(2)))

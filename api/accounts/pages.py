@@ -19,12 +19,12 @@ _ROWS = 25
 
 
 @routes.get("/account")
-def account(**news: object) -> ResponseReturnValue:
+def account(**notices: object) -> ResponseReturnValue:
     page = number_in_address("page", 1, least=1)
     rows, more = page_of(credentials.tokens_of(signed_in()), page, _ROWS)
     tokens = list(map(present_token, rows))
-    text = render_template("accounts/account.html", tokens=tokens, page=page, more=more, **news)
-    error = news.get("error")
+    text = render_template("accounts/account.html", tokens=tokens, page=page, more=more, **notices)
+    error = notices.get("error")
     status = status_of(error) if isinstance(error, InputError) else 200
     return text, status, {"Cache-Control": "no-store"}
 
@@ -38,7 +38,7 @@ def make_token() -> ResponseReturnValue:
         token = accounts.issue_token(database(), user, request.form.get("label", ""))
     except InputError as error:
         return account(error=error)
-    return _afresh(new_token=token)
+    return _account_after_change(new_token=token)
 
 
 @routes.post("/account/tokens/<int:token_id>/revoke")
@@ -56,7 +56,7 @@ def change_password() -> ResponseReturnValue:
     except InputError as error:
         return account(error=error)
     login_user(Login(user))
-    return _afresh(password_changed=True)
+    return _account_after_change(password_changed=True)
 
 
 @routes.post("/account/delete")
@@ -71,6 +71,6 @@ def delete() -> ResponseReturnValue:
     return redirect("/", 303)
 
 
-def _afresh(**news: object) -> ResponseReturnValue:
-    reader().rollback()  # Its view of the database is from before the change.
-    return account(**news)
+def _account_after_change(**notices: object) -> ResponseReturnValue:
+    reader().rollback()  # The reader's transaction began before the change.
+    return account(**notices)

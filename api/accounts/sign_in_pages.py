@@ -55,6 +55,6 @@ def _credentials_form(
             error
         )
     login_user(Login(user))
-    # Only a path of this site, or the form could be used to send people anywhere.
+    # Redirect only within this site, so that a link to the form cannot send people elsewhere.
     onward = request.args.get("next", "")
     return redirect(onward if re.fullmatch(r"(/[\w-]+)+", onward, re.ASCII) else "/", 303)

@@ -1,4 +1,4 @@
-"""/metrics. Every figure comes from the database, so any one web process speaks for them all."""
+"""Serves /metrics. The figures come from the database, so every web process gives the same ones."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -11,7 +11,7 @@ from api.identity import signed_in
 from ladder.accounts.accounts import ADMIN
 from ladder.admin.health import health
 from ladder.admin.moderation import retry_failed
-from ladder.errors import NotYoursError
+from ladder.errors import ForbiddenError
 from ladder.jobs.models import Job
 from ladder.matches.models import FAILED, StoredMatch
 
@@ -23,7 +23,7 @@ _ROWS = 50
 @routes.before_request
 def _require_admin() -> None:
     if ADMIN not in signed_in().roles:
-        raise NotYoursError("this is for admins alone")
+        raise ForbiddenError("this is for admins alone")
 
 
 @routes.get("/admin")

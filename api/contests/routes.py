@@ -21,7 +21,7 @@ from api.downloads import download
 from api.identity import signed_in
 from api.matches.present import present_match
 from api.matches.schemas import MatchList
-from api.ratings.present import board_page
+from api.ratings.present import leaderboard_page
 from api.ratings.schemas import BoardPaging, Leaderboard
 from api.schemas import Paging, paged
 from ladder.contests import contests, downloads, finals
@@ -105,7 +105,7 @@ def resume_final(contest_id: int) -> ContestOut:
 @routes.output(Leaderboard)
 def get_practice_board(contest_id: int, paging: BoardPaging) -> Leaderboard:
     """The practice leaderboard, which has no bearing on the final"""
-    return board_page(get_contest(reader(), contest_id).ladder, paging)
+    return leaderboard_page(get_contest(reader(), contest_id).ladder, paging)
 
 
 @routes.get("/contests/<int:contest_id>/matches")

@@ -28,7 +28,7 @@ _FOLDER = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.pa
 class Text(NamedTuple):
     title: str
     sections: list[tuple[str, str]]
-    """The anchor and the heading of each."""
+    """The anchor and the heading of each section."""
     html: Markup
 
 
@@ -77,7 +77,10 @@ def _words(inline: Token) -> str:
 
 
 def _relinked(token: Token, name: str) -> Token:
-    """A link to another page leads to it here. One to any other file of the project is dropped."""
+    """Points a link at the manual's page on this site.
+
+    A link to any other file loses its target.
+    """
     path, mark, anchor = str(token.attrs.get("href", "")).partition("#")
     if path and "://" not in path:
         target = posixpath.normpath(posixpath.join(name, "..", path)).removesuffix(".md")

@@ -92,7 +92,7 @@ def _kind(schema: Json) -> str:
 
 
 def _named(schema: Json) -> str:
-    """The name of the shape that this is, may be or is a list of."""
+    """The name of the schema that this one refers to: directly, in a union or as a list's item."""
     if "$ref" in schema:
         return str(schema["$ref"].rpartition("/")[2])
     inner = [schema["items"]] if "items" in schema else schema.get("anyOf", ())

@@ -28,6 +28,6 @@ def present_opponent(meeting: Meeting) -> Opponent:
     )
 
 
-def board_page(ladder: str, paging: BoardPaging) -> Leaderboard:
+def leaderboard_page(ladder: str, paging: BoardPaging) -> Leaderboard:
     rows, more = page_of(leaderboard(ladder), paging.page, paging.per_page)
     return Leaderboard(entries=list(map(present_board_entry, rows)), **paged(paging, more))

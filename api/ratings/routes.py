@@ -2,7 +2,7 @@
 
 from api.blueprints import MAIN_TAG, json_blueprint
 from api.context import game_at, page_of, reader
-from api.ratings.present import board_page, present_opponent
+from api.ratings.present import leaderboard_page, present_opponent
 from api.ratings.schemas import BoardPaging, HeadToHead, Leaderboard
 from api.schemas import Paging, paged
 from ladder.bots import bots
@@ -26,4 +26,4 @@ def list_opponents(bot_id: int, paging: Paging) -> HeadToHead:
 @routes.output(Leaderboard)
 def get_leaderboard(game: str, paging: BoardPaging) -> Leaderboard:
     """A game's active bots, the best first"""
-    return board_page(game_at(game).name, paging)
+    return leaderboard_page(game_at(game).name, paging)

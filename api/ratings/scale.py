@@ -9,7 +9,7 @@ from api.bots.schemas import Rated
 _STEPS = (10, 20, 50, 100, 200, 250, 500, 1000, 2000)
 _MOST_STEPS = 6
 _WIDEST_MARGIN = 100
-"""An interval may stretch the axis by this much. A newcomer's would squeeze all the others."""
+"""The most Elo that an interval adds to the axis. A new bot's wide one would squeeze the rest."""
 
 
 class Scale(NamedTuple):
@@ -28,5 +28,5 @@ class Scale(NamedTuple):
         return range(math.ceil(self.low / step) * step, math.floor(self.high) + 1, step)
 
     def at(self, elo: float) -> float:
-        """In percent of the axis, and never off it."""
+        """The position along the axis in percent, clamped to 0 to 100."""
         return round(100 * min(max((elo - self.low) / (self.high - self.low), 0), 1), 1)

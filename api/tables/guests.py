@@ -1,4 +1,4 @@
-"""Who is at a table: a token's holder, or a browser with an account or a guest's secret."""
+"""Identifies a person at a table, by their token, their sign-in cookie or their guest cookie."""
 
 import hashlib
 import secrets
@@ -22,7 +22,7 @@ def person() -> Person:
         return Person(visitor_id(), _hashed(request.cookies.get(_COOKIE)))
     if "Authorization" in request.headers or "X-CSRFToken" not in request.headers:
         return Person(visitor_id())
-    # Cookies count only beside the page's own token, which a forged request cannot have.
+    # Trust the cookies only with a valid CSRF token, which a forged request cannot have.
     try:
         validate_csrf(request.headers["X-CSRFToken"])
     except ValidationError:
@@ -32,7 +32,7 @@ def person() -> Person:
 
 
 def as_guest(response: Response) -> Person:
-    """The page's visitor, who is given a guest's secret through `response` if need be."""
+    """Returns the visitor. One who is not signed in gets a guest cookie on `response`."""
     if visitor_id():
         return person()
     secret = request.cookies.get(_COOKIE) or secrets.token_urlsafe(24)

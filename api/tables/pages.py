@@ -28,7 +28,7 @@ _ROWS = 25
 
 
 def _bots(game: str) -> list[dict[str, object]]:
-    """The house's first, then the visitor's own."""
+    """The bots that can take a seat: house bots first, then the visitor's own, then the rest."""
     bots = reader().scalars(select(Bot).where(Bot.ladder == game, Bot.status == ACTIVE))
     ordered = sorted(bots, key=lambda b: (not b.is_house, b.owner_id != visitor_id(), b.id))
     return [
@@ -122,7 +122,7 @@ def _join_page(
         error=error,
     )
     response = make_response(page)
-    as_guest(response)  # Given now, so that a double click on the form takes one seat.
+    as_guest(response)  # Set the cookie now, so that a double click takes only one seat.
     return response
 
 
@@ -144,7 +144,7 @@ def replay(table_id: int) -> str:
 
 @routes.get("/tables/<int:table_id>/game")
 def game(table_id: int) -> Response:
-    """For the viewer alone, so its shape may change."""
+    """Only the replay viewer calls this, so the format may change."""
     return jsonify(_chosen_game(table_id)[1])
 
 

@@ -14,7 +14,7 @@ _POLL = re.compile(rf"GET {API}/tables/([0-9]{{1,15}})\?(?:since=[0-9]+&)?after=
 
 
 class TablePolls:
-    """It asks for no identity: a revision is a secret of those who were shown the table."""
+    """Needs no authentication, because only people who were shown a table know its revision."""
 
     def __init__(self, site: WSGIApplication, database: Database) -> None:
         self._site, self._database = site, database
@@ -31,4 +31,4 @@ class TablePolls:
             with self._database.engine.connect() as connection:
                 return is_unchanged(connection, table_id, revision)
         except SQLAlchemyError:
-            return False  # The site will say what is wrong.
+            return False  # Flask then handles the request, and reports the error.

@@ -12,7 +12,7 @@ from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import PROTOCOL, Board, boards_of, names_at
 from referee.tabletop import as_json, position
 
-_MOVES_TOLD = 16
+_MOVES_DESCRIBED = 16
 _MOST_FRAMES = 14
 
 
@@ -53,7 +53,7 @@ def _from_seat(table: StoredTable, board: Board, seat: Seat, since: int | None) 
     for at, state, move in board.moments(seat):
         if since is not None and at > max(since, step - _MOST_FRAMES):
             frames.append({"step": at, "position": position(state, you)})
-        if at >= step - _MOVES_TOLD:
+        if at >= step - _MOVES_DESCRIBED:
             words = state.describe(move) if state.seat == you else state.describe_to_others(move)
             told.append({"step": at + 1, "seat": state.seat, "words": words})
     return {

@@ -146,7 +146,7 @@ def back_up(file: Path, data: Path | None) -> None:
 @data_option
 def restore(file: Path, replace: bool, data: Path | None) -> None:
     """Fill a database, SQLite or PostgreSQL, from a backup."""
-    with closing(Database(load_settings(data=data))) as database, database.explaining():
+    with closing(Database(load_settings(data=data))) as database, database.reporting_errors():
         backup.restore(database, file, replace)
     say(f"Restored {file}.")
 
@@ -160,6 +160,6 @@ def opened_database(data: Path | None) -> Iterator[Database]:
             f"{settings.data} holds no database; give the server's folder with --data, "
             "or set CARDHALL_DATABASE_URL"
         )
-    with closing(Database(settings)) as database, database.explaining():
+    with closing(Database(settings)) as database, database.reporting_errors():
         database.migrate()
         yield database

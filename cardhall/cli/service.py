@@ -16,7 +16,7 @@ _workers = click.option("--workers", type=int, metavar="N", help="[default: one 
 
 def _run(parts: set[str], given: dict[str, Any]) -> None:
     require_linux()
-    # Before NumPy loads: its thread pool would be idle weight, and threads do not survive a fork.
+    # Before NumPy loads: its thread pool would go unused, and threads do not survive a fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from cardhall.service.launch import launch
     from ladder.settings import load_settings

@@ -29,13 +29,13 @@ from worker.queue.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
 
-_HANDOVER_SECONDS = 3
-"""How long a service that was just killed may take to let go of its folder."""
+_LOCK_WAIT_SECONDS = 3
+"""How long a service that was just killed may take to release the lock on its folder."""
 
 
 def launch(settings: Settings, parts: set[str]) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.raiseExceptions = False  # A log on a full disk loses lines, and nothing more.
+    logging.raiseExceptions = False  # On a full disk, drop log lines and carry on.
     for chatty in ("alembic", "celery", "kombu"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
     if settings.broker_url:
@@ -46,7 +46,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
             log.info("the sandbox goes without one added wall, %s: %s", wall.name, wall.detail)
     with ExitStack() as stack:
         if "broker" in parts:
-            stack.enter_context(_sole_use_of_folder(settings))
+            stack.enter_context(_lock_data_folder(settings))
         listener = stack.enter_context(_listen(settings)) if "api" in parts else None
         _prepare_database(settings, parts)
         private_broker = "broker" in parts and not settings.broker_url
@@ -67,7 +67,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
             supervisor.start("tables", partial(run_worker, settings, [TABLES]))
             for _ in range(settings.workers):
                 supervisor.start("worker", partial(run_worker, settings))
-        say(f"Cardhall is {_whereabouts(listener, parts)}. Ctrl-C stops it.")
+        say(f"Cardhall is {_status_text(listener, parts)}. Ctrl-C stops it.")
         supervisor.watch()
 
 
@@ -81,7 +81,7 @@ def _warn_of_unshared_settings(settings: Settings, parts: set[str]) -> None:
 
 
 def _prepare_database(settings: Settings, parts: set[str]) -> None:
-    with closing(Database(settings)) as database, database.explaining():
+    with closing(Database(settings)) as database, database.reporting_errors():
         if parts == {"worker"}:
             # A worker of another version must change neither the schema nor the house bots.
             database.schema()
@@ -94,7 +94,7 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
             refit(database, game)
 
 
-def _whereabouts(listener: socket.socket | None, parts: set[str]) -> str:
+def _status_text(listener: socket.socket | None, parts: set[str]) -> str:
     if listener is None:
         return f"running its {' and '.join(parts)}"
     host, port = listener.getsockname()[:2]
@@ -102,7 +102,9 @@ def _whereabouts(listener: socket.socket | None, parts: set[str]) -> str:
 
 
 def _listen(settings: Settings) -> socket.socket:
-    """Bound here, so that a port in use is one clear line and a restarted site keeps its queue."""
+    """Binds in the supervisor, so that a port in use gives one clear error, and connections wait
+    while the site restarts.
+    """
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         return socket.create_server((settings.host, settings.port), family=family, backlog=1024)
@@ -115,9 +117,9 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 @contextmanager
-def _sole_use_of_folder(settings: Settings) -> Iterator[None]:
+def _lock_data_folder(settings: Settings) -> Iterator[None]:
     with (settings.data_folder() / "serve.lock").open("w") as lock:
-        deadline = time.monotonic() + _HANDOVER_SECONDS
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
         while True:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,4 +1,4 @@
-"""Loads, before the service forks, what each part would otherwise load for itself alone."""
+"""Imports modules before the service forks, so that its processes share their memory."""
 
 import ctypes
 import gc
@@ -17,7 +17,7 @@ _LATE_IMPORTS = """
 
 def warm_up() -> None:
     for name in _LATE_IMPORTS:
-        with suppress(ImportError):  # A library may move one; that costs only memory.
+        with suppress(ImportError):  # If a library has moved one, that only costs memory.
             import_module(name)
     gc.collect()
     with suppress(AttributeError):  # Only glibc has it.

@@ -20,7 +20,11 @@ _START_SECONDS = 30
 
 @contextmanager
 def socket_path(settings: Settings) -> Iterator[Path]:
-    """In the data folder if that path fits a socket and an address; else linked from there."""
+    """The path of Redis's socket.
+
+    It is in the data folder, unless that path is too long for a socket or unfit for a URL. Then the
+    folder holds a link to it.
+    """
     path = redis_socket(settings)
     path.unlink(missing_ok=True)
     with ExitStack() as cleanup:
@@ -32,7 +36,7 @@ def socket_path(settings: Settings) -> Iterator[Path]:
 
 
 def start_redis(supervisor: Supervisor, path: Path) -> None:
-    """Does nothing if there is no such program. It saves nothing: the database is the truth."""
+    """Starts Redis if it is installed. Redis saves nothing, since all jobs are in the database."""
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if program is None:
         return

@@ -39,11 +39,11 @@ class Supervisor:
     def start(self, name: str, run: Callable[[], None]) -> None:
         supervisor = os.getpid()
         if (pid := os.fork()) == 0:
-            _be_part(supervisor, name, run)
+            _run_part(supervisor, name, run)
         self._parts[pid] = name, run
 
     def watch(self) -> None:
-        """Start again whatever dies, until told to stop."""
+        """Restarts any part that dies, until a stop signal arrives."""
         while signal.sigwait(self._stop_signals | {signal.SIGCHLD}) == signal.SIGCHLD:
             ended = self._reap(list(self._parts))
             for name, _ in ended:
@@ -73,7 +73,7 @@ class Supervisor:
         return [self._parts.pop(pid) for pid in pids if os.waitpid(pid, os.WNOHANG)[0]]
 
 
-def _be_part(supervisor: int, name: str, run: Callable[[], None]) -> NoReturn:
+def _run_part(supervisor: int, name: str, run: Callable[[], None]) -> NoReturn:
     status = 1
     try:
         die_with_parent(supervisor)

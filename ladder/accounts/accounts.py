@@ -23,7 +23,7 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def checked_name(name: str, what: str) -> str:
-    """A user's or a bot's name, which must be fit to stand in an address."""
+    """Normalises a user's or a bot's name, and checks that it can be part of a URL."""
     name = unicodedata.normalize("NFKC", name[:200]).strip()
     if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"\w([\w.-]| (?! ))*", name):
         raise InputError(

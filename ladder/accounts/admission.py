@@ -1,18 +1,18 @@
-"""Signing up and in as strangers do: by the server's policy, and within its limits."""
+"""Signing up and in over the web, where the registration policy and the rate limits apply."""
 
 import hashlib
 import secrets
 
 from ladder.accounts import accounts, throttle
 from ladder.accounts.models import User
-from ladder.errors import NotYoursError
+from ladder.errors import ForbiddenError
 from ladder.storage.database import Database
 
 
 def sign_up(database: Database, address: str, name: str, password: str, code: str) -> User:
     settings = database.settings
     if settings.registration == "closed":
-        raise NotYoursError("sign-up is closed; ask whoever runs this server for an account")
+        raise ForbiddenError("sign-up is closed; ask whoever runs this server for an account")
     with database.write() as session:
         throttle.spend(session, "sign_ups", address)
     wanted = settings.invite_code.get_secret_value()
@@ -20,23 +20,23 @@ def sign_up(database: Database, address: str, name: str, password: str, code: st
         _hash(code.strip()), _hash(wanted)
     ):
         cause = "that invite code is wrong" if code else "sign-up takes an invite code"
-        raise NotYoursError(f"{cause}; ask whoever runs this server")
+        raise ForbiddenError(f"{cause}; ask whoever runs this server")
     return accounts.sign_up(database, name, password)
 
 
 def sign_in(database: Database, address: str, name: str, password: str) -> User:
-    """Guesses count for one name from one address, so nobody is locked out from elsewhere."""
+    """Wrong passwords count for each name and address, so a stranger cannot lock a user out."""
     with database.write() as session:
         user = accounts.find_user(session, name)
         guesser = f"{user.id if user else _hash(name)} {address}"
         throttle.spend(session, "sign_ins", address)
-        # Spent first and forgiven later, or guesses made all at once would all be answered.
+        # Count the attempt before checking it. Otherwise parallel guesses would pass the limit.
         throttle.spend(session, "wrong_passwords", guesser)
     user = accounts.sign_in(database, name, password)
     with database.write() as session:
-        throttle.forgive(session, "wrong_passwords", guesser)
+        throttle.reset(session, "wrong_passwords", guesser)
     if user.suspended:
-        raise NotYoursError(accounts.SUSPENDED)
+        raise ForbiddenError(accounts.SUSPENDED)
     return user
 
 

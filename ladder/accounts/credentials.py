@@ -12,7 +12,7 @@ from ladder.storage.database import Database
 
 
 def set_password(database: Database, user_id: int, password: str) -> User:
-    """Whoever knew the old one loses every token and every signed-in browser."""
+    """Also revokes every token and signs out every browser."""
     hashed = hash_password(password)
     with database.write() as session:
         user = session.get_one(User, user_id)
@@ -21,8 +21,8 @@ def set_password(database: Database, user_id: int, password: str) -> User:
     return user
 
 
-def stamp(user: User) -> str:
-    """A cookie holds this, and so is good for only as long as the password."""
+def password_fingerprint(user: User) -> str:
+    """The sign-in cookie holds this value, so a change of password makes the cookie invalid."""
     return hashlib.sha256(f"cookie {user.password_hash}".encode()).hexdigest()[:32]
 
 

@@ -1,4 +1,4 @@
-"""Deletes an account. Its matches stay, under no name, since others' ratings rest on them."""
+"""Deletes an account. Its matches stay, without its name, as other bots' ratings depend on them."""
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -8,30 +8,14 @@ from ladder.admin.moderation import withdraw
 from ladder.bots.models import Bot, Upload
 from ladder.contests.models import Entrant
 from ladder.matches.models import Entry
-from ladder.tables.erasure import forget_at_tables
-
-# A test fails for a table that is in neither list.
-ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
-KEPT = {
-    "matches": "others played in them",
-    "records": "they hold moves and bots' names, and no source",
-    "totals": "ratings rest on them",
-    "meetings": "they are the opponents' results too",
-    "ratings": "they are numbers",
-    "duels": "the other bot's owner may read them",
-    "contests": "their terms and results are public",
-    "jobs": "those of the account's bots are cancelled, and the rest name nobody",
-    "allowances": "they lapse by themselves",
-    "ladders": "they name nobody",
-    "processes": "they name nobody",
-    "edition": "it names nobody",
-}
+from ladder.tables.erasure import remove_from_tables
 
 
 def delete_account(session: Session, user_id: int) -> None:
+    """tests/accounts/test_accounts.py lists each table that this erases or keeps, and why."""
     own = select(Bot.id).where(Bot.owner_id == user_id)
     withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
-    forget_at_tables(session, user_id)
+    remove_from_tables(session, user_id)
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
     session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
     session.execute(
@@ -47,5 +31,5 @@ def delete_account(session: Session, user_id: int) -> None:
     for table in (Token, Entrant):
         session.execute(delete(table).where(table.user_id == user_id))
     user = session.get_one(User, user_id)
-    user.name = user.folded_name = f"deleted:{user_id}"  # No name that one can choose has a colon.
+    user.name = user.folded_name = f"deleted:{user_id}"  # Users cannot choose a name with a colon.
     user.password_hash, user.roles, user.suspended = None, [], True

@@ -1,7 +1,7 @@
-"""Limits on how fast people may do things, kept in the database, which all processes share.
+"""Rate limits. They are kept in the database, so that all processes share them.
 
-Each is a bucket that holds a period's allowance and refills evenly. One time describes it: when
-it will be full again.
+Each limit is a token bucket that holds one period's allowance and refills evenly. Its row stores
+only the time at which it will be full again.
 """
 
 import math
@@ -22,15 +22,15 @@ _HOUR, _MONTH = ("hour", 3600), ("month", 30 * 86400)
 
 
 def spend(session: Session, limit: Limit, who: object, amount: int = 1) -> None:
-    """Raises TooManyError. If the transaction is rolled back, nothing is spent."""
+    """Takes `amount` from the bucket, or raises TooManyError. A rollback undoes it."""
     period, seconds = _MONTH if limit == "stored_bytes" else _HOUR
     allowed: int = getattr(settings_of(session), f"{limit}_per_{period}")
-    key, present = f"{limit} {who}", now(session)
+    key, current_time = f"{limit} {who}", now(session)
     insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
-    # The change that changes nothing locks the row, so that spenders take turns.
-    bucket = insert(Allowance).values(key=key, full_at=present)
+    # The update changes nothing, but it locks the row against concurrent requests.
+    bucket = insert(Allowance).values(key=key, full_at=current_time)
     held = bucket.on_conflict_do_update(index_elements=["key"], set_={"key": key})
-    debt = max(session.scalars(held.returning(Allowance.full_at)).one() - present, 0)
+    debt = max(session.scalars(held.returning(Allowance.full_at)).one() - current_time, 0)
     debt += seconds * amount / allowed
     if debt > seconds:
         wait = math.ceil(min(debt - seconds, seconds))
@@ -39,14 +39,16 @@ def spend(session: Session, limit: Limit, who: object, amount: int = 1) -> None:
             f"per {period}; try again in {wait:,} s",
             wait,
         )
-    session.execute(update(Allowance).where(Allowance.key == key).values(full_at=present + debt))
+    session.execute(
+        update(Allowance).where(Allowance.key == key).values(full_at=current_time + debt)
+    )
 
 
-def forgive(session: Session, limit: Limit, who: object) -> None:
+def reset(session: Session, limit: Limit, who: object) -> None:
     session.execute(delete(Allowance).where(Allowance.key == f"{limit} {who}"))
 
 
-def forget_full_buckets(session: Session) -> None:
+def delete_full_buckets(session: Session) -> None:
     full = select(Allowance.key).where(Allowance.full_at < now(session))
     session.execute(
         delete(Allowance).where(Allowance.key.in_(full.with_for_update(skip_locked=True)))

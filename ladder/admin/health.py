@@ -26,16 +26,19 @@ class Health:
     queues: dict[str, Queue]
     processes: list[Process]
     matches: Counter[str]
+    """The number of matches with each status."""
     bots: Counter[str]
-    """These two count by status."""
+    """The number of bots with each status."""
 
 
 def health(session: Session) -> Health:
-    present, queues = now(session), dict.fromkeys(QUEUES, Queue())
+    current_time, queues = now(session), dict.fromkeys(QUEUES, Queue())
     oldest = func.min(Job.created_at).filter(Job.lease.is_(None))
     sizes = select(Job.queue, func.count(), func.count(Job.lease), oldest).group_by(Job.queue)
     for name, total, running, since in session.execute(sizes):
-        queues[name] = Queue(total - running, running, max(present - (since or present), 0))
+        queues[name] = Queue(
+            total - running, running, max(current_time - (since or current_time), 0)
+        )
     matches, bots = (
         Counter(dict(session.execute(select(status, func.count()).group_by(status)).all()))
         for status in (StoredMatch.status, Bot.status)

@@ -37,7 +37,7 @@ def disable_bot(session: Session, bot_id: int, reason: str) -> Bot:
 
 
 def withdraw(session: Session, bots: Sequence[Bot]) -> None:
-    """These bots, all of one owner, never run again. The results that they have stay."""
+    """Disables these bots, which must have one owner. Their past results stay."""
     # Locks are taken in the order that workers and uploads take them.
     ids = sorted({bot.contest_id for bot in bots if bot.contest_id})
     contests = {found: get_contest(session, found, lock=True).status for found in ids}
@@ -57,7 +57,10 @@ def withdraw(session: Session, bots: Sequence[Bot]) -> None:
 
 
 def retry_failed(session: Session, match_id: int | None = None) -> int:
-    """Queue one failed match again, or all, and give their number. A duel is started anew."""
+    """Queues one failed match again, or all of them, and returns how many.
+
+    A duel's matches are left out, because a failed duel has to be started again.
+    """
     disabled = select(Entry).join(Bot).where(Entry.match_id == StoredMatch.id, Bot.disabled)
     again = update(StoredMatch).where(
         StoredMatch.status == FAILED, StoredMatch.duel_id.is_(None), ~disabled.exists()

@@ -42,7 +42,7 @@ class Bundle:
         self.match = final_match(game, about.seats, about.seed, about.deals, about.options)
 
     def audit(self, published: str | None, on_match: Callable[[int], None]) -> int:
-        """Gives the number of games that it replayed."""
+        """Runs every check, and returns the number of games that it replayed."""
         self._check_seed(published)
         self._check_schedule()
         board, games = Scoreboard(self.manifest.entries, self.match.deals), 0
@@ -94,7 +94,7 @@ class Bundle:
 
     def _checked_record(self, number: int) -> Record:
         try:
-            # Before replaying, since a stranger's terms could make that take for ever.
+            # Check the terms first, since forged ones could make the replay take for ever.
             claimed = self.record(number)
             for term in ("game", "seed", "deals", "options", "block_size"):
                 if getattr(claimed.match, term) != getattr(self.match, term):

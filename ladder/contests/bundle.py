@@ -1,4 +1,4 @@
-"""What a final hands out: its results as CSV, and the bundle that lets anyone check them."""
+"""The files of a finished final: its results as CSV, and the bundle that lets anyone check them."""
 
 import csv
 import io
@@ -36,25 +36,25 @@ def record_name(number: int) -> str:
 
 
 def results_csv(rows: Iterable[Placed]) -> bytes:
-    """With the byte-order mark, without which Excel misreads UTF-8."""
+    """The CSV starts with a byte-order mark, because Excel misreads UTF-8 without one."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(Placed.model_fields)
-    writer.writerows(map(_inert, row.model_dump().values()) for row in rows)
+    writer.writerows(map(_escape_formula, row.model_dump().values()) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula.
 
-    >>> _inert("=1+1"), _inert("ada"), _inert(-12.5)
+    >>> _escape_formula("=1+1"), _escape_formula("ada"), _escape_formula(-12.5)
     ("'=1+1", 'ada', -12.5)
     """
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
-class _Spout(io.RawIOBase):
-    """A file that cannot seek, so that a zip written to it never goes back."""
+class _UnseekableBuffer(io.RawIOBase):
+    """A file that cannot seek, so that `zipfile` never rewrites bytes that were already sent."""
 
     def __init__(self) -> None:
         self.written = bytearray()
@@ -65,13 +65,13 @@ class _Spout(io.RawIOBase):
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
-    """A zip in pieces, with one file in memory at a time."""
-    spout = _Spout()
-    with zipfile.ZipFile(spout, "w") as archive:
+    """Yields a zip in pieces, with only one file in memory at a time."""
+    buffer = _UnseekableBuffer()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files:
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=3)
-            yield bytes(spout.written)
-            spout.written.clear()
-    yield bytes(spout.written)
+            yield bytes(buffer.written)
+            buffer.written.clear()
+    yield bytes(buffer.written)

@@ -14,7 +14,7 @@ from ladder.bots.models import ACTIVE, Bot
 from ladder.contests.models import OPEN, SHORT, Contest, Entrant
 from ladder.contests.schedule import final_match
 from ladder.contests.terms import read_deadline, read_limits
-from ladder.errors import ConflictError, NotFoundError, NotYoursError
+from ladder.errors import ConflictError, ForbiddenError, NotFoundError
 from ladder.ratings.models import Ladder
 from ladder.settings import Settings
 from ladder.storage.database import now
@@ -32,7 +32,7 @@ _LONGEST_NAME = 80
 
 
 def get_contest(session: Session, contest_id: int, lock: bool = False) -> Contest:
-    """With `lock`, changes to the contest take turns, so no entry slips past its deadline."""
+    """With `lock`, the row is locked, so that no entry can arrive while the final begins."""
     locking = {"key_share": True} if lock else None
     contest = session.get(Contest, contest_id, with_for_update=locking)
     if contest is None:
@@ -59,7 +59,7 @@ def create_contest(
     limits: Mapping[str, float],
 ) -> Contest:
     if ORGANISER not in organiser.roles:
-        raise NotYoursError(
+        raise ForbiddenError(
             "only an organiser may create a contest; whoever runs this server can make you one "
             f"with `cardhall admin grant '{organiser.name}' {ORGANISER}`"
         )
@@ -96,12 +96,12 @@ def create_contest(
 
 def require_organiser(contest: Contest, user: User) -> Contest:
     if user.id != contest.organiser_id:
-        raise NotYoursError(f"only the organiser of contest {contest.id} may do that")
+        raise ForbiddenError(f"only the organiser of contest {contest.id} may do that")
     return contest
 
 
 def extend(session: Session, contest_id: int, user: User, deadline: str) -> Contest:
-    """This also opens a contest again that closed with too few entries."""
+    """Moves the deadline later. This also reopens a contest that closed with too few entries."""
     contest = require_organiser(get_contest(session, contest_id, lock=True), user)
     if contest.status not in (OPEN, SHORT):
         raise ConflictError(f"the final of contest {contest.id} has begun, so its deadline stands")
@@ -128,18 +128,18 @@ def join(session: Session, contest_id: int, user: User, code: str) -> Contest:
         given = code.strip().lower().encode(errors="replace")
         if contest.invite_code and not secrets.compare_digest(given, contest.invite_code.encode()):
             cause = "that invite code is wrong" if given else "joining takes an invite code"
-            raise NotYoursError(f"{cause}; ask the organiser, {contest.organiser.name}")
+            raise ForbiddenError(f"{cause}; ask the organiser, {contest.organiser.name}")
         session.add(Entrant(contest_id=contest.id, user_id=user.id))
     return contest
 
 
 def enter(session: Session, contest_id: int, user: User, filename: str, content: bytes) -> Bot:
-    """An entry bears its entrant's name, so each upload is a new version of the one entry."""
+    """An entry is named after its entrant, so each upload is a new version of the same bot."""
     received = now(session)
     late = "so this upload is not entered; any earlier entry stands"
     contest = _open_contest(session, contest_id, received, late)
     if not has_joined(session, contest, user):
-        raise NotYoursError(f"join contest {contest.id} before you enter a bot")
+        raise ForbiddenError(f"join contest {contest.id} before you enter a bot")
     ladder, limits = session.get_one(Ladder, contest.ladder), Limits(**contest.limits)
     bot = queue_upload(session, limits, user, ladder, user.name, filename, content)
     bot.created_at = received

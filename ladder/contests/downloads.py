@@ -1,4 +1,4 @@
-"""A contest's downloads. Each refuses at once if it must, and is then made as it is sent."""
+"""A contest's downloads. Each function checks its conditions at once, and then streams the file."""
 
 from collections.abc import Iterator
 from itertools import chain

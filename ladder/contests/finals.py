@@ -1,4 +1,4 @@
-"""Runs a contest's final. Its whole state is in the database, so any scheduler can take it on."""
+"""Runs a contest's final. Its whole state is in the database, so any scheduler can continue it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ class Cost(NamedTuple):
 
 
 def cost(contest: Contest, bots: Sequence[Bot]) -> Cost:
-    """Of a final among these entries. The CPU time is the bots' own, as practice measured it."""
+    """The cost of a final among these entries. The bots' CPU time is estimated from practice."""
     # The count can depend on the seed by a table or two, so the secret one is not used for this.
     matches = contest.matches or table_count("estimate", len(bots), contest.seats)
     games = matches * contest.deals * contest.seats
@@ -70,7 +70,10 @@ def finalists(session: Session, contest: Contest) -> list[Finalist]:
 
 
 def in_batches(database: Database, contest: Contest, query: Select[bytes | None]) -> Iterator[Any]:
-    """One column for each match of a final, with no transaction open between the portions."""
+    """Yields the query's value for each match of a final.
+
+    No transaction is open between batches.
+    """
     ours = query.where(StoredMatch.contest_id == contest.id).order_by(StoredMatch.number)
     for first in range(0, contest.matches, _ROWS_AT_ONCE):
         with database.read() as session:
@@ -114,7 +117,7 @@ def _can_advance(session: Session, contest: Contest, depth: int) -> bool:
 
 
 def _waiting(session: Session, contest: Contest) -> int:
-    """Counted from the jobs, which are few, and not from the final's matches."""
+    """The number of unfinished matches. It is counted from the jobs, because those are few."""
     unfinished = select(StoredMatch.contest_id).where(StoredMatch.id.in_(select(Job.match_id)))
     return list(session.scalars(unfinished)).count(contest.id)
 
@@ -142,7 +145,10 @@ def _queue_batch(session: Session, contest: Contest, size: int) -> None:
 
 
 def _conclude(database: Database, contest: Contest) -> None:
-    """The fit takes a while, so it holds no lock. A second scheduler would get the same one."""
+    """Stores the standings.
+
+    The slow fit runs without a lock, since two schedulers would get the same result.
+    """
     with database.read() as session:
         entered = finalists(session, contest)
     board = Scoreboard(entered, contest.deals)

@@ -12,7 +12,11 @@ from ladder.accounts.models import User
 from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
 
 OPEN, SHORT, STALLED = "open", "short", "stalled"
-"""A contest may also be running or finished. One that is short has too few entries."""
+"""A contest may also be running or finished.
+
+`SHORT` means too few entries, and `STALLED` that the server failed to play some of the final's
+matches.
+"""
 
 
 class Contest(Base):
@@ -35,7 +39,7 @@ class Contest(Base):
     seed: Mapped[str]
     status: Mapped[str] = mapped_column(default=OPEN, index=True)
     matches: Mapped[int] = mapped_column(default=0)
-    """In the whole final, once it has begun."""
+    """The number of matches in the final, once it has begun."""
     queued: Mapped[int] = mapped_column(default=0)
     standings: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list, deferred=True)
     """The fields of each `ladder.contests.scoreboard.Placed`."""

@@ -1,4 +1,7 @@
-"""What follows from a final's seed. Published bundles depend on it, so it may never change."""
+"""Derives a final's deals and schedule from its seed.
+
+Published bundles depend on the results, so they must never change.
+"""
 
 import hashlib
 from collections import Counter

@@ -75,7 +75,7 @@ class Scoreboard:
                 self._voids.append((bot, other, np.flatnonzero(void).tolist()))
 
     def standings(self) -> list[Placed]:
-        """The best first."""
+        """The standings, the best entry first."""
         ratings, count = fit_tallies(self._tallies, 0), len(self._finalists)
         ratings = {bot: ratings[bot] for bot in range(count)}
         elo = np.array([rating.elo for rating in ratings.values()])
@@ -104,7 +104,7 @@ class Scoreboard:
         return sorted(rows, key=lambda row: (row.rank, -row.elo, row.entrant))
 
     def _covariance_by_deal(self, strength: Floats) -> Floats:
-        """Of the bots' distances from the average, in Elo squared."""
+        """The covariance of the bots' distances from the average, in Elo squared."""
         expected = 0.5 + np.tanh((strength[:, None] - strength) / 2) / 2
         deals = self._points.shape[1]
         results = self._meetings * deals
@@ -118,7 +118,7 @@ class Scoreboard:
         prior = DEFAULT_PRIOR / 4 / np.cosh(strength / 2) ** 2
         moved = np.linalg.solve(np.diag(weights.sum(axis=1) + prior) - weights, surplus)
         moved -= moved.mean(axis=0)
-        # Few deals show their own scatter poorly. This is Student's t over z, to second order.
+        # Few deals estimate a variance poorly, so widen by Student's t over z, to second order.
         freedom = max(deals - 1, 1)
         widening = 1 + 1.21 / freedom + 1.44 / freedom**2
         covariance: Floats = moved @ moved.T * (ELO_PER_LOGIT * widening) ** 2 * deals / freedom

@@ -12,7 +12,7 @@ from referee.errors import InputError
 _EXAMPLES = "as in 2031-03-01T18:00Z, 2031-03-01T18:00+01:00 or 2031-03-01T18:00 Europe/Paris"
 
 
-def read_deadline(text: str, present: float) -> datetime:
+def read_deadline(text: str, current_time: float) -> datetime:
     """
     >>> read_deadline("2031-07-01T18:00+02:00", 0).isoformat()
     '2031-07-01T18:00:00+02:00'
@@ -30,7 +30,7 @@ def read_deadline(text: str, present: float) -> datetime:
         deadline = _in_zone(deadline, zone)
     if deadline.tzinfo is None:
         raise InputError(f"the deadline {text[:60]!r} has no time zone; write it {_EXAMPLES}")
-    if deadline.timestamp() <= present:
+    if deadline.timestamp() <= current_time:
         raise InputError(f"the deadline {deadline.isoformat()} is in the past")
     return deadline
 

@@ -90,7 +90,7 @@ def start_duel(
 
 
 def advance_duels(database: Database, settings: Settings) -> None:
-    """All that a duel knows is in its row, so any scheduler can take it further at any time."""
+    """Judges finished blocks and queues more. All state is in the rows, so any scheduler can."""
     next_block = (StoredMatch.duel_id == Duel.id) & (StoredMatch.number == Duel.judged)
     ready = (
         select(Duel.id)
@@ -127,7 +127,7 @@ def _judge_blocks(session: Session, duel: Duel) -> None:
 def _queue_blocks(session: Session, duel: Duel, settings: Settings) -> None:
     terms = terms_of(duel)
     seated = {"new": duel.new_id, "old": duel.old_id, "house": duel.filler_id}
-    # Blocks queued beyond the one that decides are wasted, so the first goes alone.
+    # Blocks after the deciding one are wasted, so queue one at first and more as the duel goes on.
     ahead = max(1, min(settings.workers, 2 * duel.judged))
     while duel.queued < min(terms.blocks, duel.judged + ahead):
         queue_match(

@@ -30,7 +30,7 @@ class Duel(Base):
     error: Mapped[str | None]
     queued: Mapped[int] = mapped_column(default=0)
     judged: Mapped[int] = mapped_column(default=0)
-    """These two count blocks."""
+    """`queued` and `judged` count the duel's blocks of deals."""
     score: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
     """The fields of a `referee.duel.Score`."""
     created_at: Mapped[Created]

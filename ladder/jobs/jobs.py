@@ -1,4 +1,4 @@
-"""Leases on work. The database is the truth; a message only says where to look."""
+"""Leases on jobs. The jobs are in the database, and a broker's message holds only a job's id."""
 
 import logging
 import secrets
@@ -18,13 +18,13 @@ from ladder.tables.models import StoredTable
 log = logging.getLogger(__name__)
 
 TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
-"""In the order that workers serve them."""
+"""The queues, in the order that workers serve them."""
 
 _RETRY_SECONDS = 1
 _LOST_SECONDS = 3
-"""The least time between two rings for one job."""
+"""The least time between two messages for one job."""
 _WINDOW = 200
-"""Only this many jobs of a queue have a message, so a backlog never weighs on the broker."""
+"""At most this many jobs of a queue have a message, so that a backlog cannot fill the broker."""
 DISABLED = "one of its bots was disabled or deleted"
 
 
@@ -42,7 +42,10 @@ class Lease(NamedTuple):
 
 
 def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:
-    """None if the job is done or held, as when a message comes twice."""
+    """Takes a lease on the job.
+
+    Returns None if it is done or held, as when a message comes twice.
+    """
     token = secrets.token_hex(16)
     claimed = session.execute(
         update(Job)
@@ -63,12 +66,18 @@ def renew(session: Session, lease: Lease, seconds: float) -> bool:
 
 
 def complete(session: Session, lease: Lease) -> bool:
-    """Whether the lease still held. Store the results in this transaction, and only if it did."""
+    """Deletes the job, and returns whether the lease still held.
+
+    Store the results in the same transaction, and only if it did.
+    """
     return session.scalar(delete(Job).where(_held(lease)).returning(Job.id)) is not None
 
 
 def give_back(session: Session, lease: Lease, error: str | None) -> None:
-    """After our own failure, or with no error when the worker is stopping, which is no attempt."""
+    """Releases the job after a failure of the server.
+
+    With no `error`, the worker is merely stopping, and the attempt is not counted.
+    """
     job = session.scalar(select(Job).where(_held(lease)).with_for_update())
     if job is None:
         return
@@ -116,11 +125,13 @@ def to_notify(session: Session, messages: Mapping[str, int]) -> list[tuple[int, 
             Job.queue == queue, Job.held_until.is_(None)
         )
         window = session.execute(waiting.order_by(Job.id).limit(_WINDOW)).all()
-        rung = sorted(
+        notified = sorted(
             (notified_at, job_id) for job_id, notified_at in window if notified_at is not None
         )
-        missing = max(len(rung) - messages.get(queue, len(rung)), 0)
-        due += [(job_id, queue) for notified_at, job_id in rung[:missing] if notified_at < long_ago]
+        missing = max(len(notified) - messages.get(queue, len(notified)), 0)
+        due += [
+            (job_id, queue) for notified_at, job_id in notified[:missing] if notified_at < long_ago
+        ]
         due += [(job_id, queue) for job_id, notified_at in window if notified_at is None]
     return due
 
@@ -130,7 +141,7 @@ def mark_notified(session: Session, job_ids: Collection[int]) -> None:
 
 
 def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:
-    """Whoever is doing one of these jobs loses the lease, and so stores nothing."""
+    """Deletes these bots' jobs. A worker that runs one loses its lease, and so stores nothing."""
     their_matches = select(Entry.match_id).where(Entry.bot_id.in_(bot_ids))
     theirs = delete(Job).where(Job.bot_id.in_(bot_ids) | Job.match_id.in_(their_matches))
     for match_id in filter(None, session.scalars(theirs.returning(Job.match_id)).all()):

@@ -10,7 +10,7 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
 
 
 class Job(Base):
-    """A check, a match or bots' moves at a table. The row goes when the work is stored."""
+    """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row."""
 
     __tablename__ = "jobs"
     __table_args__ = (Index(None, "queue", "id"), IDS_NEVER_REUSED)
@@ -36,7 +36,7 @@ class Job(Base):
 
 
 class Process(Base):
-    """A worker or a scheduler that has lately reported."""
+    """A worker or a scheduler that has recently sent a heartbeat."""
 
     __tablename__ = "processes"
 
@@ -47,7 +47,7 @@ class Process(Base):
 
 
 class WorkerVersion(Base):
-    """One row. See `ladder.jobs.processes`."""
+    """The one row holds the version that workers must have. See `ladder.jobs.processes`."""
 
     __tablename__ = "edition"
 

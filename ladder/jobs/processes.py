@@ -1,4 +1,4 @@
-"""The workers and schedulers that are alive, and the edition that all must share."""
+"""The workers and schedulers that are alive, and the version that workers must have."""
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -10,17 +10,17 @@ from referee.records.record import FORMAT
 
 ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
 WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
-"""An outdated process is a worker that waits, since its edition is not the service's."""
+"""An outdated process is a worker that waits, because its version is not the required one."""
 
 
 def own_worker_version() -> str:
-    """All that two Cardhalls must agree on to do each other's work."""
+    """Everything that a worker and the site must agree on: schema, record format and rules."""
     rules = ", ".join(f"{name} {get_game(name).rules_version}" for name in NAMES)
     return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}"
 
 
 def declare_worker_version(session: Session) -> None:
-    """The site and the scheduler set the edition when they start. Workers only follow it."""
+    """The site and the scheduler call this when they start. Workers never do."""
     session.get_one(WorkerVersion, 1).text = own_worker_version()
 
 
@@ -29,7 +29,7 @@ def required_worker_version(session: Session) -> str:
 
 
 def report(session: Session, key: str, name: str, role: str, seconds: float) -> None:
-    """Count this process as alive for that long."""
+    """Records a heartbeat, which counts this process as alive for `seconds`."""
     session.merge(Process(key=key, name=name, role=role, alive_until=now(session) + seconds))
 
 

@@ -1,4 +1,4 @@
-"""Stored matches: queuing one, and keeping what came of it."""
+"""Queues matches, and stores their results."""
 
 import json
 import time
@@ -31,7 +31,7 @@ from referee.scoring import points
 
 
 class Usage(NamedTuple):
-    """What one bot's play left besides the record."""
+    """What is stored about one bot's play, besides the record."""
 
     decisions: int
     cpu_seconds: float
@@ -49,7 +49,7 @@ def record_of(session: Session, stored: StoredMatch) -> bytes:
 
 
 def has_record(session: Session, stored: StoredMatch) -> bool:
-    """A finished match has one, until it is pruned."""
+    """A finished match has a record until it is pruned."""
     kept = select(StoredRecord.match_id).where(StoredRecord.match_id == stored.id)
     return stored.status == FINISHED and session.scalar(kept) is not None
 
@@ -137,7 +137,10 @@ def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMat
 def store_result(
     session: Session, match_id: int, record: Record, usages: Sequence[Usage], difference: str | None
 ) -> None:
-    """Results, record and totals go in together, in the transaction that ends the lease."""
+    """Stores the results, the record and the totals.
+
+    Call it in the transaction that ends the lease.
+    """
     stored = session.get_one(StoredMatch, match_id)
     totals = points(record.match, record.results)
     for entry, usage in zip(stored.entries, usages, strict=True):
@@ -150,7 +153,7 @@ def store_result(
     stored.digest, stored.difference = record.digest(), difference
     stored.decisions = sum(usage.decisions for usage in usages)
     session.add(StoredRecord(match_id=match_id, content=record.dump()))
-    # Last, since all the workers of a ladder take turns from here to the commit.
+    # This comes last, because it locks the ladder's row against other workers until the commit.
     if stored.rated:
         ladder = stored.entries[0].bot.ladder
         touch_ladder(session, ladder)

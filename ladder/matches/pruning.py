@@ -10,7 +10,7 @@ BATCH = 200
 
 
 def prune(database: Database, days: float) -> int:
-    """One batch, so that other writers never wait long. Gives the number of records dropped."""
+    """Drops one batch of records, so that other writers never wait long, and returns how many."""
     with database.read() as session:
         old = (StoredMatch.rated, StoredMatch.finished_at < now(session) - days * 86400)
         practice = (

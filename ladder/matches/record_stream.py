@@ -14,7 +14,7 @@ _FIRST_QUERY_BYTES = 1024 * 1024
 
 
 def record_in_pieces(session: Session, match_id: int) -> Generator[bytes, None, None]:
-    """Of a finished match. Close it when you have read enough."""
+    """Yields a finished match's record in pieces. Close the generator when you have read enough."""
     inflater = zlib.decompressobj()
     for piece in _deflated(session, match_id):
         yield inflater.decompress(piece)

@@ -1,7 +1,8 @@
 """Who may see a match. Every route and page gets its matches through here.
 
 A match is public, private to its participants, or sealed from everyone for the time being. The
-session says who is asking, so a route cannot forget to; one that names nobody is a stranger's.
+database session carries the current user, so a route cannot forget to pass one. A session without a
+user sees what a stranger sees.
 """
 
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from sqlalchemy.orm import Session, aliased
 from ladder.bots.models import Bot
 from ladder.errors import ConflictError, NotFoundError
 from ladder.matches.models import PRIVATE, PUBLIC, SEALED, Entry, StoredMatch
-from ladder.storage.database import asker
+from ladder.storage.database import current_user_id
 
 
 def get_match(session: Session, match_id: int) -> StoredMatch:
@@ -29,7 +30,7 @@ def get_match(session: Session, match_id: int) -> StoredMatch:
 
 def takes_part(session: Session, requester_id: int | None, bots: Iterable[Bot]) -> bool:
     """The participants are whoever asked for the play, and the owners of its bots."""
-    user_id = asker(session)
+    user_id = current_user_id(session)
     return user_id is not None and user_id in {requester_id, *(bot.owner_id for bot in bots)}
 
 

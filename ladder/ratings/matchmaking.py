@@ -1,4 +1,4 @@
-"""Who plays next. Pure: the caller supplies the ladder's state and queues the answer.
+"""Chooses who plays next. The caller supplies the ladder's state, and queues the matches.
 
 Each match is made for one bot, the one that needs it most, and opponents are then found for it.
 Queued deals count as if they had been played, so asking again does not pile matches on one bot.
@@ -19,10 +19,10 @@ from referee.stats import ANCHOR_ELO, ELO_PER_LOGIT, MAX_ERROR, Z95, Floats, Rat
 Mask: TypeAlias = NDArray[np.bool_]
 
 _UNRATED = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
-_DEAL_VARIANCE = 4 * ELO_PER_LOGIT**2  # Of a rating from one decisive deal between equals.
+_DEAL_VARIANCE = 4 * ELO_PER_LOGIT**2  # Of a rating, after one decisive deal between equals.
 _TOP_PLACES = 10
-_FALL_OFF = 6  # Below the top places, interest falls with this power of the place hoped for.
-_LEAST_INTEREST = 1e-3  # Deals go with its root: about a thirtieth of a leader's.
+_FALL_OFF = 6  # Below the top places, interest falls with this power of a bot's best likely place.
+_LEAST_INTEREST = 1e-3  # Deals grow with its square root, so this gives 1/30 of a leader's.
 # A match has at most this many times the deals that its bot has had. Shorter matches save deals,
 # as results redirect them sooner; longer ones save waiting when few bots compete for them.
 _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
@@ -30,10 +30,10 @@ _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
 # loses nearly all of them. More would only show what is already plain.
 _FAR_FROM_THE_FIELD, _HOUSE_TRIAL_DEALS = 4, 400
 _FAR_MATCHES = 0.2  # The share of matches whose opponents are drawn without regard to strength.
-_CHOOSINESS = 8  # An opponent's chance goes with this power of its worth.
+_WORTH_EXPONENT = 8  # An opponent's chance is proportional to this power of its worth.
 
 
-class Entrant(NamedTuple):
+class Candidate(NamedTuple):
     """An active bot. `pending_deals` are those of its queued and running rated matches."""
 
     id: int
@@ -62,27 +62,27 @@ class Pairing(NamedTuple):
     urgent: bool
 
 
-def is_resting(entrant: Entrant, policy: Policy, is_anchor: bool = False) -> bool:
+def is_resting(candidate: Candidate, policy: Policy, is_anchor: bool = False) -> bool:
     """Whether a bot needs no more matches of its own. It may still serve as an opponent.
 
-    >>> anchor = Entrant(1, 0, True, Rating(1500, 1500, 1500, 20, error=80), 20, 0)
+    >>> anchor = Candidate(1, 0, True, Rating(1500, 1500, 1500, 20, error=80), 20, 0)
     >>> is_resting(anchor, Policy(seats=2), is_anchor=True)
     False
     """
-    if entrant.deals >= policy.rest_deals:
+    if candidate.deals >= policy.rest_deals:
         return True
-    if entrant.rating is None:
+    if candidate.rating is None:
         return False
-    width = _width(entrant.rating, is_anchor)
-    if entrant.house and not is_anchor and entrant.deals >= _HOUSE_TRIAL_DEALS:
-        among_equals = 2 * Z95 * math.sqrt(_DEAL_VARIANCE / entrant.deals)
+    width = _width(candidate.rating, is_anchor)
+    if candidate.house and not is_anchor and candidate.deals >= _HOUSE_TRIAL_DEALS:
+        among_equals = 2 * Z95 * math.sqrt(_DEAL_VARIANCE / candidate.deals)
         if width > _FAR_FROM_THE_FIELD * among_equals:
             return True
     return width < policy.rest_width
 
 
 def next_pairings(
-    entrants: Iterable[Entrant],
+    candidates: Iterable[Candidate],
     met: Mapping[tuple[int, int], int],
     anchor: int,
     policy: Policy,
@@ -93,7 +93,7 @@ def next_pairings(
 
     `met` holds the deals so far, pending ones too, of each `(lower id, higher id)`.
 
-    >>> bots = [Entrant(1, 0, True, None, 0, 0), Entrant(7, 3, False, None, 0, 0)]
+    >>> bots = [Candidate(1, 0, True, None, 0, 0), Candidate(7, 3, False, None, 0, 0)]
     >>> next_pairings(bots, {}, 1, Policy(seats=2), 1, random.Random(0))
     [Pairing(bots=(7, 1), deals=20, urgent=True)]
     """
@@ -104,24 +104,24 @@ def next_pairings(
             f"first_deals must be from 1 to most_deals ({policy.most_deals}), "
             f"not {policy.first_deals}"
         )
-    planner = _Planner(sorted(entrants, key=lambda e: e.id), met, anchor, policy, chance)
+    matchmaker = _Matchmaker(sorted(candidates, key=lambda e: e.id), met, anchor, policy, chance)
     pairings: list[Pairing] = []
-    while len(pairings) < count and (pairing := planner.plan()):
+    while len(pairings) < count and (pairing := matchmaker.plan()):
         pairings.append(pairing)
     return pairings
 
 
 def _width(rating: Rating, is_anchor: bool) -> float:
-    """The anchor's interval is a point, so it is judged by how well it is tied to the field."""
+    """The interval's width. The anchor's is zero, so its error against nearby bots stands in."""
     return 2 * Z95 * rating.error if is_anchor else rating.high - rating.low
 
 
-class _Planner:
-    """The ladder as arrays, one place for each entrant, updated as matches are planned."""
+class _Matchmaker:
+    """The ladder as arrays, one place for each candidate, updated as matches are planned."""
 
     def __init__(
         self,
-        entrants: list[Entrant],
+        candidates: list[Candidate],
         met: Mapping[tuple[int, int], int],
         anchor: int,
         policy: Policy,
@@ -130,35 +130,39 @@ class _Planner:
         self.policy, self.met, self.chance = policy, met, chance
         self.noise = np.random.default_rng(chance.getrandbits(64))
         self.newly_met: Counter[tuple[int, int]] = Counter()
-        self.ids = [entrant.id for entrant in entrants]
+        self.ids = [candidate.id for candidate in candidates]
         self.is_anchor = np.array([bot == anchor for bot in self.ids], bool)
-        self.house = np.array([entrant.house for entrant in entrants], bool)
-        # Each house bot is a party of its own, which lets house bots meet.
-        parties: dict[tuple[bool, int], int] = {}
-        keys = ((e.house, e.id if e.house else e.owner) for e in entrants)
-        self.party = np.array([parties.setdefault(key, len(parties)) for key in keys], int)
-        self.played = np.array([entrant.deals for entrant in entrants], float)
-        self.booked = self.played + [entrant.pending_deals for entrant in entrants]
+        self.house = np.array([candidate.house for candidate in candidates], bool)
+        # Bots of one group never meet. An owner's bots are a group, and each house bot is its own.
+        groups: dict[tuple[bool, int], int] = {}
+        keys = ((e.house, e.id if e.house else e.owner) for e in candidates)
+        self.group = np.array([groups.setdefault(key, len(groups)) for key in keys], int)
+        self.played = np.array([candidate.deals for candidate in candidates], float)
+        self.booked = self.played + [candidate.pending_deals for candidate in candidates]
 
-        ratings = [entrant.rating or _UNRATED for entrant in entrants]
+        ratings = [candidate.rating or _UNRATED for candidate in candidates]
         self.elo = np.array([rating.elo for rating in ratings], float)
         error = np.array([rating.error for rating in ratings], float)
         width = np.array([_width(*row) for row in zip(ratings, self.is_anchor, strict=True)], float)
         self.variance = np.maximum(error, 1e-3) ** 2
         # The part of a bot's interval that only the anchor's deals can narrow.
-        self.anchor_doubt = (1 - self.variance / np.maximum(width / (2 * Z95), 1e-3) ** 2).clip(0)
-        self.awake = np.array([not is_resting(e, policy, e.id == anchor) for e in entrants], bool)
+        self.anchor_share = (1 - self.variance / np.maximum(width / (2 * Z95), 1e-3) ** 2).clip(0)
+        self.may_play = np.array(
+            [not is_resting(e, policy, e.id == anchor) for e in candidates], bool
+        )
         shrink = (width / max(policy.rest_width, 1e-3)) ** 2
         enough = np.where(self.played > 0, 1.05 * self.played * shrink, np.inf)
         self.goal = np.minimum(np.maximum(enough, self.played + 1), policy.rest_deals)
 
-        hope = self.elo + 2 * error
-        place = 1 + len(entrants) - np.searchsorted(np.sort(self.elo), hope, side="right")
+        best_likely_elo = self.elo + 2 * error
+        place = (
+            1 + len(candidates) - np.searchsorted(np.sort(self.elo), best_likely_elo, side="right")
+        )
         self.interest = ((_TOP_PLACES / place) ** _FALL_OFF).clip(_LEAST_INTEREST, 1)
         self.interest[self.house] *= _LEAST_INTEREST
 
     def plan(self) -> Pairing | None:
-        while (wanting := self.awake & (self.booked < self.goal)).any():
+        while (wanting := self.may_play & (self.booked < self.goal)).any():
             # Booked deals will shrink a variance as the played ones did.
             variance = self.variance * (self.played + 1) / (self.booked + 1)
             need = self._need(wanting, variance)
@@ -172,21 +176,21 @@ class _Planner:
             if table := self._table(bot, deals, need, variance):
                 self._book(table, deals)
                 return Pairing(tuple(self.ids[seat] for seat in table), deals, urgent)
-            self.awake[bot] = False
+            self.may_play[bot] = False
         return None
 
     def _need(self, wanting: Mask, variance: Floats) -> Floats:
-        """What one more deal would teach of each bot, weighted by interest and fair shares."""
+        """The information that one more deal gives on each bot, weighted by interest and owner."""
         deals = self.booked + self.policy.first_deals
         # A bot that wins or loses every deal keeps its huge variance however much it plays.
         gain = np.minimum(variance, 2 * _DEAL_VARIANCE / deals) / deals
-        # The gain goes with 1 / deals², so an owner's bots together get the deals of one.
+        # The gain falls as 1 / deals², so an owner's bots together get the deals of one.
         need: Floats = wanting * self.interest * gain / self._owned(wanting) ** 2
         return need
 
     def _owned(self, among: Mask) -> Floats:
         """For each bot, how many of these its owner has; at least 1."""
-        owned: Floats = np.bincount(self.party, among)[self.party].clip(1)
+        owned: Floats = np.bincount(self.group, among)[self.group].clip(1)
         return owned
 
     def _length(self, bot: int, crowded: bool) -> int:
@@ -197,24 +201,24 @@ class _Planner:
 
     def _table(self, bot: int, deals: int, need: Floats, variance: Floats) -> list[int] | None:
         """The bot and its opponents; None if the ladder cannot fill a table for it."""
-        # An opponent is worth what the bot learns from it, plus what it learns itself.
+        # An opponent's worth is the information gained on the bot, plus that gained on itself.
         noise = _DEAL_VARIANCE / deals
         worth = noise / (noise + variance)
         if self.chance.random() >= _FAR_MATCHES:
             worth += np.minimum(1, need / need[bot])
-            worth[self.is_anchor] += 4 * self.anchor_doubt[bot]
+            worth[self.is_anchor] += 4 * self.anchor_share[bot]
             worth /= np.cosh(((self.elo - self.elo[bot]) / ELO_PER_LOGIT / 2).clip(-20, 20)) ** 2
         worth /= 1 + 2 * self._met(bot) / (self.booked[bot] + deals)
         # The largest of log weights plus Gumbel noise is a draw in proportion to the weights.
-        merit = _CHOOSINESS * np.log(worth) + self.noise.gumbel(size=len(worth))
+        merit = _WORTH_EXPONENT * np.log(worth) + self.noise.gumbel(size=len(worth))
         if not self.booked[bot]:
             merit[self.is_anchor] = np.inf
 
         table = [bot]
-        free = self.party != self.party[bot]
+        free = self.group != self.group[bot]
         while len(table) < self.policy.seats and free.any():
             table.append(int(np.where(free, merit, -np.inf).argmax()))
-            free &= self.party != self.party[table[-1]]
+            free &= self.group != self.group[table[-1]]
         fillers = [seat for seat in table[1:] + table[:1] if self.house[seat]]
         missing = self.policy.seats - len(table)
         if len(table) < 2 or (missing and not fillers):

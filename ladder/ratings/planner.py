@@ -15,7 +15,7 @@ from ladder.jobs.jobs import MATCHES, URGENT
 from ladder.jobs.models import Job
 from ladder.matches.matches import queue_match
 from ladder.matches.models import Entry, StoredMatch
-from ladder.ratings.matchmaking import Entrant, Pairing, Policy, next_pairings
+from ladder.ratings.matchmaking import Candidate, Pairing, Policy, next_pairings
 from ladder.ratings.models import Ladder
 from ladder.ratings.standings import Standings, refit
 from ladder.settings import Settings
@@ -28,7 +28,7 @@ _HOUSE_ONLY_DEALS = 60
 _MATCH_CPU_SECONDS = 5
 """Slow bots get shorter matches, so that none keeps a worker from a newcomer for long."""
 _REST_AFTER_FIT = 4
-"""As a multiple of the time that a fit took, so that a large ladder does not hog a core."""
+"""The next fit waits this many times as long as the last took, so that fits do not fill a core."""
 
 Pending: TypeAlias = dict[int, tuple[str, int, set[int]]]
 """The ladder, deals and bots of each rated match that is queued or running, by its id."""
@@ -42,8 +42,8 @@ class Planner:
         self._unfitted: dict[str, Pending] = defaultdict(dict)
         self._planned_for: object = None
         self._chance = random.Random()
-        self.owes_a_fit = False
-        """Whether the last step put one off."""
+        self.has_postponed_fit = False
+        """Whether the last step postponed a fit."""
 
     def step(self) -> None:
         with self._database.read() as session:
@@ -53,13 +53,13 @@ class Planner:
             refit(self._database, name)
         for name in self._standings.keys() - revisions.keys():
             del self._standings[name], self._unfitted[name]
-        self.owes_a_fit = False
+        self.has_postponed_fit = False
         for name in revisions:
             known, started = self._standings.get(name), time.monotonic()
             if known and known.revision == revisions[name]:
                 continue
             if known and started < self._next_fit[name]:
-                self.owes_a_fit = True
+                self.has_postponed_fit = True
                 continue
             self._standings[name] = refit(self._database, name, known)
             self._unfitted[name] = dict(pending)
@@ -96,14 +96,14 @@ class Planner:
         for _, deals, bots in self._unfitted[standings.ladder].values():
             booked.update(dict.fromkeys(bots, deals))
             met.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
-        entrants = []
+        candidates = []
         for bot in standings.playing:
             rating = standings.ratings.get(bot.id)
             played = rating.deals if rating else 0
-            entrants.append(
-                Entrant(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
+            candidates.append(
+                Candidate(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
             )
-        newcomers = sum(not (e.house or e.deals or e.pending_deals) for e in entrants)
+        newcomers = sum(not (e.house or e.deals or e.pending_deals) for e in candidates)
         rest_deals = self._settings.rest_deals
         if not _has_uploads(standings):
             rest_deals = min(rest_deals, _HOUSE_ONLY_DEALS)
@@ -111,7 +111,7 @@ class Planner:
         wanted = max(room, newcomers)
         if wanted <= 0:
             return []
-        return next_pairings(entrants, met, standings.anchor, policy, wanted, self._chance)
+        return next_pairings(candidates, met, standings.anchor, policy, wanted, self._chance)
 
 
 def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:

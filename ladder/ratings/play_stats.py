@@ -18,14 +18,14 @@ MATCHES_TO_PAUSE = 3
 
 
 def add_play_stats(session: Session, stored: StoredMatch, record: Record) -> None:
-    """The caller holds the ladder's row, and has filled in the match's entries."""
+    """The caller has locked the ladder's row, and has filled in the match's entries."""
     observations = Counter(observe(record.match, record.results))
     deals_by_pattern = [
         (pattern, deals * times) for (pattern, deals), times in observations.items()
     ]
     for entry in stored.entries:
         bot = entry.bot
-        session.refresh(bot)  # It was read before this writer's turn came.
+        session.refresh(bot)  # It was loaded before the lock was taken.
         bot.deals += stored.deals
         bot.fouled_deals += sum(n for p, n in deals_by_pattern if p[entry.position] == OFFENDER)
         bot.cpu_seconds += entry.cpu_seconds or 0

@@ -1,4 +1,4 @@
-"""One ladder's ratings: fitted away from any request, and stored for the leaderboard."""
+"""Fits one ladder's ratings in the background, and stores them for the leaderboard."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Standings:
 
 def refit(database: Database, ladder: str, before: Standings | None = None) -> Standings:
     with database.read() as session:
-        # Read first, so that a result that lands meanwhile asks for another fit.
+        # Read the revision first, so that a result that arrives meanwhile causes another fit.
         row = session.get_one(Ladder, ladder)
         game, contest = get_game(row.game), row.contest
         active = list(

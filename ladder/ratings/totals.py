@@ -13,7 +13,7 @@ from referee.stats import Tally
 
 
 def add_to_totals(session: Session, ladder: str, record: Record, bot_ids: Sequence[int]) -> None:
-    """The caller holds the ladder's row, so nobody else is adding."""
+    """The caller must have locked the ladder's row, so that no other writer adds at once."""
     order = sorted(range(len(bot_ids)), key=bot_ids.__getitem__)
     bots = _joined(bot_ids[place] for place in order)
     stored = session.scalars(select(Total).where(Total.ladder == ladder, Total.bots == bots))

@@ -1,6 +1,7 @@
-"""A backup is one SQLite file, whichever database it came from. Every table of the models goes in.
+"""Backups and restoring.
 
-So a later version brings an old backup up to date with the same migrations as a live database.
+A backup is one SQLite file, whichever database it came from. It has the schema of a live database,
+so a later version brings it up to date with the same migrations.
 """
 
 import os
@@ -23,18 +24,21 @@ from ladder.ratings.models import Ladder
 from ladder.storage.database import Database
 from referee.errors import InputError
 
-_OF_THE_RUNNING_SERVICE = {model.__tablename__ for model in (Allowance, WorkerVersion, Process)}
-TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _OF_THE_RUNNING_SERVICE]
+_NOT_BACKED_UP = {model.__tablename__ for model in (Allowance, WorkerVersion, Process)}
+TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _NOT_BACKED_UP]
 _ROWS_AT_ONCE = 50
-"""A row may hold an upload."""
+"""Small, because a row may hold a whole upload."""
 
 
 def back_up(database: Database, path: Path) -> None:
-    """One moment of the database, which may be in use. The file appears whole or not at all."""
+    """Writes a snapshot of the database, which may be in use.
+
+    The file appears only when complete.
+    """
     if path.exists():
         raise InputError(f"{path} exists already; choose another name")
-    with _draft(path.parent, f"cannot write {path}") as draft:
-        with closing(_database_in(draft, database)) as copy, copy.explaining():
+    with _private_file(path.parent, f"cannot write {path}") as draft:
+        with closing(_database_in(draft, database)) as copy, copy.reporting_errors():
             copy.migrate()
             with database.engine.connect() as source, copy.write() as session:
                 if source.dialect.name == "postgresql":
@@ -44,8 +48,8 @@ def back_up(database: Database, path: Path) -> None:
 
 
 def restore(database: Database, path: Path, replace: bool = False) -> None:
-    """In one transaction, so a running service sees all of the backup or none."""
-    with _draft(None, f"cannot copy {path}") as draft:
+    """Restores in one transaction, so a running service sees all of the backup or none of it."""
+    with _private_file(None, f"cannot copy {path}") as draft:
         shutil.copyfile(path, draft)  # Migrating must not change the backup itself.
         with closing(_database_in(draft, database)) as backup:
             with draft.open("rb") as file:
@@ -54,11 +58,11 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
             backup.migrate()
             database.migrate()
             with backup.engine.connect() as source, database.write() as session:
-                _take_over(source, session, replace)
+                _replace_contents(source, session, replace)
     add_house_bots(database)
 
 
-def _take_over(source: Connection, session: Session, replace: bool) -> None:
+def _replace_contents(source: Connection, session: Session, replace: bool) -> None:
     target = session.connection()
     if postgresql := target.dialect.name == "postgresql":
         names = ", ".join(f'"{table.name}"' for table in TABLES)
@@ -70,7 +74,7 @@ def _take_over(source: Connection, session: Session, replace: bool) -> None:
     for table in reversed(TABLES):
         target.execute(table.delete())
     _copy(source, target)
-    # No worker holds these jobs, and a running scheduler must not trust what it remembers.
+    # No worker holds the restored jobs. New revisions make a running scheduler fit again.
     session.query(Job).filter(Job.held_until.is_not(None)).update({"held_until": 0, "lease": None})
     session.query(Job).update({"notified_at": None})
     session.query(Ladder).update({"revision": Ladder.revision + revision + 1})
@@ -87,7 +91,7 @@ def _copy(source: Connection, target: Connection) -> None:
 
 
 def _copy_table(table: Table, source: Connection, target: Connection) -> None:
-    # Without their types, values cross as they are stored: nothing is unpacked or parsed.
+    # Untyped columns copy the values as they are stored, with no decompressing or parsing.
     kinds = {c.name: Boolean if isinstance(c.type, Boolean) else None for c in table.columns}
     plain = plain_table(table.name, *(column(name, kind) for name, kind in kinds.items()))
     values = [
@@ -105,8 +109,8 @@ def _database_in(path: Path, like: Database) -> Database:
 
 
 @contextmanager
-def _draft(folder: Path | None, failure: str) -> Iterator[Path]:
-    """An empty file for its owner alone, since it will hold everyone's source."""
+def _private_file(folder: Path | None, failure: str) -> Iterator[Path]:
+    """A temporary file that only its owner can read, since it will hold everyone's source."""
     try:
         with tempfile.TemporaryDirectory(prefix=".cardhall-", dir=folder) as private:
             draft = Path(os.path.abspath(private), "backup.db")

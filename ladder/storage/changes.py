@@ -1,19 +1,19 @@
-"""Tells whether anything was committed, at a small part of the cost of looking for work."""
+"""Detects whether anything was committed, which is much cheaper than querying for work."""
 
 from sqlalchemy import PoolProxiedConnection
 
 from ladder.storage.database import Database
 
 _MARKS = {
-    # It moves when another connection commits, so it means something on one connection only.
+    # This changes when another connection commits. Only values from one connection compare.
     "sqlite": "PRAGMA data_version",
-    # It moves when any transaction on the server that wrote has ended.
+    # This changes whenever a transaction that wrote ends, anywhere on the server.
     "postgresql": "SELECT pg_current_snapshot()::text",
 }
 
 
 class ChangeWatch:
-    """May report a change that is none, but never misses one."""
+    """May report a change when there was none, but never misses one."""
 
     def __init__(self, database: Database) -> None:
         self._engine = database.engine
@@ -21,7 +21,7 @@ class ChangeWatch:
         self._mark: object = None
 
     def changed(self) -> bool:
-        """Since the last call. While the database is away, always."""
+        """Whether anything changed since the last call. Always true during an outage."""
         last = self._mark
         try:
             self._connection = self._connection or self._engine.raw_connection()

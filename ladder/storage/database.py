@@ -26,24 +26,26 @@ _CLOCKS = {
 }
 _MIGRATION_LOCK = 0xCA4D
 # Without these, a connection to a machine that has vanished would hang for a quarter of an hour.
-_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+_POSTGRESQL_TIMEOUTS = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
 _STALLED_WRITER_SECONDS = 30
 
 
 class Database:
     """Make one in each process: connections must not cross a fork.
 
-    `asker` gives the id of the user, if any, for whom a session is working at that moment.
+    `current_user_id` returns the id of the user who is making the current request, or None.
     """
 
-    def __init__(self, settings: Settings, asker: Callable[[], int | None] = lambda: None) -> None:
+    def __init__(
+        self, settings: Settings, current_user_id: Callable[[], int | None] = lambda: None
+    ) -> None:
         self.settings = settings
-        self._info = {"asker": asker, "settings": settings}
+        self._info = {"current_user_id": current_user_id, "settings": settings}
         url = _url(settings)
         sqlite = url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             url,
-            connect_args={"timeout": 30} if sqlite else _PATIENCE,
+            connect_args={"timeout": 30} if sqlite else _POSTGRESQL_TIMEOUTS,
             pool_pre_ping=not sqlite,
             hide_parameters=True,  # They would put sources and hashes into the log.
         )
@@ -59,14 +61,14 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction. Keep it short: on SQLite it shuts out every other writer."""
+        """One transaction. Keep it short, because on SQLite it blocks every other writer."""
         session = Session(self._writer, expire_on_commit=False, info=self._info)
         with session, session.begin():
             yield session
 
     def migrate(self) -> None:
         """Bring the schema up to date. Several processes may try at once."""
-        with self.explaining(), self._writer.begin() as connection:
+        with self.reporting_errors(), self._writer.begin() as connection:
             if connection.dialect.name == "postgresql":
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
             _known_schema(connection)
@@ -75,13 +77,16 @@ class Database:
             command.upgrade(config, "head")
 
     def schema(self) -> str | None:
-        """None for an empty database. Raises InputError for one from a newer version."""
-        with self.explaining(), self.engine.connect() as connection:
+        """The schema's revision, or None if the database is empty.
+
+        A newer one raises InputError.
+        """
+        with self.reporting_errors(), self.engine.connect() as connection:
             return _known_schema(connection)
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """For commands: the database's trouble becomes one line."""
+    def reporting_errors(self) -> Iterator[None]:
+        """Turns a database error into an InputError, which a command prints as one line."""
         try:
             yield
         except DBAPIError as error:
@@ -114,7 +119,7 @@ def _known_schema(connection: Connection) -> str | None:
 
 
 def outage(error: DBAPIError) -> str | None:
-    """What keeps the database from working, in words fit for anyone. None if the fault is ours."""
+    """Why the database is unavailable, in words safe to show anyone. None if the error is a bug."""
     state = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "sqlite_errorname", "")
     for words, states in [
         ("its disk is full", ("53100", "SQLITE_FULL")),
@@ -140,8 +145,8 @@ def cause(error: DBAPIError) -> str:
     return str(error.orig).partition("\n")[0]
 
 
-def asker(session: Session) -> int | None:
-    user_id: int | None = session.info["asker"]()
+def current_user_id(session: Session) -> int | None:
+    user_id: int | None = session.info["current_user_id"]()
     return user_id
 
 
@@ -165,13 +170,13 @@ def _url(settings: Settings) -> URL:
 
 
 def _prepare_sqlite(connection: Any, record: object) -> None:
-    connection.isolation_level = None  # We say BEGIN ourselves.
+    connection.isolation_level = None  # `_begin_sqlite` starts the transactions.
     for pragma in ("journal_mode = WAL", "foreign_keys = ON", "synchronous = FULL"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    # A reader that turns writer fails at once, whatever the busy timeout.
+    # Take the write lock now: upgrading a read lock later fails at once if another holds it.
     writes = connection.get_execution_options().get("writes")
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, false, or_, select, text
 from sqlalchemy.orm import Session
 
-from ladder.errors import NotFoundError, NotYoursError
+from ladder.errors import ForbiddenError, NotFoundError
 from ladder.tables.models import Seat, StoredTable
 
 _REVISION = text("SELECT revision FROM tables WHERE id = :id")
 
 
 class Person(NamedTuple):
-    """A guest who signs in is both, and keeps their seats. A stranger is neither."""
+    """A guest who signs in has both fields, and keeps their seats. A stranger has neither."""
 
     user_id: int | None = None
     guest: str | None = None
@@ -26,7 +26,7 @@ class Person(NamedTuple):
 def get_table(
     session: Session, person: Person, table_id: int, invitation: str = "", lock: bool = False
 ) -> StoredTable:
-    """Take the lock before any change, so that the changes to one table take turns."""
+    """Pass `lock` before any change, so that only one transaction at a time changes the table."""
     table = session.get(
         StoredTable, table_id, with_for_update={"key_share": True} if lock else None
     )
@@ -52,7 +52,7 @@ def seat_of(table: StoredTable, person: Person) -> Seat | None:
 
 def own_seat(table: StoredTable, person: Person) -> Seat:
     if (seat := seat_of(table, person)) is None:
-        raise NotYoursError(f"you have no seat at table {table.id}")
+        raise ForbiddenError(f"you have no seat at table {table.id}")
     return seat
 
 
@@ -61,22 +61,22 @@ def takes_part(table: StoredTable, person: Person) -> bool:
 
 
 def is_in_charge(table: StoredTable, person: Person) -> bool:
-    """The host, and everyone seated once the host has left."""
+    """The host is in charge. Once the host has left, everyone who is seated is too."""
     host_left = seat_of(table, Person(table.host_id)) is None
     return takes_part(table, person) if host_left else person.user_id == table.host_id
 
 
 def own_tables(person: Person) -> Select[StoredTable]:
-    """Those in play first, and then the latest."""
+    """The person's tables: those in play first, and the newest first within each group."""
     user_id, guest = person
-    hers: list[ColumnElement[bool]] = [Seat.user_id == user_id] if user_id else []
-    hers += [Seat.guest == guest] if guest else []
-    seated = select(Seat.table_id).where(Seat.name.is_not(None), or_(false(), *hers))
+    conditions: list[ColumnElement[bool]] = [Seat.user_id == user_id] if user_id else []
+    conditions += [Seat.guest == guest] if guest else []
+    seated = select(Seat.table_id).where(Seat.name.is_not(None), or_(false(), *conditions))
     mine = or_(StoredTable.id.in_(seated), StoredTable.host_id == (user_id or 0))
     return select(StoredTable).where(mine).order_by(StoredTable.finished, StoredTable.id.desc())
 
 
 def listed_tables() -> Select[StoredTable]:
-    """Those with a seat free."""
+    """The listed tables that have a free seat."""
     wanted = (StoredTable.listed, ~StoredTable.finished, StoredTable.seats.any(Seat.name.is_(None)))
     return select(StoredTable).where(*wanted).order_by(StoredTable.id.desc())

@@ -1,4 +1,4 @@
-"""Keeps what came of running a table's bots."""
+"""Stores the moves, messages and failures of a table's bots."""
 
 import json
 from collections.abc import Sequence
@@ -10,25 +10,25 @@ from sqlalchemy.orm import Session
 from ladder.bots.models import Bot
 from ladder.tables.lobby import announce, find_bot, seat_bot
 from ladder.tables.models import Seat, StoredTable
-from ladder.tables.play import Board, boards_of, settle
+from ladder.tables.play import Board, boards_of, save_boards
 from referee.bots.log import Message
 from referee.game import Move
 
-STAND_IN = "house:greedy"
+SUBSTITUTE = "house:greedy"
 """It remembers nothing, so it can sit down at any point of a game."""
 
 
 class Failure(NamedTuple):
     position: int
-    deed: str
-    """What the table is told."""
+    summary: str
+    """Shown to everyone at the table."""
     detail: str
     """For the bot's owner, once the game is over."""
 
 
 @dataclass
 class Run:
-    """One game played on from where it stood."""
+    """What the bots did in one game, from move `start` until a person had to move."""
 
     rotation: int
     start: int
@@ -48,7 +48,7 @@ def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
     boards = boards_of(table)
     for run in runs:
         board = boards[run.rotation]
-        # If a seat changed hands meanwhile, the run is dropped and `settle` calls for another.
+        # If the game or its seats changed meanwhile, drop the run. `save_boards` queues another.
         if (run.start, run.bots) != (len(board.moves), bots_at(board)):
             continue
         for move in run.moves:
@@ -58,14 +58,14 @@ def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
         if run.failure and board.mover:
             _replace(session, table, run.failure, len(board.moves))
         table.touch()
-    settle(session, table, boards)
+    save_boards(session, table, boards)
 
 
 def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:
     seat = table.seats[failure.position]
     _report(seat, failure=[made, failure.detail])
-    announce(table, f"{seat.name} {failure.deed}, so {STAND_IN} took its seat.")
-    seat_bot(seat, find_bot(session, table.game, STAND_IN), made)
+    announce(table, f"{seat.name} {failure.summary}, so {SUBSTITUTE} took its seat.")
+    seat_bot(seat, find_bot(session, table.game, SUBSTITUTE), made)
 
 
 def _report(seat: Seat, **parts: object) -> None:

@@ -1,4 +1,4 @@
-"""Takes a deleted account away from the tables."""
+"""Removes a deleted account from the tables."""
 
 import json
 
@@ -9,7 +9,7 @@ from ladder.bots.models import Bot
 from ladder.tables.models import Seat, StoredTable
 
 
-def forget_at_tables(session: Session, user_id: int) -> None:
+def remove_from_tables(session: Session, user_id: int) -> None:
     """Its tables close, its seats are left open, and what its bots wrote is dropped."""
     session.execute(delete(StoredTable).where(StoredTable.host_id == user_id))
     sat_at = select(StoredTable).where(StoredTable.seats.any(Seat.user_id == user_id))

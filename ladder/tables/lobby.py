@@ -1,4 +1,4 @@
-"""A table's life: opened, joined, left, handed to bots, played again, closed."""
+"""Opening, joining, leaving and closing tables, giving seats to bots, and rematches."""
 
 import secrets
 import time
@@ -11,13 +11,13 @@ from ladder.accounts.accounts import MAX_NAME_LENGTH
 from ladder.accounts.models import HOUSE, User
 from ladder.bots.bots import get_bot, lock_owner
 from ladder.bots.models import ACTIVE, Bot
-from ladder.errors import ConflictError, NotFoundError, NotYoursError
+from ladder.errors import ConflictError, ForbiddenError, NotFoundError
 from ladder.matches.matches import require_playable
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from ladder.tables.access import Person, is_in_charge, own_seat, own_tables, seat_of
 from ladder.tables.models import Seat, StoredTable
-from ladder.tables.play import Board, boards_of, settle, terms_of
+from ladder.tables.play import Board, boards_of, save_boards, terms_of
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import new_seed
@@ -51,7 +51,10 @@ def open_table(
 
 
 def rematch(session: Session, settings: Settings, table: StoredTable, person: Person) -> int:
-    """The same players, with the next one to start. Whoever asks gets the same new table."""
+    """Opens a table for the same players, with the next one to start.
+
+    Later calls return its id too.
+    """
     own_seat(table, person)
     if not table.finished:
         raise ConflictError("the game is not over yet")
@@ -79,7 +82,7 @@ def _deal(
     table.touch()
     session.add(table)
     session.flush()
-    settle(session, table, boards_of(table))
+    save_boards(session, table, boards_of(table))
     return table
 
 
@@ -93,7 +96,10 @@ def _require_room(session: Session, settings: Settings, person: Person, subject:
 
 
 def free_seat(table: StoredTable, person: Person) -> Seat:
-    """Someone who left has seen that hand, and so gets the same seat back."""
+    """Chooses a seat.
+
+    Someone who left has seen their old seat's cards, and so may take only that.
+    """
     if table.finished:
         raise ConflictError("the game at this table is over")
     former = [seat for seat in table.seats if person.sat_in(seat)]
@@ -133,12 +139,14 @@ def leave(session: Session, table: StoredTable, person: Person) -> None:
 
 def close(session: Session, table: StoredTable, person: Person) -> None:
     if person.user_id != table.host_id:
-        raise NotYoursError("only the host may close a table")
+        raise ForbiddenError("only the host may close a table")
     session.delete(table)
 
 
 def is_free_to_give(settings: Settings, table: StoredTable, board: Board, seat: Seat) -> bool:
-    """Open, or keeping the others waiting: a person who is away, or a bot that cannot be run."""
+    """Whether the seat is open, or holds up the game with an absent person or a bot that cannot
+    run.
+    """
     if board.mover is None or seat.name is None:
         return board.mover is not None
     away = time.time() - table.changed_at >= settings.table_absence_seconds
@@ -154,7 +162,7 @@ def give_seat(
     player: str | int,
 ) -> None:
     if not is_in_charge(table, person):
-        raise NotYoursError("only the host may give a seat away")
+        raise ForbiddenError("only the host may give a seat away")
     if position >= len(table.seats):
         raise NotFoundError(f"the seats are 0 to {len(table.seats) - 1}")
     seat = table.seats[position]
@@ -173,7 +181,7 @@ def give_seat(
     else:
         seat_bot(seat, find_bot(session, table.game, player), len(board.moves))
         announce(table, f"{seat.name} took {whose}.")
-    settle(session, table, boards_of(table))
+    save_boards(session, table, boards_of(table))
 
 
 def seat_bot(seat: Seat, bot: Bot, since: int) -> None:

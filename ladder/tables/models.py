@@ -26,7 +26,7 @@ class StoredTable(Base):
     options: Mapped[dict[str, int]] = mapped_column(JSON)
     seed: Mapped[str]
     moves: Mapped[list[list[Any]]] = mapped_column(JSON)
-    """For each rotation: only a solitaire has more than one."""
+    """One list of moves for each rotation. Only a solitaire has more than one."""
     invitation: Mapped[str]
     listed: Mapped[bool]
     finished: Mapped[bool] = mapped_column(default=False)
@@ -66,4 +66,5 @@ class Seat(Base):
     since: Mapped[int] = mapped_column(default=0)
     """How many moves had been made when the bot sat down."""
     reports: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
-    """JSON: by the id of each bot that sat here, its messages and its foul's, for its owner."""
+    """JSON that maps each bot that sat here to its messages and its failure, for its owner to read.
+    """

@@ -72,7 +72,7 @@ class Board:
             step += self._silent.get(made, you) == you
 
     def apply(self, move: Move) -> bool:
-        """Gives whether the other seats may know of it."""
+        """Makes the move, and returns whether the other seats may know of it."""
         silent, mover = self.tabletop.is_silent(self.state, move), self.state.seat
         self.moves.append(self.state.apply(move))
         if silent:
@@ -109,7 +109,7 @@ def make_move(
         raise ConflictError("it is not your turn")
     if board.apply(plain(move)):
         table.touch()
-    settle(session, table, boards)
+    save_boards(session, table, boards)
 
 
 def plain(move: Any) -> Move:
@@ -119,8 +119,12 @@ def plain(move: Any) -> Move:
         raise IllegalMoveError(str(reason)) from None
 
 
-def settle(session: Session, table: StoredTable, boards: list[Board]) -> None:
-    """Ends every change: spares people the empty questions, stores the moves, calls for bots."""
+def save_boards(session: Session, table: StoredTable, boards: list[Board]) -> None:
+    """Call this after every change.
+
+    It answers the questions that leave a person no choice, stores the moves, and queues a job if a
+    bot is to move.
+    """
     for board in boards:
         while board.mover and board.mover.bot_id is None:
             if not (answers := board.tabletop.only_answers(board.state)):
@@ -142,7 +146,7 @@ def record_of(table: StoredTable) -> Record:
 
 
 def names_at(table: StoredTable) -> list[str]:
-    """By seat. Namesakes are numbered."""
+    """The players' names by seat. Equal names get a number."""
     names = [seat.name or "Empty seat" for seat in table.seats]
     return [
         f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name

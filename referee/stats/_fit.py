@@ -123,7 +123,7 @@ class _Model:
             longest = np.abs(self.graph.across(step)).max(initial=0)
             if longest < 1e-6:
                 return strength + step
-            # Curvature grows at most e-fold for each unit of lead, so this much always gains.
+            # Curvature grows at most e-fold for each unit of lead, so this step always improves.
             strength += step * math.log1p(longest) / longest
         raise ArithmeticError(f"the ratings did not settle in {_MOST_STEPS} steps")
 
@@ -136,7 +136,7 @@ class _Model:
         weighted = inverse @ scatter
         del scatter
         # How far the ratings would move without the prior counts as error too. It is the main
-        # doubt between two large groups of which one wins every deal.
+        # uncertainty between two large groups of which one wins every deal.
         pull = self._surplus(lead)
         pull[: len(self.evidence.deals)] = 0
         bias = inverse @ self.graph.net(pull)

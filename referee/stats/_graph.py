@@ -71,7 +71,7 @@ class Graph(NamedTuple):
     def _conjugate_gradients(self, weights: Floats, target: Floats) -> Floats | None:
         degree = self.degree(weights)
         solution = np.zeros(self.size)
-        # Rounding leaves the target a sum that no solution could give.
+        # The target must sum to zero to have a solution, so remove its rounding error.
         residual = target - degree * (target.sum() / degree.sum())
         direction = residual / degree
         error = initial_error = residual @ direction

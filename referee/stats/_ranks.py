@@ -1,4 +1,4 @@
-"""Ranks that claim no more than the ratings show.
+"""Ranks, shared by bots whose ratings do not differ significantly.
 
 One bot is clearly ahead of another when its lead passes z standard errors of the difference.
 Bonferroni's bound over all pairs sets z, so that 19 boards in 20 hold no false claim at all.
@@ -21,10 +21,12 @@ class Rank(NamedTuple):
     worst: int
 
 
-def rank_ranges(ratings: Mapping[Name, Rating], doubts: Floats | None = None) -> dict[Name, Rank]:
+def rank_ranges(
+    ratings: Mapping[Name, Rating], variances: Floats | None = None
+) -> dict[Name, Rank]:
     """The ranks of these bots among themselves, from the highest Elo down.
 
-    Bots share a rank until one comes that is clearly behind one of them. `doubts` holds a
+    Bots share a rank until one comes that is clearly behind one of them. `variances` holds a
     second estimate of each difference's variance, in the order of `ratings`; the larger counts.
 
     >>> elos = {"a": 1700, "b": 1505, "c": 1500}
@@ -32,7 +34,7 @@ def rank_ranges(ratings: Mapping[Name, Rating], doubts: Floats | None = None) ->
     >>> ranks["a"], ranks["c"]
     (Rank(rank=1, best=1, worst=1), Rank(rank=2, best=2, worst=3))
     """
-    # Among equal ratings the surest goes first, so that no new rank can start between them.
+    # Among equal ratings the smallest error goes first, so that no new rank can start between them.
     order = sorted(ratings, key=lambda name: (-ratings[name].elo, ratings[name].error))
     count = len(order)
     elo = np.array([ratings[name].elo for name in order])
@@ -43,10 +45,10 @@ def rank_ranges(ratings: Mapping[Name, Rating], doubts: Floats | None = None) ->
     ranks = {}
     leader = 0
     for place, name in enumerate(order):
-        doubt = variance + variance[place]
-        if doubts is not None:
-            doubt = np.maximum(doubt, doubts[given[place], given])
-        lead, margin = elo - elo[place], z * np.sqrt(doubt)
+        of_difference = variance + variance[place]
+        if variances is not None:
+            of_difference = np.maximum(of_difference, variances[given[place], given])
+        lead, margin = elo - elo[place], z * np.sqrt(of_difference)
         ahead, behind = lead > margin, lead < -margin
         if ahead[leader:place].any():
             leader = place

@@ -21,9 +21,9 @@ MAX_ERROR = 700.0
 class Rating(NamedTuple):
     """A bot's Elo, with the 95% interval of its distance from the anchor.
 
-    `error` is a standard error against the bots around it. It leaves out the doubt about the
-    anchor that they all share, and the anchor has one too. Two nearby ratings differ with a
-    standard error of about `hypot(a.error, b.error)`.
+    `error` is a standard error against the bots around it. It leaves out the uncertainty about
+    the anchor, which they all share. The anchor has an `error` too. Two nearby ratings differ with
+    a standard error of about `hypot(a.error, b.error)`.
     """
 
     elo: float
@@ -39,7 +39,7 @@ def expected_score(lead: Floats) -> Floats:
 
 
 def deal_information(lead: Floats) -> Floats:
-    """What one deal teaches about a lead in log odds: p(1 − p), a quarter between equals."""
+    """One deal's Fisher information on a lead in log odds: p(1 − p), a quarter between equals."""
     odds = np.exp(-np.abs(lead))
     information: Floats = odds / (1 + odds) ** 2
     return information

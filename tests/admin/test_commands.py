@@ -1,10 +1,13 @@
 """The admin's commands and the metrics, on a running service."""
 
+import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.commands import PLAIN_BOT, cardhall
 from tests.servers import Client, Service, wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_admin_looks_after_a_closed_server(tmp_path):
@@ -33,7 +36,7 @@ def test_an_admin_looks_after_a_closed_server(tmp_path):
         reset.ranked(reset.activate(PLAIN_BOT))
 
 
-def test_the_metrics_count_the_living(service):
+def test_the_metrics_count_the_live_processes(service):
     def processes():
         families = text_string_to_metric_families(requests.get(f"{service.url}/metrics").text)
         (found,) = (family for family in families if family.name == "cardhall_processes")

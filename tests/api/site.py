@@ -5,12 +5,17 @@ import re
 
 import pytest
 
+from referee.games import NAMES
 from tests.commands import PLAIN_BOT
 from tests.servers import PASSWORD
 
 API = "/api/v1"
 on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 """For a test in which the kind of database plays no part."""
+QUICK_ON_RUMMY = [
+    name if name == "rummy" else pytest.param(name, marks=pytest.mark.slow) for name in NAMES
+]
+"""Every game, for a long test. Only the run on rummy is among the quick tests."""
 
 
 def sign_up(client, name):

@@ -72,6 +72,7 @@ def odd_requests(routes, route):
                 yield path, body | {field: value}
 
 
+@pytest.mark.slow
 def test_odd_input_is_never_the_servers_mistake(routes, settings):
     settings.wrong_passwords_per_hour = settings.running_duels = settings.active_bots = 1000
     failures = []

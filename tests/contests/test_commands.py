@@ -24,6 +24,8 @@ from tests.servers import wait_for
 from tests.stored import pass_deadline
 from worker.runtimes.registry import starter
 
+pytestmark = pytest.mark.slow
+
 DICE = get_game("dice")
 STARTER = starter(DICE, "bot.py").decode()
 # These pass or fail by the contest's terms alone: three ranks, and 8 MiB of memory.

@@ -34,7 +34,7 @@ TERMS = {"name": "Cup", "game": "rummy", "deadline": "2099-01-01T12:00+01:00", "
 
 
 @pytest.fixture
-def boss(client, database):
+def organiser(client, database):
     who = sign_up(client, "boss")
     set_role(database, "boss", "organiser", held=True)
     return who
@@ -83,7 +83,7 @@ def run_final(database, settings):
 
 
 @on_sqlite
-def test_bad_contests_are_refused(client, database, boss):
+def test_bad_contests_are_refused(client, database, organiser):
     for change, cause in [
         ({"deadline": "2099-01-01T12:00"}, "no time zone"),
         ({"deadline": "2001-01-01T12:00Z"}, "in the past"),
@@ -98,15 +98,17 @@ def test_bad_contests_are_refused(client, database, boss):
         ({"limits": {"game_seconds": float("nan")}}, "above 0"),
         ({"limits": {"upload_bytes": 10**9}}, "this server's own, 2 MiB"),
     ]:
-        refused(create(client, boss, **change), 422, cause)
+        refused(create(client, organiser, **change), 422, cause)
     set_role(database, "boss", "organiser", held=False)
-    refused(create(client, boss), 403, "cardhall admin grant")
+    refused(create(client, organiser), 403, "cardhall admin grant")
     refused(client.get(CONTEST), 404, "no contest 1")
 
 
 @on_sqlite
-def test_joining_takes_the_code_and_tells_of_the_sources(client, boss):
-    code = create(client, boss, invite_only=True, limits={"upload_bytes": 10}).json["invite_code"]
+def test_joining_takes_the_code_and_tells_of_the_sources(client, organiser):
+    code = create(client, organiser, invite_only=True, limits={"upload_bytes": 10}).json[
+        "invite_code"
+    ]
     ada = sign_up(client, "ada")
     sign_in(client, "ada")
     for path in (CONTEST, f"{API}/contests", "/contests", "/contests/1"):
@@ -121,16 +123,18 @@ def test_joining_takes_the_code_and_tells_of_the_sources(client, boss):
 
 
 def test_the_last_upload_in_time_that_passes_counts_whenever_its_check_ends(
-    client, database, settings, boss
+    client, database, settings, organiser
 ):
-    create(client, boss)
+    create(client, organiser)
     fill(database, 1)
     join(client, ada := sign_up(client, "ada"))
     first, second, third = (enter(client, ada, b"#%d" % n).json["id"] for n in range(3))
-    refused(client.get(f"{CONTEST}/sources", headers=boss), 409, "once the deadline has passed")
+    refused(
+        client.get(f"{CONTEST}/sources", headers=organiser), 409, "once the deadline has passed"
+    )
     pass_deadline(database)
     refused(enter(client, ada), 409, "any earlier entry stands")
-    refused(join(client, boss), 409, "was 2099-01-01T12:00:00+01:00")
+    refused(join(client, organiser), 409, "was 2099-01-01T12:00:00+01:00")
     for bot in (third, second, first):
         advance_finals(database, settings)
         assert client.get(CONTEST).json["status"] == "closed"
@@ -144,41 +148,45 @@ def test_the_last_upload_in_time_that_passes_counts_whenever_its_check_ends(
     assert row["sha256"] == hashlib.sha256(b"#1").hexdigest()
     refused(client.get(f"{CONTEST}/sources", headers=ada), 403, "only the organiser")
     assert client.get("/contests/1/sources").status_code == 401
-    sources = zipfile.ZipFile(io.BytesIO(client.get(f"{CONTEST}/sources", headers=boss).data))
+    sources = zipfile.ZipFile(io.BytesIO(client.get(f"{CONTEST}/sources", headers=organiser).data))
     assert (sources.namelist(), sources.read("ada/a.py")) == (["ada/a.py", "e0/a.py"], b"#1")
 
 
-def test_too_few_entrants_lose_nothing(client, database, settings, boss):
-    create(client, boss, seats=3)
+def test_too_few_entrants_lose_nothing(client, database, settings, organiser):
+    create(client, organiser, seats=3)
     fill(database, 2)
 
     def extend(who, deadline="2099-06-01T00:00Z"):
         return client.post(f"{CONTEST}/extend", headers=who, json={"deadline": deadline})
 
-    refused(extend(boss, "2098-01-01T00:00Z"), 422, "only move later")
+    refused(extend(organiser, "2098-01-01T00:00Z"), 422, "only move later")
     pass_deadline(database)
     advance_finals(database, settings)
     contest = client.get(CONTEST).json
     assert (contest["status"], contest["seed"]) == ("short", None)
     assert "needs 3 entries and has 2" in contest["trouble"]
     refused(extend(ada := sign_up(client, "ada")), 403, "only the organiser")
-    assert extend(boss).json["status"] == "open"
+    assert extend(organiser).json["status"] == "open"
     join(client, ada)
     check(database, enter(client, ada).json["id"])
     pass_deadline(database)
     run_final(database, settings)
     assert len(client.get(f"{CONTEST}/results").json["items"]) == 3
-    refused(extend(boss), 409, "has begun")
+    refused(extend(organiser), 409, "has begun")
 
 
-def test_practice_has_its_own_ladder_and_terms_until_the_deadline(client, database, settings, boss):
-    create(client, boss, game="dice", seats=3, options={"ranks": 5})
-    join(client, boss)
-    entry = check(database, enter(client, boss).json["id"])
+def test_practice_has_its_own_ladder_and_terms_until_the_deadline(
+    client, database, settings, organiser
+):
+    create(client, organiser, game="dice", seats=3, options={"ranks": 5})
+    join(client, organiser)
+    entry = check(database, enter(client, organiser).json["id"])
     for name in "abc":
-        assert upload(client, boss, name=name, game="dice").status_code == 202
+        assert upload(client, organiser, name=name, game="dice").status_code == 202
     challenge = {"game": "dice", "bots": [entry]}
-    refused(client.post(f"{API}/matches", headers=boss, json=challenge), 422, "only in contest 1")
+    refused(
+        client.post(f"{API}/matches", headers=organiser, json=challenge), 422, "only in contest 1"
+    )
     planner = Planner(database, settings)
     planner.step()
     practice = client.get(f"{API}/matches?bot={entry}").json["items"]
@@ -194,12 +202,12 @@ def test_practice_has_its_own_ladder_and_terms_until_the_deadline(client, databa
     assert [(e["owner"], e["deals"]) for e in public] == [("house", 0)] * 3
 
 
-def test_a_final_is_sealed_until_its_last_match_and_goes_in_portions(
-    client, database, settings, boss
+def test_a_final_is_sealed_until_its_last_match_and_is_queued_in_batches(
+    client, database, settings, organiser
 ):
-    published = create(client, boss).json["commitment"]
-    join(client, boss)
-    own = check(database, enter(client, boss).json["id"])
+    published = create(client, organiser).json["commitment"]
+    join(client, organiser)
+    own = check(database, enter(client, organiser).json["id"])
     fill(database, 5)
     expected = {"matches": 15, "games": 300, "cpu_seconds": None, "finished": 0}
     assert client.get(CONTEST).json["final"] == expected
@@ -217,22 +225,22 @@ def test_a_final_is_sealed_until_its_last_match_and_goes_in_portions(
     deals_seed = final_match(get_game("rummy"), 2, seed, 10, {}).seed
     sign_in(client, "boss")
     for path in ["/contests", "/contests/1", f"/bots/{own}"]:
-        for answer in (client.get(path), client.get(API + path, headers=boss)):
+        for answer in (client.get(path), client.get(API + path, headers=organiser)):
             assert answer.status_code == 200
             assert not any(secret in answer.text for secret in (seed, deals_seed, "a hand"))
     for path in ["/matches", f"/matches?bot={own}", "/contests/1/matches"]:
-        assert client.get(API + path, headers=boss).json["items"] == []
+        assert client.get(API + path, headers=organiser).json["items"] == []
     for path in (f"/matches/{match}{end}" for match in (1, 2) for end in ("", "/record")):
-        refused(client.get(API + path, headers=boss), 409, "sealed")
+        refused(client.get(API + path, headers=organiser), 409, "sealed")
         assert client.get(path).status_code == 409
     assert client.get("/matches/2/game").status_code == 409
-    refused(client.post(f"{API}/matches/2/rerun", headers=boss), 409, "sealed")
+    refused(client.post(f"{API}/matches/2/rerun", headers=organiser), 409, "sealed")
     assert submit(client, "/matches/2/rerun").status_code == 409
     for end in ("results", "results.csv", "bundle"):
-        refused(client.get(f"{CONTEST}/{end}", headers=boss), 409, "not over")
+        refused(client.get(f"{CONTEST}/{end}", headers=organiser), 409, "not over")
 
     assert submit(client, "/contests/1/resume").status_code == 303
-    refused(client.post(f"{CONTEST}/resume", headers=boss), 409, "not stalled")
+    refused(client.post(f"{CONTEST}/resume", headers=organiser), 409, "not stalled")
     run_final(database, settings)
     assert client.get(CONTEST).json["seed"] == seed
     assert hashlib.sha256(seed.encode()).hexdigest() == published
@@ -244,12 +252,12 @@ def test_a_final_is_sealed_until_its_last_match_and_goes_in_portions(
         == 15
     )
     assert sum(row["fouls"] for row in client.get(f"{CONTEST}/results").json["items"]) == 14
-    assert client.post(f"{API}/matches/2/rerun", headers=boss).status_code == 202
+    assert client.post(f"{API}/matches/2/rerun", headers=organiser).status_code == 202
     assert 'id="results"' in client.get("/contests/1").text
 
 
 @on_sqlite
-def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, boss):
+def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, organiser):
     sign_in(client, "boss")
     form = {**TERMS, "game": "dice", "options": "ranks=9", "limits": "game_seconds=0.5"}
     answer = submit(client, "/contests", **form | {"deadline": "2099-01-01"})

@@ -41,6 +41,7 @@ def test_what_follows_from_a_seed_never_changes():
     assert list(tables("8", 13, 4)) != drawn[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 def test_intervals_allow_for_the_deals_being_shared(seats):
     assert 0.92 < coverage(seats, entrants=10, deals=40, runs=40, shared=0.8) < 0.99

@@ -10,6 +10,7 @@ def verdicts(lead, ties):
     return Counter(duel(lead, ties, seed, batch=100, margin=40).verdict for seed in range(200))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", [0.1, 0.8])
 def test_error_rates(ties):
     assert verdicts(0, ties)["no difference found"] >= 186

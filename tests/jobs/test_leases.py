@@ -47,7 +47,7 @@ def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(databa
         assert read_totals(session, "rummy") == []
 
 
-def test_a_job_is_rung_for_again_only_when_its_message_is_lost(database):
+def test_a_message_is_sent_again_only_when_it_is_lost(database):
     _, job = queue(database)
 
     _, later = queue(database)

@@ -6,14 +6,14 @@ from sqlalchemy import event, select
 from ladder.jobs import processes
 from ladder.jobs.models import Job
 from ladder.ratings.models import Ladder
-from tests.storage.queries import settles
+from tests.storage.queries import becomes_false
 from tests.stored import act, activate, add_version, finish, queue
 from worker.queue import scheduler
 from worker.queue.scheduler import Scheduler
 
 
 @pytest.fixture
-def unswept(database, settings, monkeypatch):
+def idle_scheduler(database, settings, monkeypatch):
     """A scheduler after its first tick, with no further sweep to come to its aid."""
     monkeypatch.setattr(scheduler, "_SWEEP_SECONDS", 3600)
     started = scheduler.Scheduler(settings)
@@ -22,7 +22,7 @@ def unswept(database, settings, monkeypatch):
     started._watch.close()
 
 
-def has_looked(ticking):
+def runs_a_query(ticking):
     statements = []
 
     def note(*details):
@@ -34,25 +34,25 @@ def has_looked(ticking):
     return bool(statements)
 
 
-def test_a_resting_scheduler_asks_nothing_and_rings_for_a_new_job_at_once(database, unswept):
-    assert settles(lambda: has_looked(unswept))
+def test_an_idle_scheduler_runs_no_query_and_announces_a_new_job_at_once(database, idle_scheduler):
+    assert becomes_false(lambda: runs_a_query(idle_scheduler))
     _, job = queue(database)
-    unswept.tick()
+    idle_scheduler.tick()
     assert act(database, lambda session: session.get(Job, job).notified_at) is not None
 
 
-def test_a_fit_that_was_put_off_needs_no_further_change(database, unswept):
+def test_a_fit_that_was_put_off_needs_no_further_change(database, idle_scheduler):
     def is_fitted():
         ladder = act(database, lambda session: session.get(Ladder, "rummy"))
         return ladder.fitted_revision == ladder.revision
 
-    unswept._planner._next_fit["rummy"] = float("inf")
+    idle_scheduler._planner._next_fit["rummy"] = float("inf")
     finish(database, queue(database)[0])
     for _ in range(5):
-        unswept.tick()
+        idle_scheduler.tick()
     assert not is_fitted()
-    unswept._planner._next_fit["rummy"] = 0
-    unswept.tick()
+    idle_scheduler._planner._next_fit["rummy"] = 0
+    idle_scheduler.tick()
     assert is_fitted()
 
 

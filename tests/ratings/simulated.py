@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ladder.ratings.matchmaking import Entrant, Pairing, Policy, next_pairings
+from ladder.ratings.matchmaking import Candidate, Pairing, Policy, next_pairings
 from referee.scoring import Pattern
 from referee.stats import ELO_PER_LOGIT, Rating, Tally, fit_tallies
 
@@ -64,16 +64,16 @@ class Ladder:
         self.ratings = fit_tallies(self.tallies(), ANCHOR, start=start)
         return self.ratings
 
-    def entrants(self) -> list[Entrant]:
+    def candidates(self) -> list[Candidate]:
         house = len(HOUSE_ELOS)
         return [
-            Entrant(b, self.owners.get(b, b), b < house, self.ratings.get(b), self.deals[b], 0)
+            Candidate(b, self.owners.get(b, b), b < house, self.ratings.get(b), self.deals[b], 0)
             for b in range(len(self.elos))
         ]
 
     def play_round(self, policy: Policy, matches: int) -> list[Pairing]:
         """Schedules, plays and refits once."""
-        pairings = next_pairings(self.entrants(), self.met, ANCHOR, policy, matches, self.chance)
+        pairings = next_pairings(self.candidates(), self.met, ANCHOR, policy, matches, self.chance)
         for pairing in pairings:
             self.play(pairing.bots, pairing.deals)
         self.refit()

@@ -90,6 +90,7 @@ def test_large_graphs_agree_with_plain_linear_algebra():
     assert np.allclose(graph.solve(weights, target)[1:], expected @ target[1:], atol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["two seats, 5% ties", "two seats, 80% ties", "four seats"])
 def test_intervals_cover_the_truth(name):
     intervals, boards = coverage(SETTINGS[name], runs=400)
@@ -198,6 +199,7 @@ def test_any_tallies_give_finite_ratings_and_consistent_ranks(seed):
             assert board[above].rank <= board[below].rank
 
 
+@pytest.mark.slow
 def test_none_of_200_identical_bots_is_the_best():
     assert all(identical_ranks(200, seed).count(1) >= 195 for seed in range(5))
 

@@ -4,21 +4,21 @@ from itertools import combinations
 
 import pytest
 
-from ladder.ratings.matchmaking import Entrant, Policy, is_resting, next_pairings
+from ladder.ratings.matchmaking import Candidate, Policy, is_resting, next_pairings
 from referee.stats import Rating
 from tests.ratings.simulated import ANCHOR, HOUSE_ELOS, Ladder, field, place_newcomer
 
-HOUSE = [Entrant(bot, 0, True, None, 0, 0) for bot in range(3)]
+HOUSE = [Candidate(bot, 0, True, None, 0, 0) for bot in range(3)]
 
 
 def upload(bot, owner, deals=0, pending=0):
     error = 350 / max(deals, 1) ** 0.5
     rating = Rating(1500, 1500 - 2 * error, 1500 + 2 * error, deals, error) if deals else None
-    return Entrant(bot, owner, False, rating, deals, pending)
+    return Candidate(bot, owner, False, rating, deals, pending)
 
 
-def plan(entrants, seats=2, count=1, seed=0):
-    return next_pairings(entrants, {}, ANCHOR, Policy(seats), count, random.Random(seed))
+def plan(candidates, seats=2, count=1, seed=0):
+    return next_pairings(candidates, {}, ANCHOR, Policy(seats), count, random.Random(seed))
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -52,7 +52,7 @@ def test_tables_are_full_and_an_owners_bots_never_meet(seats):
             upload(bot, chance.randrange(4), chance.choice([0, 20, 500, 3990, 5000]))
             for bot in range(3, chance.randrange(4, 15))
         ]
-        owner = {entrant.id: entrant.owner for entrant in uploads}
+        owner = {candidate.id: candidate.owner for candidate in uploads}
         pairings = plan(HOUSE + uploads, seats, 12, seed)
         assert pairings == plan(uploads[::-1] + HOUSE, seats, 12, seed)
         assert len(pairings) == 12
@@ -75,14 +75,18 @@ def test_resting():
     assert not is_resting(upload(9, 1, deals=700), policy)
     assert is_resting(upload(9, 1, deals=900), policy)
     assert is_resting(upload(9, 1, deals=700), Policy(2, rest_deals=700))
-    assert not is_resting(Entrant(0, 0, True, point, 100, 0), policy, is_anchor=True)
-    assert is_resting(Entrant(0, 0, True, point._replace(error=9), 100, 0), policy, is_anchor=True)
+    assert not is_resting(Candidate(0, 0, True, point, 100, 0), policy, is_anchor=True)
+    assert is_resting(
+        Candidate(0, 0, True, point._replace(error=9), 100, 0), policy, is_anchor=True
+    )
 
 
 def test_only_a_house_bot_far_from_the_field_gives_up_on_a_narrow_interval():
     def rests(deals, half_width, house=True, is_anchor=False, rest_width=50):
         rating = Rating(200, 200 - half_width, 200 + half_width, deals, half_width / 2)
-        return is_resting(Entrant(1, 0, house, rating, deals, 0), Policy(2, rest_width), is_anchor)
+        return is_resting(
+            Candidate(1, 0, house, rating, deals, 0), Policy(2, rest_width), is_anchor
+        )
 
     assert rests(400, 300)
     assert not rests(399, 300)
@@ -97,7 +101,7 @@ def test_only_a_house_bot_far_from_the_field_gives_up_on_a_narrow_interval():
 def test_the_ladder_comes_to_rest(seats, bots, centre):
     ladder, policy = Ladder(field(bots, 0, centre), seed=0, ties=0.3), Policy(seats)
     ladder.settle(policy, 4, most_deals=bots * (policy.rest_deals + policy.first_deals))
-    assert all(is_resting(e, policy, e.id == ANCHOR) for e in ladder.entrants())
+    assert all(is_resting(e, policy, e.id == ANCHOR) for e in ladder.candidates())
     assert ladder.play_round(policy, 4) == []
 
 
@@ -122,6 +126,7 @@ def test_owners_get_like_shares_however_many_bots_they_have():
     assert 0.5 < deals[True] / deals[False] < 2
 
 
+@pytest.mark.slow
 def test_deals_go_to_the_contenders_first():
     ladder = Ladder(field(100, seed=0), seed=0, ties=0.3)
     ladder.settle(Policy(2), 8, most_deals=10_000)

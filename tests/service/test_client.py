@@ -12,6 +12,8 @@ import pytest
 from tests.commands import COMMAND, PLAIN_BOT, cardhall, cardhall_json, environment, write_bot
 from tests.servers import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def login_file(tmp_path, monkeypatch):

@@ -94,12 +94,12 @@ def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(d
     wait_for(lambda: deployment.job(waiting).notified_at)
     deployment.redis.stop()
     deployment.upload()
-    wait_for(lambda: "ringing failed" in deployment.log())
+    wait_for(lambda: "notifying workers failed" in deployment.log())
     deployment.redis.start()
     deployment.audit()
 
 
-def test_the_database_crashes_and_the_match_in_hand_is_not_played_again(deployment):
+def test_the_database_crashes_and_the_running_match_is_not_played_again(deployment):
     match, _ = deployment.get_busy()
     deployment.postgres.stop()
     for path in ("/healthz", "/metrics", "/games/rummy", f"/api/v1/matches/{match}"):

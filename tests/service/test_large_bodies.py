@@ -3,6 +3,8 @@
 import pytest
 import requests
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("chunked", [False, True])
 def test_an_oversized_body_gets_413(service, chunked):

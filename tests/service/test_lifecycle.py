@@ -8,8 +8,12 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from tests.commands import PLAIN_BOT, cardhall, environment
 from tests.servers import Service, require, wait_for
+
+pytestmark = pytest.mark.slow
 
 SLOW_BOT = PLAIN_BOT + "\ndef newgame(you, hand):\n    sum(range(500_000))\n"
 
@@ -31,7 +35,7 @@ def test_the_private_redis_works_in_any_folder_and_is_started_again(tmp_path):
         service.user().activate(PLAIN_BOT)
 
 
-def test_ctrl_c_hands_back_the_match_in_hand_and_leaves_no_process(tmp_path):
+def test_ctrl_c_queues_the_running_match_again_and_leaves_no_process(tmp_path):
     with Service(tmp_path, "--workers", "1") as service:
         match = long_match(service.user())
         service.stop(signal.SIGINT)

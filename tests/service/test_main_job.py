@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from referee.games import NAMES, get_game
+from referee.games import get_game
+from tests.api.site import QUICK_ON_RUMMY
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
 from worker.runtimes.registry import starter
 
@@ -37,7 +38,7 @@ def phase1(you, round, hand):
 """
 
 
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", QUICK_ON_RUMMY)
 def test_an_upload_is_ranked_and_its_matches_replay_and_rerun(service, game, tmp_path):
     author = service.user()
     bot = author.activate(starter(get_game(game), "bot.py"), game=game)
@@ -60,6 +61,7 @@ def test_an_upload_is_ranked_and_its_matches_replay_and_rerun(service, game, tmp
     assert (again["rated"], again["difference"]) == (False, None)
 
 
+@pytest.mark.slow
 def test_the_server_the_sandbox_and_trusted_play_give_one_digest(service, tmp_path):
     author = service.user()
     bot = author.activate(WHIMSICAL_BOT)
@@ -74,6 +76,7 @@ def test_the_server_the_sandbox_and_trusted_play_give_one_digest(service, tmp_pa
     assert service.user().get(f"/matches/{match['id']}")["bots"][0]["log"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -99,6 +102,7 @@ def test_a_rejection_names_the_cause_as_check_does(service, tmp_path, source, ca
     assert local.split("\nTo see")[0] == rejected["error"].split("\nTo see")[0]
 
 
+@pytest.mark.slow
 def test_a_version_plays_on_until_a_newer_one_is_accepted(service, tmp_path):
     author = service.user()
     first = author.activate(PLAIN_BOT)
@@ -117,6 +121,7 @@ def test_a_version_plays_on_until_a_newer_one_is_accepted(service, tmp_path):
     assert first["id"] not in [entry["bot_id"] for entry in author.board()]
 
 
+@pytest.mark.slow
 def test_a_bot_that_does_not_repeat_is_accepted_with_a_warning(service):
     by_address = PLAIN_BOT.replace("hand[0]", "hand[id(len) // 4096 // (round % 5 + 1) % 8]")
     author = service.user()
@@ -125,6 +130,7 @@ def test_a_bot_that_does_not_repeat_is_accepted_with_a_warning(service):
     assert service.public.get(f"/bots/{bot['id']}")["warning"] is None
 
 
+@pytest.mark.slow
 def test_a_foul_goes_to_its_owner_with_the_command_that_reproduces_it(service, tmp_path):
     author = service.user()
     bot = author.activate(LATE_FOULER)

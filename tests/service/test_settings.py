@@ -23,6 +23,7 @@ def test_a_wrong_setting_is_named(monkeypatch, name, value, cause):
         load_settings()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value", "cause"),
     [

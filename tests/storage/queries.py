@@ -20,6 +20,6 @@ def noting_queries() -> Iterator[list[object]]:
         event.remove(Engine, "before_cursor_execute", note)
 
 
-def settles(changed):
+def becomes_false(changed):
     """PostgreSQL's own housekeeping may count as a change."""
     return any(not changed() for _ in range(10))

@@ -236,6 +236,7 @@ def test_a_person_finishes_a_game(service, new_page, game, bots, play, seed, opt
     assert page.url.endswith(f"/tables/{user.get(path)['rematch']}")
 
 
+@pytest.mark.slow
 def test_a_table_outlives_the_service(tmp_path):
     service = Service(tmp_path, "--workers", "0", CARDHALL_WEB_PROCESSES="2")
     with service:

@@ -23,7 +23,7 @@ from referee.games import NAMES, get_game
 from referee.loop import play_match
 from referee.player import Sitting
 from referee.records.replay import RecordedPlayer, Script, load
-from tests.api.site import API, on_sqlite, refused, sign_up, submit, upload
+from tests.api.site import API, QUICK_ON_RUMMY, on_sqlite, refused, sign_up, submit, upload
 from worker.queue.jobs import JobRunner
 
 
@@ -110,7 +110,7 @@ def tables(client, database, settings, fork_servers):
 
 
 @on_sqlite
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_a_bot_that_is_stopped_at_every_turn_plays_as_one_that_never_is(tables, name):
     game = get_game(name)
     tables.open(name, "house:expert", "me", *["house:random"] * (game.bot_counts[0] - 2), seed="9")
@@ -127,7 +127,7 @@ def test_a_bot_that_is_stopped_at_every_turn_plays_as_one_that_never_is(tables, 
 
 
 @on_sqlite
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_every_number_of_seats_reaches_a_first_move(tables, name):
     for seats in get_game(name).bot_counts:
         tables.open(name, *["house:random"] * (seats - 1), "me")
@@ -245,10 +245,10 @@ def test_an_unlisted_table_is_hidden_and_a_listed_one_shows_no_hand(tables, clie
 def test_a_guest_joins_by_name_and_cookies_count_only_with_the_pages_token(tables, client):
     link = tables.open("rummy", "open", "me")["invitation"]
     assert "Sit down" in client.get(link).text
-    door = {"address": f"/tables/{tables.id}/join", "invitation": link.rpartition("/")[2]}
-    assert submit(client, **door, name=" ").status_code == 422
-    assert submit(client, **door, name="ADA").status_code == 409
-    assert submit(client, **door, name="</script><b>Gran").status_code == 303
+    join_form = {"address": f"/tables/{tables.id}/join", "invitation": link.rpartition("/")[2]}
+    assert submit(client, **join_form, name=" ").status_code == 422
+    assert submit(client, **join_form, name="ADA").status_code == 409
+    assert submit(client, **join_form, name="</script><b>Gran").status_code == 303
     page = client.get(link, follow_redirects=True).text
     assert "<b>Gran" not in page + client.get("/tables").text
     token = {"X-CSRFToken": re.search(r'data-token="(.+?)"', page)[1]}
@@ -290,7 +290,7 @@ def test_seats_are_left_taken_again_and_given_to_bots(tables, settings):
 
 
 @on_sqlite
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_a_bot_can_sit_down_in_the_middle_of_a_game(tables, name, settings):
     tables.open(
         name, "open", "me", *["house:greedy"] * (get_game(name).bot_counts[0] - 2), seed="9"

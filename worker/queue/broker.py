@@ -1,4 +1,4 @@
-"""The Celery app, which is only a doorbell: a message holds a job's id and nothing else."""
+"""The Celery app. It only notifies workers: a message holds a job's id and nothing else."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -69,7 +69,10 @@ def make_app(settings: Settings) -> Celery:
 
 
 class Notifier:
-    """Raises whatever the broker raises while it is away, and connects again on the next use."""
+    """Tells workers about jobs.
+
+    After an error of the broker, call `disconnect`, and the next use connects again.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._app = make_app(settings)

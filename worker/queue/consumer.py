@@ -22,17 +22,16 @@ from worker.queue.jobs import JobRunner, OutdatedError
 
 log = logging.getLogger(__name__)
 
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _MATCH_NICENESS = 5
-"""Matches fill every core, and give way to the site, checks and tables, where people wait."""
+"""Matches fill every core, so they get less priority than the site, checks and tables."""
 
 
 def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
-    """Runs until SIGTERM or SIGINT, and then hands back the job in hand."""
+    """Runs until SIGTERM or SIGINT, and then gives its current job back to the queue."""
     if MATCHES in queues:
-        os.nice(
-            _MATCH_NICENESS
-        )  # Before any thread or fork server starts, so that they inherit it.
+        # Before any thread or fork server starts, so that they inherit it.
+        os.nice(_MATCH_NICENESS)
     with closing(JobRunner(settings)) as runner:
         _wait_for_own_version(runner.database, settings)
         role = processes.CHECKER if CHECKS in queues else processes.TABLES
@@ -42,14 +41,14 @@ def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
 
 
 def _wait_for_own_version(database: Database, settings: Settings) -> None:
-    """Away from the broker, where this worker would swallow the messages meant for others."""
+    """Waits without connecting to the broker, so as not to take other workers' messages."""
     own, found = processes.own_worker_version(), _required_version(database)
     if found == own:
         return
     log.warning("waiting, as this worker has (%s) and the service (%s)", own, found or "none yet")
     with registered(database, processes.OUTDATED, settings.lease_seconds):
         while _required_version(database) != own:
-            time.sleep(_LOOK_SECONDS)
+            time.sleep(_POLL_SECONDS)
 
 
 def _required_version(database: Database) -> str:

@@ -1,4 +1,4 @@
-"""Celery's file transport, mended so that a reader never meets half a message."""
+"""Celery's file transport, fixed so that a reader never sees a half-written message."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""Signs of life, sent from a thread so that long work does not hold them up."""
+"""Heartbeats and lease renewals, sent from a thread so that a long job does not delay them."""
 
 import os
 import secrets
@@ -20,7 +20,7 @@ def process_name() -> str:
 
 
 def try_to_write(database: Database, change: Callable[[Session], object]) -> None:
-    """For a change that time makes good if the database is away."""
+    """Ignores an outage. Use it only for changes that a later retry or a timeout makes up for."""
     with suppress(DBAPIError), database.write() as session:
         change(session)
 
@@ -44,7 +44,7 @@ def repeating(
 
 @contextmanager
 def registered(database: Database, role: str, lease_seconds: float) -> Iterator[None]:
-    """Stand in the list of living processes."""
+    """Keeps this process listed as alive, with a heartbeat, until the block ends."""
     key = secrets.token_hex(8)
 
     def report(session: Session) -> None:

@@ -1,4 +1,4 @@
-"""The scheduler: takes back lapsed leases, queues the next matches, and rings for them."""
+"""The scheduler: takes back lapsed leases, queues the next matches, and notifies the workers."""
 
 import logging
 import time
@@ -27,13 +27,13 @@ _TIDY_SECONDS = 60
 class Scheduler:
     def __init__(self, settings: Settings) -> None:
         self._least_workers = settings.workers if "workers" in settings.model_fields_set else 0
-        # All who plan work read `workers` from this copy, which is kept at the true count.
+        # The planners read `workers` from this copy, which each sweep sets to the live count.
         self._settings = settings = settings.model_copy()
         self._database = Database(settings)
         self._watch = ChangeWatch(self._database)
         self._notifier = Notifier(settings)
         self._planner = Planner(self._database, settings)
-        self._troubles: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
         self._next_sweep = self._next_tidying = self._grace_until = 0.0
 
     def run(self) -> None:
@@ -43,30 +43,33 @@ class Scheduler:
                 time.sleep(_TICK_SECONDS)
 
     def tick(self) -> None:
-        """What falls due with time alone, such as a deadline, is noticed at the next sweep."""
+        """Does nothing unless the database changed or a timer is due.
+
+        The sweep, once a second, notices what depends on time alone, such as a deadline.
+        """
         sweeping = time.monotonic() >= self._next_sweep
         tidying = time.monotonic() >= self._next_tidying
         if not (self._watch.changed() or sweeping or tidying or self._has_work_left()):
             return
         if sweeping:
             self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-            sound = self._survive("counting workers", self._count_workers)
-            if sound and time.monotonic() >= self._grace_until:
-                sound = self._survive("sweeping", self._requeue)
-            if not sound:
-                # No lease could be renewed either, so let the workers catch up afterwards.
+            succeeded = self._attempt("counting workers", self._count_workers)
+            if succeeded and time.monotonic() >= self._grace_until:
+                succeeded = self._attempt("sweeping", self._requeue)
+            if not succeeded:
+                # Workers could not renew their leases either, so give them time to do so.
                 self._grace_until = self._next_sweep + self._settings.lease_seconds / 2
         if tidying:
-            self._survive("tidying", self._tidy)
-            self._survive("expiring tables", lambda: expire(self._database, self._settings))
-        self._survive("planning", self._planner.step)
-        self._survive("judging duels", lambda: advance_duels(self._database, self._settings))
-        self._survive("running finals", lambda: advance_finals(self._database, self._settings))
-        if not self._survive("ringing", lambda: self._notify(sweeping)):
+            self._attempt("tidying", self._tidy)
+            self._attempt("expiring tables", lambda: expire(self._database, self._settings))
+        self._attempt("planning", self._planner.step)
+        self._attempt("judging duels", lambda: advance_duels(self._database, self._settings))
+        self._attempt("running finals", lambda: advance_finals(self._database, self._settings))
+        if not self._attempt("notifying workers", lambda: self._notify(sweeping)):
             self._notifier.disconnect()
 
     def _has_work_left(self) -> bool:
-        return bool(self._troubles) or self._planner.owes_a_fit
+        return bool(self._errors) or self._planner.has_postponed_fit
 
     def _count_workers(self) -> None:
         with self._database.read() as session:
@@ -84,7 +87,7 @@ class Scheduler:
         self._next_tidying = time.monotonic() + _TIDY_SECONDS
         with self._database.write() as session:
             processes.delete_expired(session)
-            throttle.forget_full_buckets(session)
+            throttle.delete_full_buckets(session)
         days = self._settings.prune_days
         if days and pruning.prune(self._database, days) == pruning.BATCH:
             self._next_tidying = 0
@@ -98,16 +101,19 @@ class Scheduler:
             with self._database.write() as session:
                 jobs.mark_notified(session, list(waiting))
 
-    def _survive(self, duty: str, work: Callable[[], None]) -> bool:
-        """The database or the broker may be away for a while. Each trouble is logged once."""
+    def _attempt(self, task: str, work: Callable[[], None]) -> bool:
+        """Runs `work`, and returns whether it succeeded.
+
+        An error that repeats is logged only once.
+        """
         try:
             work()
         except Exception as error:
-            trouble = f"{type(error).__name__}: {error}".partition("\n")[0]
-            if self._troubles.get(duty) != trouble:
-                log.error("%s failed, and will be tried again: %s", duty, trouble)
-            self._troubles[duty] = trouble
+            message = f"{type(error).__name__}: {error}".partition("\n")[0]
+            if self._errors.get(task) != message:
+                log.error("%s failed, and will be tried again: %s", task, message)
+            self._errors[task] = message
             return False
-        if self._troubles.pop(duty, None):
-            log.info("%s works again", duty)
+        if self._errors.pop(task, None):
+            log.info("%s works again", task)
         return True

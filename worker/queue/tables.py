@@ -14,7 +14,7 @@ from ladder.bots.models import Bot
 from ladder.contests.contests import limits_of
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from ladder.tables.bot_moves import STAND_IN, Failure, Run, bots_at, store_runs
+from ladder.tables.bot_moves import SUBSTITUTE, Failure, Run, bots_at, store_runs
 from ladder.tables.models import StoredTable
 from ladder.tables.play import Board, boards_of
 from referee.bots.limits import Limits
@@ -30,14 +30,14 @@ from sandbox.host.cores import one_core
 
 
 class _PauseError(Exception):
-    """Leaves the loop, which closes the bots' processes on the way."""
+    """Stops the match loop, which closes the bots' processes as it unwinds."""
 
     def __init__(self, failure: Failure | None = None) -> None:
         self.failure = failure
 
 
 class _StoredSeat(Player):
-    """A person: makes the stored moves, and pauses the game at a real question."""
+    """A person's seat. It repeats the stored moves, and pauses the game at the first new choice."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -132,8 +132,8 @@ def move_bots(
             for position, (bot_id, _) in run.bots.items()
         }
         _play_on(board, run, players)
-        if run.failure and bots[run.bots[run.failure.position][0]].name == STAND_IN:
-            raise SandboxError(f"{STAND_IN} could not play")
+        if run.failure and bots[run.bots[run.failure.position][0]].name == SUBSTITUTE:
+            raise SandboxError(f"{SUBSTITUTE} could not play")
     return lambda session: store_runs(session, table_id, runs)
 
 
