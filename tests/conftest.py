@@ -1,11 +1,10 @@
 import shutil
 from contextlib import closing
+from copy import copy
 from functools import partial
 
 import pytest
-from jinja2 import FileSystemBytecodeCache
 
-from api.app import create_app
 from ladder.accounts import accounts
 from ladder.bots.bots import add_house_bots
 from ladder.ratings.standings import refit
@@ -86,16 +85,24 @@ def cheap_passwords(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def _compiled_templates(tmp_path_factory):
-    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+def _shared_app(tmp_path_factory):
+    """Building an app compiles every route and template, which takes longer than most tests."""
+    from api.app import create_app
+
+    return create_app(Settings(data=tmp_path_factory.mktemp("app"), database_url=""))
 
 
 @pytest.fixture
-def app(settings, database, cheap_passwords, _compiled_templates):
-    created = create_app(settings)
-    created.jinja_env.bytecode_cache = _compiled_templates
-    yield created
-    created.extensions["database"].close()
+def app(_shared_app, settings, database, cheap_passwords, monkeypatch):
+    """The shared app, with this test's settings and database, and a copy of its configuration."""
+    from api.identity import visitor_id
+
+    with closing(Database(settings, current_user_id=visitor_id)) as own:
+        monkeypatch.setitem(_shared_app.extensions, "settings", settings)
+        monkeypatch.setitem(_shared_app.extensions, "database", own)
+        monkeypatch.setattr(_shared_app.wsgi_app, "_database", own)
+        monkeypatch.setattr(_shared_app, "config", copy(_shared_app.config))
+        yield _shared_app
 
 
 @pytest.fixture

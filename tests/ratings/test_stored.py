@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from sqlalchemy import select
 
 from ladder.jobs import jobs
@@ -35,6 +36,7 @@ def test_an_unbeaten_bot_gets_a_finite_rating_and_a_wide_interval(database):
     assert board[EXPERT].high - board[EXPERT].low > 300
 
 
+@pytest.mark.slow
 def test_newcomers_go_first_owners_never_meet_themselves_and_all_come_to_rest(database, settings):
     settings = settings.model_copy(update={"rest_deals": 100})
     Planner(database, settings).step()

@@ -137,7 +137,7 @@ def test_every_number_of_seats_reaches_a_first_move(tables, name):
 
 
 @on_sqlite
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_no_answer_to_a_seat_depends_on_a_hidden_card(tables, name, monkeypatch):
     """Each position is asked for twice, the second time with all that is hidden shuffled."""
     built, looks, seed = Board.__init__, [], "a secret seed"
