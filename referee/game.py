@@ -141,9 +141,9 @@ class Option(NamedTuple):
     default: int
     allowed: range = range(2)
     question: str = ""
-    """Put to a person at the table when the option was not given."""
+    """Asked of a person in the terminal when the option was not given."""
     label: str = ""
-    """Its words on a form."""
+    """Its label on a web form."""
 
     def read(self, value: object) -> int:
         text = str(value).strip().lower()

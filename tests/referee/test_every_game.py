@@ -20,20 +20,22 @@ from referee.games import NAMES, get_game
 from referee.records.replay import load, narrate, positions
 from referee.terminal import HumanPlayer
 from tests.playing import play, scripted_console
+from tests.referee.sizes import short_and_long, slow_unless
 
 GOLDEN = Path(__file__).parent / "golden"
 
 
 def tables():
+    """Every number of seats and the ends of every option. Only the ladder's table is quick."""
     for name in NAMES:
         game = get_game(name)
         for count in [1, 2] if game.solitaire else game.bot_counts:
-            yield pytest.param(name, count, (), id=f"{name}-{count}")
+            yield slow_unless(count == game.ladder_bots, name, count, (), id=f"{name}-{count}")
         for option in game.options:
             for value in {option.allowed[0], option.allowed[-1]} - {option.default}:
                 count = 1 if game.solitaire else game.bot_counts[-1]
                 options = ((option.name, value),)
-                yield pytest.param(name, count, options, id=f"{name}-{option.name}={value}")
+                yield slow_unless(False, name, count, options, id=f"{name}-{option.name}={value}")
 
 
 every_table = pytest.mark.parametrize(("name", "count", "options"), list(tables()))
@@ -184,9 +186,17 @@ def mutated(move, data):
 
 
 @every_game
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
-@given(data=st.data())
-def test_any_move_is_applied_or_refused_leaving_the_game_as_it_was(name, data):
+@short_and_long("examples", 25, 150)
+def test_any_move_is_applied_or_refused_leaving_the_game_as_it_was(name, examples):
+    @settings(max_examples=examples, deadline=None, derandomize=True, database=None)
+    @given(data=st.data())
+    def check(data):
+        try_a_mutated_move(name, data)
+
+    check()
+
+
+def try_a_mutated_move(name, data):
     match, game, seats = data.draw(st.sampled_from(list(games(name, get_game(name).ladder_bots))))
     stop = data.draw(st.integers(0, min(len(game.moves), 80) - 1))
     state, move = next(p for number, p in enumerate(positions(match, game)) if number == stop)

@@ -175,6 +175,7 @@ misbehaviour = st.builds(
 
 @settings(max_examples=40, deadline=None, derandomize=True, database=None)
 @given(st.lists(misbehaviour, min_size=1, max_size=2), st.integers(1, 5), st.integers(0, 99))
+@pytest.mark.slow
 def test_any_mix_of_fouls_is_scored_once_replays_and_recurs(bots, deals, seed):
     record = play("rummy", [*bots, "greedy"], seed=str(seed), deals=deals, block_size=4)
     assert sum(seen.deals for seen in observe(record.match, record.results)) == deals

@@ -61,7 +61,7 @@ class DiceState(State):
         if type(card) is not int:
             raise IllegalMoveError(f"a discard is one card's number, not {brief(card)}")
         self._check_held([card])
-        self._give_up([card], self.discarded, Discard(self.rounds, card))
+        self._remove_from_hand([card], self.discarded, Discard(self.rounds, card))
         if self.hand:
             self._begin_round()
         return card
@@ -76,7 +76,7 @@ class DiceState(State):
         if reason := why_no_meld(cards):
             raise IllegalMoveError(reason)
         cards.sort()
-        self._give_up(cards, self.melded, Meld(self.rounds, tuple(cards)))
+        self._remove_from_hand(cards, self.melded, Meld(self.rounds, tuple(cards)))
         return cards
 
     def _check_held(self, cards: list[int]) -> None:
@@ -86,7 +86,7 @@ class DiceState(State):
             if times > 1:
                 raise IllegalMoveError(phrase("{} is named twice", mark_card(card)))
 
-    def _give_up(self, cards: list[int], pile: list[int], event: Event) -> None:
+    def _remove_from_hand(self, cards: list[int], pile: list[int], event: Event) -> None:
         for card in cards:
             self.hand.remove(card)
         pile += cards

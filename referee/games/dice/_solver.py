@@ -25,17 +25,17 @@ class Solver:
                 raise ValueError(f"{card} is not a card: suits are 1-4 and ranks 1-99")
             held[rank(card)] |= 1 << int(suit(card)) - 1
         starts = self._starts = [held[at] & held[at + 1] & held[at + 2] for at in range(self._end)]
-        stranded = [
+        unmeldable = [
             held[at].bit_count() == 1 and not any(starts[max(0, at - 2) : at + 1])
             for at in range(self._end)
         ]
-        self._stranded_from = list(accumulate(reversed(stranded), initial=0))[::-1]
+        self._unmeldable_from = list(accumulate(reversed(unmeldable), initial=0))[::-1]
         self._best: dict[tuple[int, _Runs], tuple[int, _Runs]] = {}
 
     @property
     def stranded(self) -> int:
         """How many cards are in no meld at all: a quick lower bound on what is left."""
-        return self._stranded_from[0]
+        return self._unmeldable_from[0]
 
     def melds(self) -> list[list[int]]:
         self._fewest_left(1, _NO_RUNS)
@@ -59,7 +59,7 @@ class Solver:
         return melds
 
     def _fewest_left(self, at: int, runs: _Runs) -> int:
-        """Of the cards from rank `at` up."""
+        """The fewest cards of rank `at` or higher that stay unmelded."""
         if at == self._end:
             return 0
         if (at, runs) not in self._best:
@@ -70,7 +70,7 @@ class Solver:
                 after = (chosen & ~whole, ones, twos | chosen & whole)
                 alone = (held & ~bound & ~chosen).bit_count() == 1
                 best = min(best, (alone + self._fewest_left(at + 1, after), after))
-                if best[0] == self._stranded_from[at]:
+                if best[0] == self._unmeldable_from[at]:
                     break
             self._best[at, runs] = best
         return self._best[at, runs][0]

@@ -23,13 +23,13 @@ FACES = {
     for suit in suits
     for rank in RANKS
 }
-"""The suit and rank of all that may lie in a meld."""
+"""The suit and rank of each natural card and each laid joker."""
 
 VALUES = {JOKER: JOKER_IN_HAND} | {card: min(rank, 10) for card, (_, rank) in FACES.items()}
 
 
 def _face(card: str) -> tuple[str, int]:
-    return (ANY_SUIT, 0) if known(card) == JOKER else FACES[card]
+    return (ANY_SUIT, 0) if checked_card(card) == JOKER else FACES[card]
 
 
 def rank(card: str) -> int:
@@ -55,7 +55,7 @@ def value(card: str) -> int:
     >>> value("S1"), value("H12"), value("J=H7"), value("J")
     (1, 10, 7, 25)
     """
-    return VALUES[known(card)]
+    return VALUES[checked_card(card)]
 
 
 def hand_value(cards: Iterable[str]) -> int:
@@ -67,7 +67,7 @@ def hand_value(cards: Iterable[str]) -> int:
     return sum(map(value, cards))
 
 
-def known(card: object) -> str:
+def checked_card(card: object) -> str:
     """`card`, if it is a card or a laid joker."""
     if isinstance(card, str) and card in VALUES:
         return card

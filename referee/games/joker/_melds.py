@@ -17,8 +17,8 @@ from referee.games.joker._cards import (
     SUITS,
     as_held,
     by_suit,
+    checked_card,
     is_joker,
-    known,
     names,
 )
 from referee.narration import phrase
@@ -71,12 +71,12 @@ def find_melds(hand: Iterable[str], packs: int = 1) -> list[Meld]:
     >>> find_melds(["H9", "S9", "J"])
     [('S9', 'H9', 'J=9')]
     """
-    cards = [as_held(known(card)) for card in hand]
+    cards = [as_held(checked_card(card)) for card in hand]
     return [*runs(cards), *sets(cards, packs)]
 
 
-def runs(hand: Sequence[str], thrifty: bool = False) -> Iterator[Meld]:
-    """With `thrifty`, no joker stands for a card that is in the hand."""
+def runs(hand: Sequence[str], save_jokers: bool = False) -> Iterator[Meld]:
+    """With `save_jokers`, no joker stands for a card that is in the hand."""
     held, jokers = set(hand), hand.count(JOKER)
     for cards in BY_SUIT.values():
         # The runs that end at the rank before, each with the number of its jokers.
@@ -85,7 +85,7 @@ def runs(hand: Sequence[str], thrifty: bool = False) -> Iterator[Meld]:
             stems, growing = [*growing, ((), 0)], []
             if card in held:
                 growing += [((*run, card), used) for run, used in stems]
-            if jokers and not (thrifty and card in held):
+            if jokers and not (save_jokers and card in held):
                 joker = STANDS_FOR + card
                 growing += [((*run, joker), used + 1) for run, used in stems if used < jokers]
             for run, used in growing:
@@ -136,7 +136,7 @@ def find_additions(hand: Iterable[str], table: Iterable[Meld], packs: int = 1) -
     >>> find_additions(["H4", "J", "C2"], [("H5", "H6", "H7")])
     [('add', 0, 'H4'), ('add', 0, 'J=H4'), ('add', 0, 'J=H8')]
     """
-    held = set(map(known, hand))
+    held = set(map(checked_card, hand))
     steps: list[CardStep] = []
     for number, meld in enumerate(table):
         wanted = extenders(meld, packs)
@@ -153,7 +153,7 @@ def find_swaps(hand: Iterable[str], table: Iterable[Meld]) -> list[CardStep]:
     >>> find_swaps(["H6", "C6"], [("H5", "J=H6", "H7"), ("S6", "D6", "J=6")])
     [('swap', 0, 'H6'), ('swap', 1, 'H6'), ('swap', 1, 'C6')]
     """
-    held = set(map(known, hand))
+    held = set(map(checked_card, hand))
     return [
         ("swap", number, card)
         for number, meld in enumerate(table)

@@ -51,7 +51,7 @@ def partner_pairs(card: str) -> tuple[tuple[str, str], ...]:
 
 
 def opening_chances(hand: tuple[str, ...], live: dict[str, int]) -> list[tuple[float, list[str]]]:
-    """Each way to open that is near: about how many cards would complete it, and those held."""
+    """For each opening that lacks one or two cards: roughly its outs, and the cards held of it."""
     jokers = hand.count(JOKER)
     ways: list[tuple[list[str], int]] = [
         ([cards[rank] for rank in range(low, high + 1)], high + 1 - low)
@@ -65,7 +65,7 @@ def opening_chances(hand: tuple[str, ...], live: dict[str, int]) -> list[tuple[f
         lacking = max(size - len(held) - jokers, 1)
         if held and lacking <= 2:
             left = [live[card] for card in cards if card not in hand]
-            # The halves allow for drawing a joker.
+            # The 0.5 allows for drawing a joker.
             outs = sum(left) + 0.5
             pairs = (sum(left) ** 2 - sum(n * n for n in left)) / 2
             chances.append((outs if lacking == 1 else _SECOND_DRAW * (pairs + 0.5), held))

@@ -17,10 +17,10 @@ from referee.games.joker._melds import (
     runs,
     sets,
 )
-from referee.games.joker._steps import put
+from referee.games.joker._steps import replaced
 
 _MOST_PLANS = 300
-"""Of each search. Only a hand with several jokers has more."""
+"""The most sets of melds that one search tries. Only a hand with several jokers has more."""
 
 
 class Plan(NamedTuple):
@@ -37,13 +37,15 @@ class Plan(NamedTuple):
     def add(self, number: int, card: str) -> "Plan":
         meld = tuple(sorted((*self.table[number], card), key=lambda card: FACES[card][1]))
         steps: tuple[Step, ...] = (*self.steps, ("add", number, card))
-        return Plan(steps, without(self.loose, [card]), put(self.table, number, meld))
+        return Plan(steps, without(self.loose, [card]), replaced(self.table, number, meld))
 
     def swap(self, number: int, card: str, packs: int) -> "Plan":
         meld = self.table[number]
-        meld = checked_meld(put(meld, meld.index(joker_for(card, meld)), card), packs)
+        meld = checked_meld(replaced(meld, meld.index(joker_for(card, meld)), card), packs)
         steps: tuple[Step, ...] = (*self.steps, ("swap", number, card))
-        return Plan(steps, (*without(self.loose, [card]), JOKER), put(self.table, number, meld))
+        return Plan(
+            steps, (*without(self.loose, [card]), JOKER), replaced(self.table, number, meld)
+        )
 
 
 def openings(hand: tuple[str, ...], packs: int) -> list[Meld]:
@@ -51,7 +53,7 @@ def openings(hand: tuple[str, ...], packs: int) -> list[Meld]:
 
 
 def arrangements(start: Plan, packs: int) -> Iterator[Plan]:
-    """Each takes every joker that it can, lays some melds, and adds every card that fits."""
+    """Plans that take every joker they can, lay some melds, and add every card that fits."""
     while swaps := find_swaps(start.loose, start.table):
         start = start.swap(*swaps[0][1:], packs)
     melds = sorted(_melds(start.loose, packs), key=len, reverse=True)
@@ -61,7 +63,9 @@ def arrangements(start: Plan, packs: int) -> Iterator[Plan]:
 
 def _melds(hand: tuple[str, ...], packs: int) -> list[Meld]:
     return [
-        meld for meld in (*runs(hand, thrifty=True), *sets(hand, packs)) if len(meld) < len(hand)
+        meld
+        for meld in (*runs(hand, save_jokers=True), *sets(hand, packs))
+        if len(meld) < len(hand)
     ]
 
 

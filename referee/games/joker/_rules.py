@@ -9,9 +9,9 @@ from referee.games.joker._cards import (
     JOKER,
     PACK,
     as_held,
+    checked_card,
     hand_value,
     is_joker,
-    known,
     names,
     without,
 )
@@ -124,7 +124,7 @@ class JokerState(State):
             hand_value(hand) if opened else NEVER_OPENED
             for hand, opened in zip(self.hands, self.opened, strict=True)
         ]
-        # Whoever went out has the only penalty of 0, so one sum serves both endings.
+        # Whoever went out has a penalty of 0, so the rule for the last round covers that too.
         payoffs = [min(penalties) - penalty for penalty in penalties]
         winners = [seat for seat, payoff in enumerate(payoffs) if payoff == 0]
         share, odd_points = divmod(-sum(payoffs), len(winners))
@@ -156,10 +156,10 @@ class JokerState(State):
             return phrase("discards {}, then {}", mark_card(move[0]), mark_card(move[1]))
         if self.asked == "turn":
             view, steps, card = self._read_turn(move)
-            words = join(", ", map(in_words, [*steps, Event(self.seat, "discard", (card,))]))
+            words = join(", ", map(describe_event, [*steps, Event(self.seat, "discard", (card,))]))
             return phrase("{} and goes out", words) if len(view.hand) == 1 else words
         if move == "pile":
-            return in_words(Event(self.seat, "pile", (self.pile[-1],)))
+            return describe_event(Event(self.seat, "pile", (self.pile[-1],)))
         return phrase(
             "draws {} from the stock{}", mark_card(self.stock[-1]), self._describe_shuffle()
         )
@@ -172,11 +172,11 @@ class JokerState(State):
         )
 
     def _describe_shuffle(self) -> str:
-        return f" and {in_words(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
+        return f" and {describe_event(Event(self.seat, 'shuffle'))}" if len(self.stock) == 1 else ""
 
 
 def _discardable(given: object) -> str:
-    card = known(given)
+    card = checked_card(given)
     if card != as_held(card):
         raise IllegalMoveError(f"a discarded joker stands for nothing: write {JOKER}, not {card}")
     return card
@@ -188,7 +188,7 @@ def _zone_name(number: int, meld: Meld) -> str:
     return f"meld {number} ({jokers})" if jokers else f"meld {number}"
 
 
-def in_words(event: Event) -> str:
+def describe_event(event: Event) -> str:
     cards = names(event.cards)
     match event.action:
         case "stock":

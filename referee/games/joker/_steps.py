@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from referee.errors import IllegalMoveError
-from referee.games.joker._cards import JOKER, RANKS, hand_value, is_joker, known, names, without
+from referee.games.joker._cards import (
+    JOKER,
+    RANKS,
+    checked_card,
+    hand_value,
+    is_joker,
+    names,
+    without,
+)
 from referee.games.joker._melds import (
     OPENING,
     Meld,
@@ -55,7 +63,7 @@ def after(view: View, step: object) -> View:
             return _lay(view, cards)
         case ["add" | "swap" as action, number, card]:
             change = _add if action == "add" else _swap
-            return change(view, meld_number(view, number), known(card))
+            return change(view, meld_number(view, number), checked_card(card))
     raise IllegalMoveError(
         f"{brief(step)} is not a step; a step is ['meld', cards], "
         "['add', meld number, card] or ['swap', meld number, card]"
@@ -80,7 +88,7 @@ def meld_number(view: View, number: object) -> int:
 def _lay(view: View, given: Sequence[object]) -> View:
     if len(given) > len(RANKS):
         raise IllegalMoveError(f"no meld has {len(given):,} cards")
-    cards = [known(card) for card in given]
+    cards = [checked_card(card) for card in given]
     hand = without(view.hand, cards)
     meld = checked_meld(cards, view.packs)
     if not view.opened[view.you] and hand_value(meld) < OPENING:
@@ -92,7 +100,7 @@ def _lay(view: View, given: Sequence[object]) -> View:
                 hand_value(meld),
             )
         )
-    return _changed(view, hand, meld, Event(view.you, "meld", meld, len(view.table)))
+    return _view_after(view, hand, meld, Event(view.you, "meld", meld, len(view.table)))
 
 
 def _add(view: View, number: int, card: str) -> View:
@@ -104,7 +112,7 @@ def _add(view: View, number: int, card: str) -> View:
         raise IllegalMoveError(
             phrase("{} does not fit meld {}, since {}", mark_card(card), number, reason)
         ) from None
-    return _changed(view, hand, meld, Event(view.you, "add", (card,), number))
+    return _view_after(view, hand, meld, Event(view.you, "add", (card,), number))
 
 
 def _swap(view: View, number: int, card: str) -> View:
@@ -117,7 +125,7 @@ def _swap(view: View, number: int, card: str) -> View:
     cards = list(old)
     cards[cards.index(joker_for(card, old))] = card
     meld = checked_meld(cards, view.packs)
-    return _changed(view, (*hand, JOKER), meld, Event(view.you, "swap", (card,), number))
+    return _view_after(view, (*hand, JOKER), meld, Event(view.you, "swap", (card,), number))
 
 
 def _check_opened(view: View, action: str) -> None:
@@ -127,7 +135,7 @@ def _check_opened(view: View, action: str) -> None:
         )
 
 
-def _changed(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> View:
+def _view_after(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> View:
     assert event.meld is not None
     if not hand:
         raise IllegalMoveError(
@@ -137,16 +145,16 @@ def _changed(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> Vie
         you=view.you,
         round=view.round,
         hand=hand,
-        table=put(view.table, event.meld, meld),
+        table=replaced(view.table, event.meld, meld),
         pile=view.pile,
         stock_size=view.stock_size,
-        hand_sizes=put(view.hand_sizes, view.you, len(hand)),
-        opened=put(view.opened, view.you, True),
+        hand_sizes=replaced(view.hand_sizes, view.you, len(hand)),
+        opened=replaced(view.opened, view.you, True),
         packs=view.packs,
         history=(*view.history, event),
     )
 
 
-def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     """`items` with `item` at `index`, which may be one past the end."""
     return (*items[:index], item, *items[index + 1 :])

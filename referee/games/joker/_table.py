@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.errors import IllegalMoveError, InputError
 from referee.game import State
-from referee.games.joker._cards import JOKER, RANKS, as_held, known, without
+from referee.games.joker._cards import JOKER, RANKS, as_held, checked_card, without
 from referee.games.joker._melds import SHORTEST, Step, find_melds
 from referee.games.joker._rules import JokerState
 from referee.games.joker._steps import after, legal_steps
@@ -22,7 +22,7 @@ class JokerTabletop(Tabletop):
             case [[*steps], [*cards]]:
                 for step in steps:
                     view = after(view, step)
-                chosen = sorted(map(known, cards))
+                chosen = sorted(map(checked_card, cards))
             case _:
                 raise InputError("a draft is [steps, cards]")
         without(view.hand, chosen)

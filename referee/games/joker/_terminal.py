@@ -6,7 +6,7 @@ from referee.errors import IllegalMoveError
 from referee.game import Move
 from referee.games.joker._cards import JOKER, as_held, by_suit, names, rank, without
 from referee.games.joker._melds import OPENING, Meld, find_additions, find_melds
-from referee.games.joker._rules import in_words
+from referee.games.joker._rules import describe_event
 from referee.games.joker._steps import after, meld_number, step_of
 from referee.games.joker._typed import parse
 from referee.games.joker._view import Event, View
@@ -29,7 +29,7 @@ class JokerDialogue(Dialogue):
     def tell(self, event: Event, view: View) -> str:
         if event.action == "shuffle":
             return "The discards but the top one are shuffled into a new stock."
-        return "" if event.who == view.you else f"Seat {event.who} {in_words(event)}."
+        return "" if event.who == view.you else f"Seat {event.who} {describe_event(event)}."
 
     def show(self, asked: str, view: View) -> None:
         if asked == "turn":

@@ -19,7 +19,7 @@ class Event(NamedTuple):
 
 @dataclass(slots=True)
 class View:
-    """Fields that hold something for each seat go by seat."""
+    """`hand_sizes` and `opened` are indexed by seat."""
 
     you: int
     round: int

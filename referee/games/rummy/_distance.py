@@ -1,6 +1,6 @@
 """How far some cards are from each winning hand, for the house bots.
 
-A set of winning hands is one integer with a bit for each, so that a single `&` sifts all 4,604.
+A set of winning hands is one integer with a bit for each, so that a single `&` tests all 4,604.
 """
 
 from collections.abc import Iterable

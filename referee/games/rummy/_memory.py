@@ -1,4 +1,4 @@
-"""What a player who forgets nothing knows of the table. Sets of cards are 52-bit masks."""
+"""What the expert remembers of a game. Sets of cards are 52-bit masks."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Seat:
     returned: int = 0
     passed: int = 0
     """Exposed cards that it left for the stock."""
-    lately: int = 0
+    last_refused: int = 0
     """The cards that it returned or passed in its last move."""
     takes: int = 0
 
@@ -52,10 +52,10 @@ class Memory:
     def _follow(self, who: int, exposed: int, choice: int, returned: int) -> None:
         seat = self.seats[who]
         self.pile = self.pile or [exposed]
-        seat.lately = 1 << returned
+        seat.last_refused = 1 << returned
         if choice:
             seat.passed |= 1 << exposed
-            seat.lately |= 1 << exposed
+            seat.last_refused |= 1 << exposed
             self._draw(seat)
         else:
             seat.holds |= 1 << self.pile.pop()

@@ -1,6 +1,7 @@
 """Which cards are still to be had, and what a hand is worth given those.
 
-A hand's worth is its chance of winning a race in which each new card seen costs HAZARD.
+A hand's worth is its chance of being completed before the game ends. HAZARD is the chance that the
+game ends while we wait for one more card.
 """
 
 from referee.games.rummy._cards import DECK
@@ -10,10 +11,10 @@ from referee.games.rummy._memory import Memory
 from referee.games.rummy._reading import Reading, cards_in
 
 HAZARD = 0.07
-FADING = 0.81
-"""What a card of the stock counts for, against one that comes a round sooner."""
+DISCOUNT = 0.81
+"""The weight of a card of the stock, relative to one that comes a round sooner."""
 OFF_TURN = 0.5
-"""The same for a card that another seat will draw, if all draw, against one that we will."""
+"""The weight of a card that another seat is due to draw, relative to one that we are."""
 RELEASED = 0.008
 """The chance that the next card on offer is a given one that an opponent holds unseen."""
 DEAD = 0.006
@@ -48,11 +49,11 @@ def chances(
     "Next" is spread over the coming draws, the nearer counting for more.
     """
     hidden, seats = memory.hidden_stock, len(memory.seats)
-    fading = FADING ** (1 / seats)
+    discount = DISCOUNT ** (1 / seats)
     # The pile will be the next stock, bottom first. After that, any card may come round.
     coming = memory.turned_stock + memory.pile[:-1] + [exposed] * choice
-    chance = [fading ** (hidden + len(coming)) / (len(DECK) - HAND_SIZE)] * len(DECK)
-    in_stock = (1 - fading**hidden) / hidden if hidden else 0.0
+    chance = [discount ** (hidden + len(coming)) / (len(DECK) - HAND_SIZE)] * len(DECK)
+    in_stock = (1 - discount**hidden) / hidden if hidden else 0.0
     for card in cards_in(unseen):
         held = min(1.0, sum([reading.holding[card] for reading in readings]))
         chance[card] += (1 - held) * in_stock + held * RELEASED
@@ -60,7 +61,7 @@ def chances(
         if depth >= 0:
             ours = depth % seats == seats - 1
             share = seats * (1 if ours else OFF_TURN) / (1 + (seats - 1) * OFF_TURN)
-            chance[card] += share * (1 - fading) * fading**depth
+            chance[card] += share * (1 - discount) * discount**depth
     return chance
 
 

@@ -33,7 +33,7 @@ PAIRS, TRIPLES = _partners(3), _partners(4)
 """For each card, the cards that make a meld with it."""
 _NEIGHBOURS = [_neighbours(card) for card in DECK]
 
-# A row for the cards that the seat holds, returned, passed, lately refused, and that are unseen;
+# A row for the cards that the seat holds, returned, passed, last refused, and that are unseen;
 # a column for each kind of neighbour.
 _HOLDS = (
     1.31, 1.46, 1.25,
@@ -42,7 +42,7 @@ _HOLDS = (
     0.09, 0.08, 0.11,
     0.15, 0.19, 0.23,
 )  # fmt: skip
-# The same rows, then the rest of `Reading.clues`.
+# The same rows, then the rest of `Reading.features`.
 _HELPS = (
     0.44, 0.53, 0.53,
     -0.1, -0.3, -0.33,
@@ -65,8 +65,8 @@ def cards_in(mask: int) -> list[int]:
     return [card for card in DECK if mask >> card & 1]
 
 
-def _logistic(weights: tuple[float, ...], clues: list[float]) -> float:
-    return 1 / (1 + exp(-sum(map(mul, weights, clues))))
+def _logistic(weights: tuple[float, ...], features: list[float]) -> float:
+    return 1 / (1 + exp(-sum(map(mul, weights, features))))
 
 
 class Reading:
@@ -74,7 +74,7 @@ class Reading:
 
     def __init__(self, seat: Seat, unseen: int, round: int) -> None:
         self._seat, self._round = seat, round
-        self._signs = (seat.holds, seat.returned, seat.passed, seat.lately, unseen)
+        self._card_sets = (seat.holds, seat.returned, seat.passed, seat.last_refused, unseen)
         known, candidates = cards_in(seat.holds), cards_in(unseen)
         unknown = HAND_SIZE - len(known)
         self._nearest: tuple[int, int] | None = None
@@ -86,7 +86,7 @@ class Reading:
         """The chance that it holds each card."""
         for card in known:
             self.holding[card] = 1.0
-        odds = [exp(sum(map(mul, _HOLDS, self._company(card)))) for card in candidates]
+        odds = [exp(sum(map(mul, _HOLDS, self._neighbour_counts(card)))) for card in candidates]
         # Three steps bring the chances near enough to adding up to the unknown cards.
         scale = unknown / (sum(odds) or 1)
         for _ in range(3 if candidates else 0):
@@ -94,15 +94,17 @@ class Reading:
         for card, each in zip(candidates, odds, strict=True):
             self.holding[card] = scale * each / (1 + scale * each)
 
-    def _company(self, card: int) -> list[int]:
-        return [(sign & near).bit_count() for sign in self._signs for near in _NEIGHBOURS[card]]
+    def _neighbour_counts(self, card: int) -> list[int]:
+        return [
+            (cards & near).bit_count() for cards in self._card_sets for near in _NEIGHBOURS[card]
+        ]
 
-    def clues(self, card: int) -> list[float]:
+    def features(self, card: int) -> list[float]:
         holding = self.holding
         threes = sum([holding[a] * holding[b] for a, b in PAIRS[card]])
         fours = sum([holding[a] * holding[b] * holding[c] for a, b, c in TRIPLES[card]])
         return [
-            *self._company(card),
+            *self._neighbour_counts(card),
             log(threes + 0.003),
             log(fours + 0.0003),
             min(self._seat.takes, 4),
@@ -117,5 +119,5 @@ class Reading:
             lacking, wins = self._nearest
             helps = bool(wins & WINS_WITH[card])
             return helps and lacking > 1, helps and lacking <= 1
-        clues = self.clues(card)
-        return _logistic(_HELPS, clues), _logistic(_WINS, clues)
+        features = self.features(card)
+        return _logistic(_HELPS, features), _logistic(_WINS, features)

@@ -1,4 +1,4 @@
-"""How the expert sees a card: the strategy functions, and its side's chance of the trick."""
+"""The expert's features of a card: the strategy functions, and the chance to win the trick."""
 
 from referee.games.tarot import strategy
 from referee.games.tarot._cards import (
@@ -16,23 +16,23 @@ from referee.games.tarot._judgement import Choice, Features
 from referee.games.tarot._tricks import best_card, led_suit
 from referee.games.tarot._view import View, is_ally
 
-_FRIENDLINESS = {True: 1.0, False: 0.0, None: 0.4}
+_ALLY_CHANCE = {True: 1.0, False: 0.0, None: 0.4}
 
 
 def card_choice(view: View) -> Choice:
-    table = _Table(view)
+    position = _Position(view)
     side = "attack" if view.you in (view.taker, view.partner) else "defence"
     first = view.legal[0][0]
-    if not table.led:
-        duty = "lead"
+    if not position.led:
+        kind = "lead"
     elif first == TRUMPS:
-        duty = "trump"
+        kind = "trump"
     else:
-        duty = "follow" if first == table.led else "throw"
-    return Choice(f"{side} {duty}", list(view.legal), [table.features(c) for c in view.legal])
+        kind = "follow" if first == position.led else "throw"
+    return Choice(f"{side} {kind}", list(view.legal), [position.features(c) for c in view.legal])
 
 
-class _Table:
+class _Position:
     """One position, with what is the same for every card worked out once."""
 
     def __init__(self, view: View) -> None:
@@ -41,15 +41,15 @@ class _Table:
         self.led = led_suit(view.trick)
         self.others = [(view.you + step) % view.players for step in range(1, view.players)]
         self.later = self.others[: len(self.others) - len(view.trick)]
-        self.friendly = [_FRIENDLINESS[is_ally(view, seat)] for seat in range(view.players)]
-        self.enemies = [seat for seat in self.others if self.friendly[seat] < 1]
+        self.ally_chance = [_ALLY_CHANCE[is_ally(view, seat)] for seat in range(view.players)]
+        self.enemies = [seat for seat in self.others if self.ally_chance[seat] < 1]
         self.stake = sum(HALF_POINTS[card] for card in view.trick if card != EXCUSE) / 8
         self.stake += 2 * (PETIT in view.trick)
         self.left = len(view.hand) / 18
         self.petit_to_catch = any(counter.may_hold(seat, PETIT) for seat in self.enemies)
         self.trumps = len(of_suit(view.hand, TRUMPS))
         self.enemy_trumps = max(counter.count_possible(seat, TRUMPS) for seat in self.enemies)
-        self._misses: dict[str, float] = {}
+        self._chance_elsewhere: dict[str, float] = {}
         self._chances: dict[tuple[str, str], float] = {}
         self._leads: dict[str, Features] = {}
 
@@ -128,7 +128,7 @@ class _Table:
             }
         ruffs = {s: self._lacks(s, suit) * (1 - self._lacks(s, TRUMPS)) for s in self.others}
         enemy_ruffs = max(ruffs[seat] for seat in self.enemies)
-        ally_ruffs = max(ruffs[seat] * self.friendly[seat] for seat in self.others)
+        ally_ruffs = max(ruffs[seat] * self.ally_chance[seat] for seat in self.others)
         courts_out = counter.count_out(suit, JACK - 1) / 4
         return {
             "called_suit": lead.called_suit,
@@ -142,16 +142,16 @@ class _Table:
             "enemy_ruffs_courts": enemy_ruffs * courts_out,
             "ally_ruffs": ally_ruffs,
             "ally_ruffs_too": ally_ruffs * enemy_ruffs,
-            "last_seat_ruffs": ruffs[self.others[-1]] * (1 - 2 * self.friendly[self.others[-1]]),
+            "last_seat_ruffs": ruffs[self.others[-1]] * (1 - 2 * self.ally_chance[self.others[-1]]),
         }
 
     def _lacks(self, seat: int, suit: str, above: int = 0) -> float:
         """A rough chance that `seat` has no such card, if each is with any seat not known void."""
-        if suit not in self._misses:
+        if suit not in self._chance_elsewhere:
             holders = sum(not self.counter.is_void(other, suit) for other in self.others)
             set_aside = 0.0 if self.view.you == self.view.taker and self.view.dog else 0.3
-            self._misses[suit] = 1 - 1 / max(1.0, holders + set_aside)
-        lacks = self._misses[suit] ** self.counter.count_possible(seat, suit, above)
+            self._chance_elsewhere[suit] = 1 - 1 / max(1.0, holders + set_aside)
+        lacks = self._chance_elsewhere[suit] ** self.counter.count_possible(seat, suit, above)
         if seat == self.view.taker and suit in SUITS and self.view.dog:
             return 0.15 + 0.85 * lacks  # A taker discards to make a void.
         return lacks
@@ -161,9 +161,9 @@ class _Table:
         trick = [*self.view.trick, card]
         led, best = self.led or card[0], best_card(trick)
         if (led, best) not in self._chances:
-            chance = self.friendly[(self.view.leader + trick.index(best)) % self.view.players]
+            chance = self.ally_chance[(self.view.leader + trick.index(best)) % self.view.players]
             for seat in self.later:
-                chance += self._beats(seat, led, best) * (self.friendly[seat] - chance)
+                chance += self._beats(seat, led, best) * (self.ally_chance[seat] - chance)
             self._chances[led, best] = chance
         return self._chances[led, best]
 

@@ -69,7 +69,7 @@ def discardable(hand: Sequence[str], size: int) -> list[str]:
 
 def discard_from(hand: Sequence[str], move: object, size: int) -> list[str]:
     """The move as `size` cards of the hand, whether or not they may be set aside."""
-    cards = _held(move, hand, "the discard")
+    cards = _cards_from_hand(move, hand, "the discard")
     if len(cards) != size:
         raise IllegalMoveError(f"the discard is {size} cards, not {len(cards)}")
     return cards
@@ -139,7 +139,7 @@ def checked_handful(
     move: object, hand: Sequence[str], discard: Sequence[str], players: int
 ) -> list[str]:
     discarded, sizes = of_suit(discard, TRUMPS), HANDFUL_SIZES[players]
-    cards = _held(move, [*hand, *discarded], "a handful")
+    cards = _cards_from_hand(move, [*hand, *discarded], "a handful")
     trumps = [card for card in hand if card[0] not in SUITS]
     hidden = [card for card in of_suit(hand, TRUMPS) if card not in cards]
     if plain := [card for card in cards if card[0] in SUITS]:
@@ -161,7 +161,7 @@ def checked_handful(
     )
 
 
-def _held(move: object, hand: Sequence[str], what: str) -> list[str]:
+def _cards_from_hand(move: object, hand: Sequence[str], what: str) -> list[str]:
     cards = checked_cards(move, what)
     if missing := [card for card in cards if card not in hand]:
         raise IllegalMoveError(

@@ -1,4 +1,4 @@
-"""How the expert sees a bid, a call or a discard: as named numbers, ready for its weights."""
+"""The expert's features of a bid, a call or a discard: named numbers, to be weighted."""
 
 import math
 from collections.abc import Iterator, Mapping

@@ -53,15 +53,15 @@ def score_deal(
     for seat in range(_PLAYERS):
         state.apply(contract if seat == taker else PASS)
     if state.asked == "discard":
-        with _naming("set_aside"):
+        with _errors_at("set_aside"):
             state.apply(aside)
     state.apply(slam)
     for number, trick in enumerate(played, 1):
         for card in trick:
             if state.asked == "handful":
-                with _naming(f"the handful of seat {state.seat}"):
+                with _errors_at(f"the handful of seat {state.seat}"):
                     state.apply(_cards(handfuls.get(state.seat, ()), "a handful"))
-            with _naming(f"trick {number}, seat {state.seat}"):
+            with _errors_at(f"trick {number}, seat {state.seat}"):
                 state.apply(card)
     assert state.score is not None
     return state.score.unit
@@ -88,7 +88,7 @@ def _read_tricks(tricks: object, aside: list[str]) -> list[list[str]]:
     places = dict.fromkeys(aside, "set_aside")
     played = []
     for number, written in enumerate(tricks[:_TRICKS], 1):
-        with _naming(f"trick {number}"):
+        with _errors_at(f"trick {number}"):
             played.append(_cards(written, "a trick", _PLAYERS))
             for card in played[-1]:
                 if card in places:
@@ -119,7 +119,7 @@ def _cards(written: object, what: str, size: int | None = None) -> list[str]:
 
 
 @contextmanager
-def _naming(place: str) -> Iterator[None]:
+def _errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except IllegalMoveError as reason:

@@ -16,7 +16,7 @@ from referee.games.tarot._declarations import (
     showable,
 )
 from referee.games.tarot._scoring import score, shares
-from referee.games.tarot._tricks import best_card, broken_duty, opening_leads, playable
+from referee.games.tarot._tricks import best_card, broken_rule, opening_leads, playable
 from referee.games.tarot._view import (
     Bid,
     Call,
@@ -118,7 +118,7 @@ class TarotState(State):
         elif self.players == 5:
             self._ask(self.taker, "call", legal_calls(self.hands[self.taker]))
         else:
-            self._settle_dog(self.taker)
+            self._handle_dog(self.taker)
         return bid
 
     def _call(self, card: Move) -> str:
@@ -133,10 +133,10 @@ class TarotState(State):
             if card in hand:
                 self._knows_sides[seat] = True
                 self._partner = None if seat == self.taker else seat
-        self._settle_dog(self.seat)
+        self._handle_dog(self.seat)
         return card
 
-    def _settle_dog(self, taker: int) -> None:
+    def _handle_dog(self, taker: int) -> None:
         if self.contract not in TAKES_THE_DOG:
             self._ask(taker, "slam")
             return
@@ -195,7 +195,7 @@ class TarotState(State):
         seat, trick = self.seat, self.trick
         if not isinstance(card, str) or card not in self.legal:
             raise IllegalMoveError(
-                phrase("{}; choose from {}", self._fault(card), names(self.legal))
+                phrase("{}; choose from {}", self._why_illegal(card), names(self.legal))
             )
         self.hands[seat].remove(card)
         trick.append(card)
@@ -211,7 +211,7 @@ class TarotState(State):
             self._ask_for_handful(following)
         return card
 
-    def _fault(self, move: Move) -> str:
+    def _why_illegal(self, move: Move) -> str:
         try:
             card = checked_card(move)
         except IllegalMoveError:
@@ -220,7 +220,7 @@ class TarotState(State):
         if card not in hand:
             return phrase("{} is not in the hand", mark_card(card))
         return phrase(
-            "{} cannot be played: {}", mark_card(card), broken_duty(card, hand, self.trick)
+            "{} cannot be played: {}", mark_card(card), broken_rule(card, hand, self.trick)
         )
 
     def _attack(self) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""From finished tricks to payoffs. Cards are counted in half points, so all is whole numbers."""
+"""From finished tricks to payoffs. Cards are counted in half points, to avoid fractions."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""Tarot at a table, where nobody may learn who had to think about a handful."""
+"""Tarot at a table. It hides who is asked for a handful, which would show who has the trumps."""
 
 from dataclasses import replace
 

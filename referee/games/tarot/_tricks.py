@@ -76,7 +76,7 @@ def opening_leads(hand: Sequence[str], called: str) -> list[str]:
     return [card for card in hand if card[0] != called[0] or card == called]
 
 
-def broken_duty(card: str, hand: Sequence[str], trick: Sequence[str]) -> str:
+def broken_rule(card: str, hand: Sequence[str], trick: Sequence[str]) -> str:
     """The rule that forbids a card of the hand."""
     if not trick:
         return "the first trick may not be opened in the called suit, except with the called card"

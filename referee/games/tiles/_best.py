@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from referee.errors import InputError
 from referee.games.tiles._plays import OPENING_VALUE, read_table
 from referee.games.tiles._search import Solution, solve
-from referee.games.tiles._tiles import COPIES, HIGHEST, JOKER_PENALTY, Table, listed, tally
+from referee.games.tiles._tiles import COPIES, HIGHEST, JOKER_PENALTY, Table, checked_tiles, tally
 
-# More than all the tiles are worth, so that value only breaks ties.
+# Larger than any rack's value, so that value only breaks ties between equal counts.
 TILE_COST = 1000
 MOST_TILES = tuple(TILE_COST + value for value in (JOKER_PENALTY, *range(1, HIGHEST + 1)))
 
@@ -23,7 +23,7 @@ def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[li
     >>> best_play([], ["R1", "R2", "R3"], opened=False) is None
     True
     """
-    sets, held = read_table(table), listed(rack)
+    sets, held = read_table(table), checked_tiles(rack)
     for tile, copies in tally([*sets, held]).items():
         if copies > COPIES:
             raise InputError(f"the table and rack hold {copies} of {tile}, but the game has two")
@@ -33,7 +33,7 @@ def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[li
 def cheapest_play(
     table: Table, rack: Sequence[str], opened: bool, costs: Sequence[int]
 ) -> Solution:
-    """The play that leaves the rack of least cost, unless that is the whole rack."""
+    """The play that leaves the cheapest rack. Its `sets` are None if it places no tile."""
     if opened:
         sets, effort = solve(tally(table), Counter(rack), costs)
         places_any = sets is not None and sum(map(len, sets)) > sum(map(len, table))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.errors import IllegalMoveError
 from referee.games.tiles._best import MOST_TILES
 from referee.games.tiles._search import solve
-from referee.games.tiles._sets import worth
+from referee.games.tiles._sets import value_of_set
 from referee.games.tiles._tiles import JOKER, by_number, names
 
 
@@ -42,7 +42,7 @@ class Draft(NamedTuple):
                 rows[self._holder(tile, source, rows, target) - 1].remove(tile)
             tiles.append(tile)
         rows[target - 1] += tiles
-        parts = [tidied(row) for row in rows]
+        parts = [sorted_into_sets(row) for row in rows]
         settled = [first for first, *_ in parts] + [row for _, *rest in parts for row in rest]
         return Draft(tuple(rack), tuple(map(tuple, settled)))
 
@@ -65,12 +65,12 @@ class Draft(NamedTuple):
         return holders[0]
 
 
-def tidied(row: list[str]) -> list[list[str]]:
-    """The row in a valid order, or split into sets. A valid order is kept, for it places jokers."""
-    if not row or worth(tuple(row)):
+def sorted_into_sets(row: list[str]) -> list[list[str]]:
+    """The row in a valid order, or split into sets. A valid order stays: it places the jokers."""
+    if not row or value_of_set(tuple(row)):
         return [row]
     orders = _orders(row)
-    if worth(best := max(orders, key=worth)):
+    if value_of_set(best := max(orders, key=value_of_set)):
         return [list(best)]
     return solve(Counter(row), Counter(), MOST_TILES).sets or [by_number(row)]
 

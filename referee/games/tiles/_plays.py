@@ -4,8 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from referee.errors import IllegalMoveError, InputError
-from referee.games.tiles._sets import flaw, worth
-from referee.games.tiles._tiles import DECK, Table, by_colour, known, listed, names, tally
+from referee.games.tiles._sets import value_of_set, why_no_set
+from referee.games.tiles._tiles import (
+    DECK,
+    Table,
+    by_colour,
+    checked_tile,
+    checked_tiles,
+    names,
+    tally,
+)
 from referee.narration import join, phrase
 from referee.wording import brief
 
@@ -26,12 +34,12 @@ def read_table(table: object, error: type[InputError] = InputError) -> list[list
         size += len(tiles)
         if size > len(DECK):
             raise error(f"the table holds more than the game's {len(DECK)} tiles")
-        copy = [known(tile, error) for tile in tiles]
-        if not worth(tuple(copy)):
+        copy = [checked_tile(tile, error) for tile in tiles]
+        if not value_of_set(tuple(copy)):
             quoted = join(
                 "", [names(copy[:_LONGEST_QUOTED]), " ..." * (len(copy) > _LONGEST_QUOTED)]
             )
-            raise error(phrase("{} is not a set: {}", quoted or "an empty list", flaw(copy)))
+            raise error(phrase("{} is not a set: {}", quoted or "an empty list", why_no_set(copy)))
         sets.append(copy)
     return sets
 
@@ -44,11 +52,13 @@ def check_play(
     >>> check_play([["R5", "R6", "R7"]], ["R8", "K1"], [["R5", "R6", "R7", "R8"]])
     ['R8']
     """
-    return judge(read_table(table), listed(rack), read_table(new_table, IllegalMoveError), opened)
+    return placed_tiles(
+        read_table(table), checked_tiles(rack), read_table(new_table, IllegalMoveError), opened
+    )
 
 
-def judge(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> list[str]:
-    """`check_play` for tables that have been read."""
+def placed_tiles(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> list[str]:
+    """`check_play` for tables that `read_table` has already checked."""
     before, after = tally(table), tally(new_table)
     if missing := before - after:
         raise IllegalMoveError(
@@ -82,7 +92,7 @@ def _check_opening(table: Table, new_table: Table) -> None:
             )
         )
     laid = sets_only_in(new_table, table)
-    value = sum(worth(tuple(tiles)) for tiles in laid)
+    value = sum(value_of_set(tuple(tiles)) for tiles in laid)
     if value < OPENING_VALUE:
         raise IllegalMoveError(
             phrase(
@@ -96,18 +106,18 @@ def _check_opening(table: Table, new_table: Table) -> None:
 
 def sets_only_in(table: Table, other: Table) -> list[Sequence[str]]:
     """The sets of `table` that `other` lacks. A set is its tiles and its value, in any order."""
-    unmatched = Counter(map(_identity, other))
+    unmatched = Counter(map(_set_key, other))
     extra = []
     for tiles in table:
-        identity = _identity(tiles)
+        identity = _set_key(tiles)
         unmatched[identity] -= 1
         if unmatched[identity] < 0:
             extra.append(tiles)
     return extra
 
 
-def _identity(tiles: Sequence[str]) -> tuple[int, tuple[str, ...]]:
-    return worth(tuple(tiles)), tuple(sorted(tiles))
+def _set_key(tiles: Sequence[str]) -> tuple[int, tuple[str, ...]]:
+    return value_of_set(tuple(tiles)), tuple(sorted(tiles))
 
 
 def _names(tiles: Counter[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
-from referee.games.tiles._plays import judge, read_table, sets_only_in
+from referee.games.tiles._plays import placed_tiles, read_table, sets_only_in
 from referee.games.tiles._tiles import DECK, names, rack_value, set_names
 from referee.narration import mark_card, phrase
 
@@ -80,13 +80,13 @@ class TilesState(State):
             self._draw()
         else:
             self._passes += 1
-            self._announce(Turn(self.seat, "pass", ()))
+            self._record(Turn(self.seat, "pass", ()))
         self._move_on()
         return None if move is None else [tiles[:] for tiles in self.table]
 
     def _read_play(self, move: Move) -> tuple[list[list[str]], list[str]]:
         table = read_table(move, IllegalMoveError)
-        return table, judge(self.table, self.racks[self.seat], table, self.opened[self.seat])
+        return table, placed_tiles(self.table, self.racks[self.seat], table, self.opened[self.seat])
 
     def _play(self, table: list[list[str]], placed: list[str]) -> None:
         rack = self.racks[self.seat]
@@ -95,15 +95,15 @@ class TilesState(State):
         self.table, self.opened[self.seat], self._passes = table, True, 0
         if not rack:
             self.finished.append(self.seat)
-        self._announce(Turn(self.seat, "play", tuple(placed)))
+        self._record(Turn(self.seat, "play", tuple(placed)))
 
     def _draw(self) -> None:
         tile = self.pool.pop()
         self.racks[self.seat].append(tile)
-        self._announce(Turn(self.seat, "draw", ()))
+        self._record(Turn(self.seat, "draw", ()))
         self._histories[self.seat][-1] = Turn(self.seat, "draw", (tile,))
 
-    def _announce(self, turn: Turn) -> None:
+    def _record(self, turn: Turn) -> None:
         for history in self._histories:
             history.append(turn)
 

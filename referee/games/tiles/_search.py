@@ -176,6 +176,6 @@ def _build(path: _Path, have: list[list[int]]) -> list[list[str]]:
     for at, (_, groups) in enumerate(choices):
         tiles = [row[at] for row, n in zip(_ROWS, groups.taken, strict=True) for _ in range(n)]
         tiles += [JOKER] * groups.jokers
-        # Dealt round like cards, so that two copies of a tile never meet.
+        # The groups take tiles in turn, so that two copies of a tile land in different groups.
         sets += [by_colour(tiles[first :: groups.groups]) for first in range(groups.groups)]
     return sets

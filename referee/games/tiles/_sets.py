@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from referee.games.tiles._tiles import COLOURS, HIGHEST, JOKER, NUMBERS, Table, listed
+from referee.games.tiles._tiles import COLOURS, HIGHEST, JOKER, NUMBERS, Table, checked_tiles
 
 SHORTEST = 3
 
 
 @lru_cache(maxsize=4096)
-def worth(tiles: tuple[str, ...]) -> int:
-    """`set_value` for tiles that are known to be tiles."""
+def value_of_set(tiles: tuple[str, ...]) -> int:
+    """`set_value` without its check of the argument."""
     size = len(tiles)
     real = [(place, tile) for place, tile in enumerate(tiles) if tile != JOKER]
     if size < SHORTEST or not real:
@@ -27,8 +27,8 @@ def worth(tiles: tuple[str, ...]) -> int:
     return max(as_group, as_run)
 
 
-def flaw(tiles: Sequence[str]) -> str:
-    """Why tiles that are not a set are not one."""
+def why_no_set(tiles: Sequence[str]) -> str:
+    """The rule that the tiles break. They must not be a valid set."""
     real = [tile for tile in tiles if tile != JOKER]
     if len(tiles) < SHORTEST:
         return "a set has at least three tiles"
@@ -45,7 +45,7 @@ def set_value(tiles: Iterable[str]) -> int:
     >>> set_value(["R5", "J", "J"]), set_value(["J", "J", "R5"]), set_value(["R5", "R6"])
     (18, 15, 0)
     """
-    return worth(tuple(listed(tiles)))
+    return value_of_set(tuple(checked_tiles(tiles)))
 
 
 def is_set(tiles: Iterable[str]) -> bool:
@@ -65,9 +65,9 @@ def find_sets(tiles: Iterable[str]) -> list[list[str]]:
     >>> find_sets(["R5", "R6", "R7", "K7", "B7", "O1"])
     [['K7', 'B7', 'R7'], ['R5', 'R6', 'R7']]
     """
-    held = listed(tiles)
+    held = checked_tiles(tiles)
     found = dict.fromkeys(_sets_within(set(held), held.count(JOKER)))
-    return [list(each) for each in sorted(found, key=worth, reverse=True)]
+    return [list(each) for each in sorted(found, key=value_of_set, reverse=True)]
 
 
 def _sets_within(held: set[str], jokers: int) -> Iterator[tuple[str, ...]]:
@@ -83,7 +83,7 @@ def _sets_within(held: set[str], jokers: int) -> Iterator[tuple[str, ...]]:
                 run = tuple(row[start:end])
                 if run.count(JOKER) > jokers:
                     break
-                if worth(run):
+                if value_of_set(run):
                     yield run
 
 
@@ -93,8 +93,8 @@ def extensions(table: Table, rack: Iterable[str]) -> list[tuple[int, str, list[s
     >>> extensions([["K1", "K2", "K3"], ["K9", "B9", "O9"]], ["R9", "K4", "K5"])
     [(0, 'K4', ['K1', 'K2', 'K3', 'K4']), (1, 'R9', ['K9', 'B9', 'O9', 'R9'])]
     """
-    held = dict.fromkeys(listed(rack))
-    additions = (_additions(tuple(listed(tiles))) for tiles in table)
+    held = dict.fromkeys(checked_tiles(rack))
+    additions = (_additions(tuple(checked_tiles(tiles))) for tiles in table)
     return [
         (index, tile, list(longer))
         for index, options in enumerate(additions)
@@ -110,9 +110,9 @@ def _additions(tiles: tuple[str, ...]) -> tuple[tuple[str, tuple[str, ...]], ...
     for tile, number in NUMBERS.items():
         if tile == JOKER or tile[0] == real[0] or number == NUMBERS[real]:
             after, before = (*tiles, tile), (tile, *tiles)
-            if worth(after):
+            if value_of_set(after):
                 found.append((tile, after))
-            # The front of a group is no other place than its end.
-            if worth(before) not in (0, worth(after)):
+            # A group has no order, so adding at its front would repeat the same set.
+            if value_of_set(before) not in (0, value_of_set(after)):
                 found.append((tile, before))
     return tuple(found)

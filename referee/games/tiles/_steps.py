@@ -17,7 +17,7 @@ MOST_RUNS = 4
 RUNS_BITS = 3 * MOST_RUNS
 OFFER_BITS = 4
 PAST_THE_END = -9
-"""Stands for the copies of a 14 or a 15: so few that no jokers make up for it."""
+"""The number of copies of a 14 or a 15. Negative, so that no joker can stand for one."""
 
 Supply: TypeAlias = tuple[int, int, int, int]
 """A tile's copies that must be placed and that may be; then the copies of the next two numbers."""
@@ -43,7 +43,7 @@ class RunStep(NamedTuple):
     reserved: int
     """`jokers`, and those that the runs are then sure to need at the next two numbers."""
     offer: int
-    """What is left for groups: the copies that must go there, and two bits up, those that may."""
+    """The copies left for groups: bits 0-1 count those that must be placed, 2-3 those that may."""
 
 
 @cache

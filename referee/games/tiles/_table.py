@@ -5,11 +5,11 @@ from typing import Any
 
 from referee.errors import IllegalMoveError, InputError
 from referee.game import State
-from referee.games.tiles._draft import tidied
+from referee.games.tiles._draft import sorted_into_sets
 from referee.games.tiles._plays import OPENING_VALUE, check_play, sets_only_in
 from referee.games.tiles._rules import TilesState
-from referee.games.tiles._sets import flaw, worth
-from referee.games.tiles._tiles import known, tally
+from referee.games.tiles._sets import value_of_set, why_no_set
+from referee.games.tiles._tiles import checked_tile, tally
 from referee.tabletop import Tabletop
 
 _LONGEST_TIDIED = 16
@@ -21,18 +21,20 @@ class TilesTabletop(Tabletop):
         """A draft is [the table's rows, the rack's rows]."""
         assert isinstance(state, TilesState)
         table, rack = _read(draft, tally([*state.table, state.racks[seat]]))
-        pieces = [_tidied(row) for row in table]
+        pieces = [_sorted_if_valid(row) for row in table]
         settled = [row for rows in pieces for row in rows]
         laid = sets_only_in(settled, state.table)
-        count = sum(worth(tuple(row)) for row in laid if tally([row]) <= Counter(state.racks[seat]))
+        count = sum(
+            value_of_set(tuple(row)) for row in laid if tally([row]) <= Counter(state.racks[seat])
+        )
         try:
             check_play(state.table, state.racks[seat], settled, state.opened[seat])
             problem = None
         except IllegalMoveError as reason:
             problem = str(reason)
         return {
-            "table": [[_marked(row) for row in rows] for rows in pieces],
-            "rack": [_marked(row) for row in rack],
+            "table": [[_described(row) for row in rows] for rows in pieces],
+            "rack": [_described(row) for row in rack],
             "opening": None if state.opened[seat] else {"value": count, "needed": OPENING_VALUE},
             "problem": problem,
         }
@@ -41,21 +43,21 @@ class TilesTabletop(Tabletop):
 def _read(draft: Any, at_hand: Counter[str]) -> list[list[list[str]]]:
     match draft:
         case [[*table], [*rack]] if all(row and type(row) is list for row in (*table, *rack)):
-            parts = [[list(map(known, row)) for row in rows] for rows in (table, rack)]
+            parts = [[list(map(checked_tile, row)) for row in rows] for rows in (table, rack)]
             if tally([*parts[0], *parts[1]]) <= at_hand:
                 return parts
     raise InputError("a draft is [table, rack], each a list of rows of the tiles that you can see")
 
 
-def _tidied(row: list[str]) -> list[list[str]]:
+def _sorted_if_valid(row: list[str]) -> list[list[str]]:
     """In a valid order or split into sets, if that can be done; otherwise as the person left it."""
-    rows = tidied(row) if len(row) <= _LONGEST_TIDIED else [row]
-    return rows if worth(tuple(rows[0])) else [row]
+    rows = sorted_into_sets(row) if len(row) <= _LONGEST_TIDIED else [row]
+    return rows if value_of_set(tuple(rows[0])) else [row]
 
 
-def _marked(row: list[str]) -> dict[str, Any]:
-    value = worth(tuple(row))
-    return {"tiles": row, "value": value, "flaw": None if value else flaw(row)}
+def _described(row: list[str]) -> dict[str, Any]:
+    value = value_of_set(tuple(row))
+    return {"tiles": row, "value": value, "flaw": None if value else why_no_set(row)}
 
 
 TABLETOP = TilesTabletop()

@@ -8,8 +8,8 @@ from referee.games.tiles._best import best_play
 from referee.games.tiles._draft import Draft, Pick
 from referee.games.tiles._plays import OPENING_VALUE, check_play, sets_only_in
 from referee.games.tiles._rules import TilesView, Turn
-from referee.games.tiles._sets import worth
-from referee.games.tiles._tiles import by_colour, by_number, known, names, set_names
+from referee.games.tiles._sets import value_of_set
+from referee.games.tiles._tiles import by_colour, by_number, checked_tile, names, set_names
 from referee.terminal import Console, Dialogue, words
 from referee.wording import brief, count
 
@@ -36,21 +36,24 @@ def _picks(word: str) -> list[Pick]:
     letter, first, last, source = match.groups()
     ends = sorted(int(end) for end in (first, last) if end)
     tiles = [f"{letter}{n}" for n in range(ends[0], ends[-1] + 1)] if ends else [letter]
-    return [Pick(known(tile, IllegalMoveError), int(source) if source else None) for tile in tiles]
+    return [
+        Pick(checked_tile(tile, IllegalMoveError), int(source) if source else None)
+        for tile in tiles
+    ]
 
 
 class TilesDialogue(Dialogue):
     def __init__(self, console: Console) -> None:
         super().__init__(console)
         self._drafts: list[Draft] = []
-        """The turn so far, for undo. It outlives a refusal, so that no work is lost."""
+        """The turn so far, for undo. It is kept after a refused play, so no work is lost."""
 
     def tell(self, event: Turn, view: TilesView) -> str:
         tiles = names(event.tiles)
         if event.who == view.you:
             return f"You draw {tiles}." if event.action == "draw" else ""
-        deeds = {"play": f"places {tiles}", "draw": "draws a tile", "pass": "passes"}
-        return f"Seat {event.who} {deeds[event.action]}."
+        actions = {"play": f"places {tiles}", "draw": "draws a tile", "pass": "passes"}
+        return f"Seat {event.who} {actions[event.action]}."
 
     def show(self, asked: str, view: TilesView) -> None:
         if not self._drafts:
@@ -71,7 +74,9 @@ class TilesDialogue(Dialogue):
         self.say("Table:" if any(rows) else "The table is empty.")
         for number, row in enumerate(rows, 1):
             if row:
-                self.say(f"{number:4}: {names(row)}{'' if worth(row) else '   (not a set yet)'}")
+                self.say(
+                    f"{number:4}: {names(row)}{'' if value_of_set(row) else '   (not a set yet)'}"
+                )
         self.say(f"Rack by colour: {names(by_colour(rack))}" if rack else "Your rack is empty.")
         if rack:
             self.say(f"Rack by number: {names(by_number(rack))}")

@@ -22,7 +22,7 @@ DECK = tuple(NUMBERS) * COPIES
 _PLACES = {tile: place for place, tile in enumerate(NUMBERS)}
 
 
-def known(tile: object, error: type[InputError] = InputError) -> str:
+def checked_tile(tile: object, error: type[InputError] = InputError) -> str:
     if not (isinstance(tile, str) and tile in NUMBERS):
         raise error(
             f"{brief(tile)} is not a tile; a tile is K, B, O or R and a number from 1 to 13, "
@@ -31,11 +31,11 @@ def known(tile: object, error: type[InputError] = InputError) -> str:
     return tile
 
 
-def listed(tiles: Iterable[str]) -> list[str]:
+def checked_tiles(tiles: Iterable[str]) -> list[str]:
     """A checked copy of the tiles that a helper was given."""
     if isinstance(tiles, str) or not isinstance(tiles, Iterable):
         raise InputError(f"expected a list of tiles, not {brief(tiles)}; parse() reads text")
-    return [known(tile) for tile in tiles]
+    return [checked_tile(tile) for tile in tiles]
 
 
 def parse(text: str) -> list[str]:
@@ -46,7 +46,7 @@ def parse(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise InputError(f"parse reads text such as 'R5 K13 J', not {brief(text)}")
-    return listed(text.upper().replace(",", " ").split())
+    return checked_tiles(text.upper().replace(",", " ").split())
 
 
 def colour(tile: str) -> str:
@@ -55,7 +55,7 @@ def colour(tile: str) -> str:
     >>> colour("K13"), colour("J")
     ('K', 'J')
     """
-    return known(tile)[0]
+    return checked_tile(tile)[0]
 
 
 def number(tile: str) -> int:
@@ -64,7 +64,7 @@ def number(tile: str) -> int:
     >>> number("K13"), number("J")
     (13, 0)
     """
-    return NUMBERS[known(tile)]
+    return NUMBERS[checked_tile(tile)]
 
 
 def rack_value(tiles: Iterable[str]) -> int:
@@ -73,7 +73,7 @@ def rack_value(tiles: Iterable[str]) -> int:
     >>> rack_value(parse("R5 K13 J"))
     48
     """
-    return sum(NUMBERS[tile] or JOKER_PENALTY for tile in listed(tiles))
+    return sum(NUMBERS[tile] or JOKER_PENALTY for tile in checked_tiles(tiles))
 
 
 def by_colour(tiles: Iterable[str]) -> list[str]:

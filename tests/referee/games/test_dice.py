@@ -14,6 +14,7 @@ from referee.games.dice._rules import DiceState
 from referee.records.replay import positions
 from tests.playing import play, share
 from tests.referee.games.dice_tables import position
+from tests.referee.sizes import short_and_long
 
 
 def rolls(state):
@@ -186,9 +187,10 @@ def test_cards_in_deck_is_the_deck_in_an_order_that_tells_nothing():
             assert dice.cards_in_deck(state.view(0)) == expected
 
 
-def test_the_meld_helpers_agree_with_brute_force():
+@short_and_long("hands", 30, 150)
+def test_the_meld_helpers_agree_with_brute_force(hands):
     chance = random.Random(1)
-    for _ in range(150):
+    for _ in range(hands):
         hand = chance.sample(dice.make_deck(chance.randint(3, 9)), chance.randint(0, 11))
         groups = [g for size in range(1, 10) for g in combinations(sorted(hand), size)]
         melds = list(filter(is_meld, groups))
@@ -238,6 +240,7 @@ def test_expert_discards_the_card_that_the_deck_is_least_likely_to_match(spent):
     assert expert.discard(view_of([101, 201, 304, 309], [100 + spent])) == 300 + spent
 
 
+@pytest.mark.slow
 def test_the_house_bots_rank_in_order():
     assert share(play("dice", ["greedy", "random"], deals=200)) > 0.55
     assert share(play("dice", ["expert", "greedy"], deals=50)) > 0.8

@@ -11,6 +11,7 @@ from referee.games import joker
 from referee.games.joker._cards import FACES, PACK
 from referee.games.joker._melds import checked_meld
 from tests.referee.games.joker_tables import position
+from tests.referee.sizes import short_and_long
 
 LAID_JOKERS = [card for card in FACES if card.startswith("J")]
 
@@ -31,22 +32,24 @@ def every_meld(hand, packs):
 
 
 @pytest.mark.parametrize("packs", [1, 2])
-def test_find_melds_lists_every_meld_once(packs):
+@short_and_long("hands", 2, 20)
+def test_find_melds_lists_every_meld_once(packs, hands):
     chance, total = random.Random(packs), 0
-    for _ in range(20):
+    for _ in range(hands):
         low = chance.choice([1, 5, 10])
         near = [card for card in PACK * packs if low <= joker.rank(card) < low + 4]
         hand = chance.sample(near, 5) + ["J"] * chance.randrange(3)
         found = joker.find_melds(hand, packs)
         assert sorted(found) == sorted(every_meld(hand, packs))
         total += len(found)
-    assert total > 50
+    assert total > 2.5 * hands
 
 
 @pytest.mark.parametrize("seats", [2, 3])
-def test_legal_steps_are_exactly_those_that_the_referee_takes(seats):
+@short_and_long("hands", 6, 40)
+def test_legal_steps_are_exactly_those_that_the_referee_takes(seats, hands):
     chance, kinds = random.Random(seats), set()
-    for _ in range(40):
+    for _ in range(hands):
         cards = chance.sample(PACK * min(seats - 1, 2), 20)
         melds = joker.find_melds([*cards[10:], "J"], min(seats - 1, 2))
         table = [" ".join(meld) for meld in chance.sample(melds, min(len(melds), 4))]

@@ -4,12 +4,11 @@ import random
 
 import pytest
 
-from bench.joker_tips import SWITCHES, expert_without
 from referee.games.joker import find_melds
 from referee.games.joker._cards import PACK, as_held, rank, without
 from referee.games.joker._house import expert, greedy
-from tests.playing import play
 from tests.referee.games.joker_tables import add, meld, position, swap
+from tests.referee.sizes import short_and_long
 
 
 def turn_of(bot, state):
@@ -55,9 +54,10 @@ def test_expert_goes_out_by_taking_a_joker_and_bridging_with_it():
 
 
 @pytest.mark.parametrize("bot", [greedy, expert])
-def test_no_foul_with_many_jokers_and_melds(bot):
+@short_and_long("hands", 25, 120)
+def test_no_foul_with_many_jokers_and_melds(bot, hands):
     chance, outs = random.Random(5), 0
-    for _ in range(120):
+    for _ in range(hands):
         seats, low = chance.choice([2, 3]), chance.randint(1, 8)
         cards = [c for c in PACK * (seats - 1) if c == "J" or low <= rank(c) < low + 6]
         chance.shuffle(cards)
@@ -73,14 +73,4 @@ def test_no_foul_with_many_jokers_and_melds(bot):
         state.apply(bot.draw(state.view(1)))
         turn_of(bot, state)
         outs += state.asked is None
-    assert 0 < outs < 120
-
-
-@pytest.mark.parametrize("habit", SWITCHES)
-def test_each_switch_of_the_bench_changes_the_play(habit):
-    def results(bot):
-        return play("joker", [bot, "greedy"], deals=4).results
-
-    changed = results(expert_without(habit))
-    assert changed.fouls == []
-    assert changed != results("expert")
+    assert 0 < outs < hands

@@ -8,6 +8,7 @@ from referee.records.replay import positions
 from referee.terminal import HumanPlayer
 from tests.playing import play, scripted_console
 from tests.referee.games.joker_tables import add, meld, position, swap
+from tests.referee.sizes import slow_unless
 
 
 def typed_turn(state, *lines):
@@ -26,7 +27,7 @@ def lines_for(asked, move):
     return [" ".join(map(str, part)).lower() for part in [*parts, ["d", discard]]]
 
 
-@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("seats", [2, slow_unless(False, 4)])
 def test_a_person_plays_whole_games_and_mistakes_cost_nothing(seats):
     others = ["greedy"] * (seats - 1)
     record, lines, mistakes = play("joker", ["expert", *others]), [], 0

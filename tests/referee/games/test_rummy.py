@@ -18,6 +18,7 @@ from referee.records.replay import positions
 from referee.terminal import HumanPlayer
 from tests.playing import play, program_of, scripted_console
 from tests.referee.games.rummy_tables import BY_NAME, cards, table
+from tests.referee.sizes import slow_unless
 
 GAME = get_game("rummy")
 COMPLETE = "2♦ 3♦ 4♦ 5♦ 9♥ 9♣ 9♠"
@@ -50,6 +51,7 @@ def test_a_card_outside_the_deck_is_refused(face_, suit_):
         card(face_, suit_)
 
 
+@pytest.mark.slow
 def test_4604_hands_win_in_4728_ways():
     threes, fours = ([set(g) for g in combinations(range(52), n) if is_meld(g)] for n in (3, 4))
     splits = Counter(frozenset(a | b) for a in threes for b in fours if not a & b)
@@ -187,7 +189,7 @@ class Listener(Log):
             self.heard.append(text)
 
 
-@pytest.mark.parametrize("seats", [2, 3, 7])
+@pytest.mark.parametrize("seats", [2, 3, slow_unless(False, 7)])
 def test_everyone_hears_of_every_move_with_their_own_hand_after_it(seats):
     logs = [Listener() for _ in range(seats)]
     record = play("rummy", [TrustedPlayer(GAME, program_of(GAME, OBSERVER), log) for log in logs])

@@ -17,6 +17,7 @@ from referee.games.rummy._reading import cards_in
 from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
 from tests.playing import play, share
 from tests.referee.games.rummy_tables import BY_NAME, cards
+from tests.referee.sizes import slow_unless
 
 NO_WITHHOLDING = {"WINNING_COST": 0, "HELPING_COST": 0}
 NO_SECRECY = {"TELLING_COST": 0}
@@ -188,13 +189,14 @@ def test_memory_follows_the_table_without_being_told_the_number_of_seats(seats):
     assert memory.turned_stock
 
 
-@pytest.mark.parametrize("seats", range(2, 8))
+@pytest.mark.parametrize("seats", [slow_unless(seats < 4, seats) for seats in range(2, 8)])
 def test_experts_finish_games_together_at_every_table(seats):
     results = play("rummy", ["expert"] * seats, seed=f"experts {seats}").results
     assert results.fouls == []
     assert any(any(game.payoffs) for game in results.games)
 
 
+@pytest.mark.slow
 def test_the_bots_rank_in_order():
     starter = Program({"starter.py": game_file(get_game("rummy"), "_starter.py").read_bytes()})
     assert share(play("rummy", [starter, "random"], deals=20)) > 0.9

@@ -1,18 +1,15 @@
-"""Who sits at a French Tarot table: a person, the house bots, and the script that fits one."""
+"""Who sits at a French Tarot table: a person and the house bots."""
 
 import re
-import runpy
 
 import pytest
 
-from bench.fit_tarot import Learner, source
 from referee.bots.program import HOUSE_BOTS, Program, game_file
 from referee.errors import IllegalMoveError
 from referee.games import get_game
 from referee.games.tarot import parse
 from referee.games.tarot._house import expert, greedy
 from referee.games.tarot._terminal import TarotDialogue
-from referee.games.tarot._weights import WEIGHTS
 from referee.terminal import Console, HumanPlayer
 from tests.playing import play, scripted_console, share
 from tests.referee.games.tarot_deals import built, run, taken
@@ -62,6 +59,7 @@ def test_a_person_announces_a_slam_and_shows_a_handful():
 
 
 @pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.slow
 def test_the_bots_never_foul(players):
     starter = Program({"starter.py": game_file(GAME, "_starter.py").read_bytes()})
     for bot in (starter, *HOUSE_BOTS):
@@ -81,16 +79,6 @@ def test_the_house_bots_handle_a_hand_that_must_discard_trumps(bot):
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), [("random", "greedy"), ("greedy", "expert")])
+@pytest.mark.slow
 def test_each_house_bot_beats_a_table_of_the_one_before(weaker, stronger):
     assert share(play("tarot", [stronger, *[weaker] * 3], deals=60)) > 0.55
-
-
-def test_the_fit_repeats_and_writes_weights_that_the_expert_can_use(tmp_path):
-    learners = [Learner("test"), Learner("test")]
-    for learner in learners:
-        learner.learn(0, 5, 1.0)
-    assert learners[0].weights == learners[1].weights
-    (tmp_path / "weights.py").write_text(source(learners[0].weights, "a test"))
-    written = runpy.run_path(str(tmp_path / "weights.py"))["WEIGHTS"]
-    assert written.keys() == WEIGHTS.keys()
-    assert written["attack lead"]["chance"] == learners[0].weights["attack lead"]["chance"]

@@ -41,6 +41,7 @@ def test_expert_holds_back_until_the_end_is_near(rack, rival, opened, tiles):
     assert placed(expert, state) == tiles
 
 
+@pytest.mark.slow
 def test_sparring_beats_shedding_once_the_pool_is_empty():
     """The rival also hoards, and so is let out by whoever sheds first."""
     source = Path(expert.__file__).read_text()
@@ -49,11 +50,13 @@ def test_sparring_beats_shedding_once_the_pool_is_empty():
 
 
 @pytest.mark.parametrize(("seats", "play_on"), [(2, False), (3, True), (4, False)])
+@pytest.mark.slow
 def test_experts_never_foul_each_other(seats, play_on):
     record = play("tiles", ["expert"] * seats, deals=2, options={"play_on": play_on})
     assert record.results.fouls == []
 
 
 @pytest.mark.parametrize("bots", [["greedy", "random"], ["expert", "greedy"]])
+@pytest.mark.slow
 def test_each_bot_beats_the_one_before(bots):
     assert share(play("tiles", bots, deals=10)) > 0.55

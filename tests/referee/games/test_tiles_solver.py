@@ -12,6 +12,7 @@ import pytest
 from referee.errors import InputError
 from referee.games.tiles import best_play, check_play, find_sets, parse, rack_value, set_value
 from tests.referee.games.tiles_positions import sets
+from tests.referee.sizes import short_and_long
 
 CASES = Path(__file__).parents[3].parent / "shared/cases/tiles.json"
 
@@ -104,15 +105,16 @@ def small_position(seed):
 
 
 @pytest.mark.parametrize("opened", [True, False])
-def test_it_agrees_with_brute_force(opened):
+@short_and_long("cases", 30, 300)
+def test_it_agrees_with_brute_force(opened, cases):
     seen = Counter()
-    for seed in range(300):
+    for seed in range(cases):
         table, rack = small_position(seed)
         placed = placed_by_best_play(table, rack, opened)
         assert (len(placed), rack_value(placed)) == brute_force(table, rack, opened), (table, rack)
         seen[bool(placed), "J" in placed] += 1
     assert len(seen) == 3
-    assert min(seen.values()) >= 10
+    assert min(seen.values()) >= cases // 30
 
 
 @pytest.mark.skipif(not CASES.exists(), reason="the file of cases is absent")
