@@ -216,6 +216,7 @@ def try_a_mutated_move(name, data):
         assert all_cards(state) == deck
 
 
+@pytest.mark.slow
 @every_game
 def test_the_starter_and_the_house_bots_play_legally(name):
     game = get_game(name)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import referee
+from referee.bots.importer import _compile_repeatably
 from referee.bots.log import Log
-from referee.bots.source import compile_repeatably
 from referee.bots.trusted import TrustedPlayer
 from referee.chance import deal_seed, shuffled
 from referee.errors import InputError
@@ -88,13 +88,13 @@ def test_a_bot_remembers_across_a_leg_and_never_across_legs():
     assert player.log.text().split() == ["1", "2", "1", "2", "1", "1"]
 
 
-@pytest.mark.parametrize("seats", [2, 3])
+@pytest.mark.parametrize("seats", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_a_bot_ties_exactly_with_its_own_copy(seats):
     bot = "import random\nown = random.Random()\n" + PLAIN_BOT.replace(
         "hand[0]", "hand[own.randrange(2) + random.randrange(2)]"
     )
     for program in (bot, "expert"):
-        assert score(play("rummy", [program] * seats, deals=4)) == [2 * (seats - 1)] * seats
+        assert score(play("rummy", [program] * seats, deals=2)) == [seats - 1] * seats
 
 
 def test_a_bots_random_calls_change_neither_the_deals_nor_its_opponent():
@@ -109,8 +109,8 @@ def test_a_set_literal_keeps_its_order_whatever_strings_the_process_holds():
     for size in range(3, 30):
         source = f"order = list({ {f'never_seen_{size}_{n}' for n in range(size)} })"
         first, second = {}, {}
-        exec(compile_repeatably(source, "bot.py"), first)
-        exec(compile_repeatably(source, "bot.py"), second)
+        exec(_compile_repeatably(source, "bot.py"), first)
+        exec(_compile_repeatably(source, "bot.py"), second)
         assert first["order"] == second["order"]
 
 

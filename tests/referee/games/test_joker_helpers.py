@@ -32,7 +32,7 @@ def every_meld(hand, packs):
 
 
 @pytest.mark.parametrize("packs", [1, 2])
-@short_and_long("hands", 2, 20)
+@short_and_long("hands", 4, 20)
 def test_find_melds_lists_every_meld_once(packs, hands):
     chance, total = random.Random(packs), 0
     for _ in range(hands):
@@ -46,7 +46,7 @@ def test_find_melds_lists_every_meld_once(packs, hands):
 
 
 @pytest.mark.parametrize("seats", [2, 3])
-@short_and_long("hands", 6, 40)
+@short_and_long("hands", 12, 40)
 def test_legal_steps_are_exactly_those_that_the_referee_takes(seats, hands):
     chance, kinds = random.Random(seats), set()
     for _ in range(hands):

@@ -19,6 +19,7 @@ from referee.games.tarot import (
 )
 from referee.games.tarot.strategy import CardCounter
 from tests.referee.games.tarot_deals import random_positions, run
+from tests.referee.sizes import slow_unless
 
 FUNCTIONS = {
     "bid": ["bid", "outbid"],
@@ -121,7 +122,7 @@ def opinions(state, seat):
     return said, vars(CardCounter(view))
 
 
-@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("players", [slow_unless(n == 5, n) for n in (3, 4, 5)])
 def test_no_function_depends_on_a_hidden_card(players):
     assert {*KINDS, "CardCounter"} == set(strategy.__all__)
     chance, asked = random.Random(players), set()
@@ -141,7 +142,7 @@ def test_no_function_depends_on_a_hidden_card(players):
     assert len(asked) == 3 + (players == 5)
 
 
-@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("players", [slow_unless(n == 4, n) for n in (3, 4, 5)])
 def test_the_counter_is_never_wrong(players):
     for seed in range(12):
         for step, state in enumerate(random_positions(players, seed)):

@@ -12,7 +12,7 @@ import pytest
 from referee.errors import InputError
 from referee.games.tiles import best_play, check_play, find_sets, parse, rack_value, set_value
 from tests.referee.games.tiles_positions import sets
-from tests.referee.sizes import short_and_long
+from tests.referee.sizes import slow_unless
 
 CASES = Path(__file__).parents[3].parent / "shared/cases/tiles.json"
 
@@ -104,8 +104,9 @@ def small_position(seed):
     return position(chance, tiles, chance.randint(0, 2), chance.randint(1, 7))
 
 
-@pytest.mark.parametrize("opened", [True, False])
-@short_and_long("cases", 30, 300)
+@pytest.mark.parametrize(
+    ("opened", "cases"), [(True, 30), slow_unless(False, True, 300), (False, 300)]
+)
 def test_it_agrees_with_brute_force(opened, cases):
     seen = Counter()
     for seed in range(cases):

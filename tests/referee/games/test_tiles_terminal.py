@@ -131,7 +131,9 @@ class Typist(HumanPlayer):
             yield " ".join(f"{tile}@{n}" if n else tile for tile, n in picks).lower()
 
 
-@pytest.mark.parametrize(("others", "play_on"), [(1, False), (2, True)])
+@pytest.mark.parametrize(
+    ("others", "play_on"), [pytest.param(1, False, marks=pytest.mark.slow), (2, True)]
+)
 def test_a_person_plays_whole_games(others, play_on):
     person = Typist()
     record = play("tiles", [person, *["greedy"] * others], options={"play_on": play_on})
