@@ -21,6 +21,7 @@ from ladder.errors import (
 from ladder.storage.database import cause, outage
 from referee.bots.limits import size_in_words
 from referee.errors import InputError
+from referee.narration import marks_of
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ _STATUSES: dict[type, int] = {
 
 
 def attach(app: APIFlask) -> None:
-    app.register_error_handler(InputError, lambda error: _answer(status_of(error), str(error)))
+    app.register_error_handler(InputError, _bad_input)
     app.register_error_handler(HTTPError, _invalid_fields)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(DBAPIError, _database_unavailable)
@@ -63,6 +64,11 @@ def _answer(status: int, message: str, detail: Any = None) -> Response:
         response = make_response(render_template("error.html", status=status, message=message))
     response.status_code = status
     return response
+
+
+def _bad_input(error: InputError) -> Response:
+    marks = marks_of(error)  # The reason for refusing a move says where its cards are.
+    return _answer(status_of(error), str(error), {"marks": marks} if marks else None)
 
 
 def _invalid_fields(error: HTTPError) -> Response:

@@ -16,13 +16,16 @@ export function acceptDrops(element, take) {
   });
 }
 
-customElements.define("file-drop", class extends HTMLElement {
-  connectedCallback() {
-    acceptDrops(this, (file) => {
-      const chosen = new DataTransfer();
-      chosen.items.add(file);
-      this.querySelector("[type=file]").files = chosen.files;
-      this.querySelector("button").focus();
-    });
-  }
-});
+customElements.define(
+  "file-drop",
+  class extends HTMLElement {
+    connectedCallback() {
+      acceptDrops(this, (file) => {
+        const chosen = new DataTransfer();
+        chosen.items.add(file);
+        this.querySelector("[type=file]").files = chosen.files;
+        this.querySelector("button").focus();
+      });
+    }
+  },
+);

@@ -1,10 +1,12 @@
-// The home page's hands, in the replay viewer's drawings.
+// Draws the sample hands on the home page, with the replay viewer's cards.
 
 for (const hand of document.querySelectorAll(".sample[data-game]")) {
-  import(`./viewer/games/${hand.dataset.game}.js`).then(({ look }) => {
-    const looks = JSON.parse(hand.dataset.cards).map((card) => look(card)).sort((a, b) => a.order - b.order);
-    for (const [at, seen] of looks.entries()) {
-      hand.appendChild(seen.draw()).style.setProperty("--place", at - (looks.length - 1) / 2);
+  import(`./viewer/games/${hand.dataset.game}.js`).then(({ appearance }) => {
+    const appearances = JSON.parse(hand.dataset.cards)
+      .map((card) => appearance(card))
+      .sort((a, b) => a.order - b.order);
+    for (const [at, face] of appearances.entries()) {
+      hand.appendChild(face.draw()).style.setProperty("--place", at - (appearances.length - 1) / 2);
     }
   });
 }

@@ -11,7 +11,11 @@ function search(event) {
   clearTimeout(timer);
   timer = setTimeout(() => {
     const words = form.q.value.trim();
-    history.replaceState(null, "", words ? `?${new URLSearchParams({ q: words })}` : location.pathname);
+    history.replaceState(
+      null,
+      "",
+      words ? `?${new URLSearchParams({ q: words })}` : location.pathname,
+    );
     refresh(true);
   }, PAUSE_MS);
 }

@@ -10,6 +10,7 @@ from ladder.tables.access import Person, is_in_charge, seat_of, takes_part
 from ladder.tables.lobby import is_free_to_give
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import PROTOCOL, Board, boards_of, names_at
+from referee.narration import marks_of
 from referee.tabletop import as_json, position
 
 _MOVES_DESCRIBED = 16
@@ -55,7 +56,9 @@ def _from_seat(table: StoredTable, board: Board, seat: Seat, since: int | None) 
             frames.append({"step": at, "position": position(state, you)})
         if at >= step - _MOVES_DESCRIBED:
             words = state.describe(move) if state.seat == you else state.describe_to_others(move)
-            told.append({"step": at + 1, "seat": state.seat, "words": words})
+            told.append(
+                {"step": at + 1, "seat": state.seat, "words": words, "marks": marks_of(words)}
+            )
     return {
         "you": seat.position,
         "step": step,

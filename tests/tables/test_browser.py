@@ -126,6 +126,7 @@ def test_two_people_and_a_bot_play_tile_rummy(service, new_page):
     expect(ada.locator(".set.broken")).to_have_count(1)
     press(ada, "done")
     expect(ada.locator("#problem")).to_contain_text("at least three tiles")
+    expect(ada.locator("#problem .chip")).to_have_text(["10◆", "11◆"])
     ada.reload()
     expect(ada.locator(".set.broken")).to_have_count(1)
     assert rows(ada) == ["R10 R11"]

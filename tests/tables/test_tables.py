@@ -195,6 +195,17 @@ def test_nobody_learns_who_could_have_shown_a_handful(tables):
     assert [event["type"] for event in seen["view"]["history"]] == ["Bid"] * 3 + ["Play"]
 
 
+@on_sqlite
+def test_moves_and_refusals_say_where_their_cards_are(tables):
+    first, second = tables.open("joker", "me", "house:random")["view"]["hand"][:2]
+    refusal = tables.move([first, first]).json
+    start, end, kind, card = refusal["detail"]["marks"][0]
+    assert (refusal["message"][start:end], kind, card) == (first, "card", first)
+    told = tables.move([first, second]).json["scene"]["told"][-1]
+    named = [(told["words"][start:end], card) for start, end, _, card in told["marks"]]
+    assert named == [(first, first), (second, second)]
+
+
 def test_a_wrong_move_changes_nothing(tables):
     tables.open("rummy", "me", "open")
     ben, before = tables.friend("ben"), tables.get().json

@@ -1,27 +1,36 @@
 // A hand of cards that a person can sort, arrange and choose from.
 
 import { el } from "../viewer/dom.js";
-import { SORTS, handle, newPiece, oneTabStop, pieceButton, reconcile } from "./handling.js";
-import { button, chip } from "./words.js";
+import { handleGestures, newPiece, oneTabStop, pieceButton, reconcile, SORTS } from "./gestures.js";
+import { button, chip } from "./text.js";
 
-export function hand(desk, onChoice = desk.redraw) {
-  const saved = desk.recall("hand") ?? { cards: [], sort: "suit" };
-  let pieces = saved.cards.map(newPiece), sort = saved.sort, chosen = [], rules = {};
+export function hand(page, onChoice = page.redraw) {
+  const saved = page.recall("hand") ?? { cards: [], sort: "suit" };
+  let pieces = saved.cards.map(newPiece),
+    sort = saved.sort,
+    chosen = [],
+    rules = {};
 
   function arrange(order, newSort = null) {
     sort = newSort;
-    pieces = sort ? order.sort(SORTS[sort](desk.look)) : order;
-    desk.remember("hand", { cards: pieces.map((piece) => piece.card), sort });
+    pieces = sort ? order.sort(SORTS[sort](page.appearance)) : order;
+    page.remember("hand", { cards: pieces.map((piece) => piece.card), sort });
   }
 
   function place(id, index) {
     const others = (part) => part.filter((piece) => piece.id !== id);
-    arrange([...others(pieces.slice(0, index)), pieces.find((piece) => piece.id === id), ...others(pieces.slice(index))].filter(Boolean));
-    desk.redraw();
+    arrange(
+      [
+        ...others(pieces.slice(0, index)),
+        pieces.find((piece) => piece.id === id),
+        ...others(pieces.slice(index)),
+      ].filter(Boolean),
+    );
+    page.redraw();
   }
 
-  handle(desk.holder, {
-    carried: (id) => [id],
+  handleGestures(page.holder, {
+    draggedIds: (id) => [id],
     drop: ([id], { index }) => place(id, index),
     nudge(id, by) {
       const at = pieces.findIndex((piece) => piece.id === id);
@@ -31,8 +40,10 @@ export function hand(desk, onChoice = desk.redraw) {
       const piece = pieces.find((each) => each.id === id);
       if (!rules.most || !piece) return;
       if (chosen.includes(piece) && rules.confirm) return rules.confirm(piece.card);
-      chosen = chosen.includes(piece) ? chosen.filter((other) => other !== piece) : [...chosen, piece].slice(-rules.most);
-      desk.say(null);
+      chosen = chosen.includes(piece)
+        ? chosen.filter((other) => other !== piece)
+        : [...chosen, piece].slice(-rules.most);
+      page.showProblem(null);
       onChoice();
     },
   });
@@ -41,10 +52,10 @@ export function hand(desk, onChoice = desk.redraw) {
 
   return {
     cards,
-    chips: () => cards().map((card) => [" ", chip(desk.look(card))]),
+    chips: () => cards().map((card) => [" ", chip(page.appearance(card))]),
 
-    /** `most` cards may be chosen; those not `allowed` are dimmed; `confirm` hears a second tap. */
-    hold(held = desk.position.zones[`seat ${desk.position.you}`], newRules = {}) {
+    /** `most` cards may be chosen; those not `allowed` are dimmed; a second tap calls `confirm`. */
+    setCards(held = page.position.zones[`seat ${page.position.you}`], newRules = {}) {
       const { kept, added } = reconcile([pieces], held);
       arrange([...kept.flat(), ...added], sort);
       chosen = [];
@@ -53,41 +64,62 @@ export function hand(desk, onChoice = desk.redraw) {
 
     /** The button that sends the one chosen card. */
     sendButton(verb) {
-      return button("send", [verb, this.chips()], () => desk.send(cards()[0]), { main: true, enabled: chosen.length === 1 });
+      return button("send", [verb, this.chips()], () => page.send(cards()[0]), {
+        main: true,
+        enabled: chosen.length === 1,
+      });
     },
 
-    furnish(felt) {
+    addControls(felt) {
       const drawn = felt.querySelector(".near .fan");
-      const terms = { role: "group", "aria-label": "Your hand", "data-place": drawn.dataset.place, "data-area": "hand", "data-row": 0, "--pieces": pieces.length };
-      const fan = el("div.fan.held", terms, pieces.map((piece) =>
-        pieceButton(piece, desk.look(piece.card), { chosen: chosen.includes(piece), classes: rules.allowed?.includes(piece.card) === false ? "dim" : "" })));
+      const attributes = {
+        role: "group",
+        "aria-label": "Your hand",
+        "data-place": drawn.dataset.place,
+        "data-area": "hand",
+        "data-row": 0,
+        "--pieces": pieces.length,
+      };
+      const fan = el(
+        "div.fan.held",
+        attributes,
+        pieces.map((piece) =>
+          pieceButton(piece, page.appearance(piece.card), {
+            chosen: chosen.includes(piece),
+            classes: rules.allowed?.includes(piece.card) === false ? "dim" : "",
+          }),
+        ),
+      );
       oneTabStop(fan);
       drawn.replaceWith(fan);
-      const sorter = (name) => button(`sort ${name}`, `Sort by ${name}`, () => {
-        arrange(pieces, name);
-        desk.redraw(200);
-      });
+      const sorter = (name) =>
+        button(`sort ${name}`, `Sort by ${name}`, () => {
+          arrange(pieces, name);
+          page.redraw(200);
+        });
       felt.querySelector(".near .seat").append(el("div.tools", {}, sorter("suit"), sorter("rank")));
     },
   };
 }
 
-/** Lets a tap on a pile of the drawing do what its button does. */
-export function tappable(felt, place, deed) {
+/** Makes a drawn pile clickable. */
+export function makeClickable(felt, place, action) {
   const pile = felt.querySelector(`[data-place="${place}"]`);
   pile.classList.add("offered");
-  pile.addEventListener("click", deed);
+  pile.addEventListener("click", action);
 }
 
 /** The choice between the stock and the top of the pile, with the move for each. */
-export function drawChoice(desk, felt, top, moves) {
-  tappable(felt, "Stock", () => desk.send(moves.stock));
-  tappable(felt, "Pile", () => desk.send(moves.pile));
+export function drawChoice(page, felt, top, moves) {
+  makeClickable(felt, "Stock", () => page.send(moves.stock));
+  makeClickable(felt, "Pile", () => page.send(moves.pile));
   return {
     prompt: "Take a card.",
     actions: [
-      button("stock", "Draw from the stock", () => desk.send(moves.stock), { main: true }),
-      button("pile", ["Take ", chip(desk.look(top))], () => desk.send(moves.pile), { main: true }),
+      button("stock", "Draw from the stock", () => page.send(moves.stock), { main: true }),
+      button("pile", ["Take ", chip(page.appearance(top))], () => page.send(moves.pile), {
+        main: true,
+      }),
     ],
   };
 }

@@ -19,11 +19,11 @@ export function readPlace(query, match) {
 
 let pending;
 
-/** `mark` is "?" or "#". Waits for a lull, since browsers limit how often the address changes. */
-export function writePlace(mark, { deal, rotation, move, seat, compare }) {
+/** `separator` is "?" or "#". Debounced, since browsers limit how often the address may change. */
+export function writePlace(separator, { deal, rotation, move, seat, compare }) {
   const query = new URLSearchParams({ deal, rotation, move });
   if (seat !== null) query.set("seat", seat);
   if (compare) query.set("compare", 1);
   clearTimeout(pending);
-  pending = setTimeout(() => history.replaceState(null, "", `${mark}${query}`), 120);
+  pending = setTimeout(() => history.replaceState(null, "", `${separator}${query}`), 120);
 }

@@ -15,24 +15,43 @@ const ICONS = {
 
 const icon = (name) => picture(24, 24, `<path d="${ICONS[name]}"/>`);
 const iconButton = (name, label, onclick) =>
-  el(`button.icon.${name}`, { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+  el(
+    `button.icon.${name}`,
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon(name),
+  );
 const button = (label, onclick) => el("button.quiet", { type: "button", onclick }, label);
 const option = (value, text) => el("option", { value }, text);
 const field = (label, input) => el("label.field", {}, el("span", {}, label), input);
 // A disabled button would drop the keyboard's focus.
-const dim = (control, dimmed) => control.setAttribute("aria-disabled", dimmed);
+const setDisabled = (control, isDisabled) => control.setAttribute("aria-disabled", isDisabled);
 
 export function controls(match, actions) {
   const { go, step } = actions;
-  const seats = match.seatings[0].length, rotations = match.seatings.length;
+  const seats = match.seatings[0].length,
+    rotations = match.seatings.length;
   const chosen = (act) => ({ onchange: (event) => act(event.target.value) });
 
-  const deal = el("input", { type: "number", min: 0, max: match.deals - 1, required: "", ...chosen(typedDeal) });
+  const deal = el("input", {
+    type: "number",
+    min: 0,
+    max: match.deals - 1,
+    required: "",
+    ...chosen(typedDeal),
+  });
   const earlier = iconButton("back", "Previous deal", () => actions.stepDeal(-1));
   const later = iconButton("forward", "Next deal", () => actions.stepDeal(1));
-  const rotation = el("select", chosen((value) => go({ rotation: Number(value) })),
-    match.seatings.map(([first], number) => option(number, `${number}: ${match.bots[first]}${seats > 1 ? " in seat 0" : ""}`)));
-  const seat = el("select", chosen((value) => go({ seat: value ? Number(value) : null })));
+  const rotation = el(
+    "select",
+    chosen((value) => go({ rotation: Number(value) })),
+    match.seatings.map(([first], number) =>
+      option(number, `${number}: ${match.bots[first]}${seats > 1 ? " in seat 0" : ""}`),
+    ),
+  );
+  const seat = el(
+    "select",
+    chosen((value) => go({ seat: value ? Number(value) : null })),
+  );
   const compare = button("Side by side", actions.toggleCompare);
   const difference = button("First difference", actions.toDifference);
   const foul = button(`Next foul (${match.fouls.length})`, actions.toFoul);
@@ -48,10 +67,18 @@ export function controls(match, actions) {
   const play = iconButton("play", "Play", actions.togglePlay);
   const forward = iconButton("forward", "Next move", () => step(1));
   const last = iconButton("last", "Last position", actions.toEnd);
-  const scrubber = el("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => go({ move: scrubber.valueAsNumber }) });
+  const scrubber = el("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Move",
+    oninput: () => go({ move: scrubber.valueAsNumber }),
+  });
   const progress = el("span.progress");
-  const speed = el("select", { "aria-label": "Speed", ...chosen((value) => actions.setSpeed(Number(value))) },
-    SPEEDS.map((times) => option(times, `${times}×`)));
+  const speed = el(
+    "select",
+    { "aria-label": "Speed", ...chosen((value) => actions.setSpeed(Number(value))) },
+    SPEEDS.map((times) => option(times, `${times}×`)),
+  );
   speed.value = 1;
 
   function choose(select, index) {
@@ -63,8 +90,16 @@ export function controls(match, actions) {
   const keys = [
     [{ " ": "Space" }, "Play or pause", actions.togglePlay],
     [{ ArrowLeft: "←", ArrowRight: "→" }, "Previous or next move", step],
-    [{ Home: "Home", End: "End" }, "First or last position", (way) => (way < 0 ? first : last).click()],
-    [{ "-": "−", "+": "+" }, "Slower or faster", (way) => choose(speed, speed.selectedIndex + way)],
+    [
+      { Home: "Home", End: "End" },
+      "First or last position",
+      (direction) => (direction < 0 ? first : last).click(),
+    ],
+    [
+      { "-": "−", "+": "+" },
+      "Slower or faster",
+      (direction) => choose(speed, speed.selectedIndex + direction),
+    ],
     [{ "[": "[", "]": "]" }, "Previous or next deal", actions.stepDeal],
     [{ r: "R" }, "Next rotation", () => cycle(rotation)],
     [{ s: "S" }, "Next seat's knowledge", () => cycle(seat)],
@@ -72,7 +107,7 @@ export function controls(match, actions) {
     [{ f: "F" }, "Next foul", actions.toFoul],
   ];
 
-  /** Returns whether the key was ours. A field or a button keeps the keys that it uses itself. */
+  /** Returns whether the key was handled. A field or a button keeps the keys that it uses itself. */
   function press({ key, target, ctrlKey, metaKey, altKey }) {
     if (metaKey || ctrlKey !== altKey) return false; // Both at once is AltGr, which some keyboards need for [ and ].
     if (target.matches("select, textarea, input:not([type=range])")) return false;
@@ -85,21 +120,33 @@ export function controls(match, actions) {
   }
 
   function update({ place, names, length, playing }) {
-    // Playing on must not wipe a deal that is being typed.
+    // Playback must not overwrite a deal that is being typed.
     if (deal.dataset.shown !== String(place.deal)) deal.value = deal.dataset.shown = place.deal;
-    dim(earlier, actions.neighbour(-1) === undefined);
-    dim(later, actions.neighbour(1) === undefined);
+    setDisabled(earlier, actions.neighbour(-1) === undefined);
+    setDisabled(later, actions.neighbour(1) === undefined);
     rotation.value = place.rotation;
-    const choices = ["All hands", ...names.map((name, number) => `What seat ${number} knew${place.compare ? "" : ` (${name})`}`)];
-    if (seat.textContent !== choices.join("")) fill(seat, choices.map((text, at) => option(at ? at - 1 : "", text)));
+    const choices = [
+      "All hands",
+      ...names.map(
+        (name, number) => `What seat ${number} knew${place.compare ? "" : ` (${name})`}`,
+      ),
+    ];
+    if (seat.textContent !== choices.join(""))
+      fill(
+        seat,
+        choices.map((text, at) => option(at ? at - 1 : "", text)),
+      );
     seat.value = place.seat ?? "";
     compare.setAttribute("aria-pressed", place.compare);
     difference.hidden = !place.compare;
 
-    for (const control of [first, back]) dim(control, place.move === 0);
-    for (const control of [forward, last]) dim(control, place.move === length);
+    for (const control of [first, back]) setDisabled(control, place.move === 0);
+    for (const control of [forward, last]) setDisabled(control, place.move === length);
     const label = playing ? "Pause" : "Play";
-    if (play.title !== label) fill(play, icon(label.toLowerCase())).setAttribute("aria-label", (play.title = label));
+    if (play.title !== label) {
+      play.title = label;
+      fill(play, icon(label.toLowerCase())).setAttribute("aria-label", label);
+    }
     scrubber.max = length;
     scrubber.value = place.move;
     scrubber.setAttribute("aria-valuetext", `${place.move} of ${count(length, "move")}`);
@@ -109,14 +156,48 @@ export function controls(match, actions) {
   return {
     press,
     update,
-    choosers: el("div.choosers", {},
-      el("div.deals", {}, field(`Deal (0 to ${(match.deals - 1).toLocaleString("en")})`, deal), earlier, later),
+    choosers: el(
+      "div.choosers",
+      {},
+      el(
+        "div.deals",
+        {},
+        field(`Deal (0 to ${(match.deals - 1).toLocaleString("en")})`, deal),
+        earlier,
+        later,
+      ),
       rotations > 1 && field("Rotation", rotation),
       seats > 1 && field("Show", seat),
-      el("div.switches", {}, rotations > 1 && compare, difference, match.fouls.length > 0 && foul)),
-    transport: el("div.transport", { role: "group", "aria-label": "Playback" },
-      el("div.buttons", {}, first, back, play, forward, last), scrubber, progress, speed),
-    help: el("details.keys", {}, el("summary", {}, "Keys"), el("dl", {}, keys.map(([names, meaning]) =>
-      el("div", {}, el("dt", {}, Object.values(names).map((name) => el("kbd", {}, name))), el("dd", {}, meaning))))),
+      el("div.switches", {}, rotations > 1 && compare, difference, match.fouls.length > 0 && foul),
+    ),
+    transport: el(
+      "div.transport",
+      { role: "group", "aria-label": "Playback" },
+      el("div.buttons", {}, first, back, play, forward, last),
+      scrubber,
+      progress,
+      speed,
+    ),
+    help: el(
+      "details.keys",
+      {},
+      el("summary", {}, "Keys"),
+      el(
+        "dl",
+        {},
+        keys.map(([names, meaning]) =>
+          el(
+            "div",
+            {},
+            el(
+              "dt",
+              {},
+              Object.values(names).map((name) => el("kbd", {}, name)),
+            ),
+            el("dd", {}, meaning),
+          ),
+        ),
+      ),
+    ),
   };
 }

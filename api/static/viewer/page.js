@@ -1,4 +1,4 @@
-// The viewer on a match's page. The page brings its first game, and the server gives the others.
+// The viewer on a match's page. The first game comes in the page, and the others are fetched.
 
 import { startViewer } from "./viewer.js";
 
@@ -7,11 +7,21 @@ const { match, game } = JSON.parse(document.getElementById("replay").textContent
 
 async function load(deal, rotation) {
   if (deal === game.deal && rotation === game.rotation) return game;
-  const response = await fetch(`${root.dataset.games}?deal=${deal}&rotation=${rotation}`).catch(() => {
-    throw new Error(`Deal ${deal} did not load: the server cannot be reached. Try again.`);
-  });
-  if (!response.ok) throw new Error(`Deal ${deal} did not load: the server answered ${response.status}. Reload the page.`);
+  const response = await fetch(`${root.dataset.games}?deal=${deal}&rotation=${rotation}`).catch(
+    () => {
+      throw new Error(`Deal ${deal} did not load: the server cannot be reached. Try again.`);
+    },
+  );
+  if (!response.ok)
+    throw new Error(
+      `Deal ${deal} did not load: the server answered ${response.status}. Reload the page.`,
+    );
   return response.json();
 }
 
-startViewer(root, { match, load, mark: "?", drawing: await import(`./games/${match.game}.js`) });
+startViewer(root, {
+  match,
+  load,
+  separator: "?",
+  drawing: await import(`./games/${match.game}.js`),
+});

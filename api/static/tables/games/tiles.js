@@ -1,151 +1,264 @@
-// The rack can be arranged at any time, and the table on one's turn. The server marks the rows.
+// The rack can be arranged at any time, and the table on one's turn. The server checks the rows.
 
 import { count, el, fill } from "../../viewer/dom.js";
-import { numbered } from "../../viewer/kit.js";
-import { SORTS, handle, newPiece, oneTabStop, pieceButton, reconcile } from "../handling.js";
+import { numbered } from "../../viewer/drawing.js";
+import {
+  handleGestures,
+  newPiece,
+  oneTabStop,
+  pieceButton,
+  reconcile,
+  SORTS,
+} from "../gestures.js";
 import { cardsOf, find, moved, piecesWith, split, tidied } from "../layout.js";
-import { button } from "../words.js";
+import { button } from "../text.js";
 
-export function start(desk) {
-  /** `home` is the last layout with the table as the turn found it. */
-  let layout, home, past = [], chosen = [], verdict = null;
-  const marks = new Map(), markOf = (row) => marks.get(String(cardsOf([row])));
-  const isSet = (row) => markOf(row)?.value > 0;
-  const untouched = () => JSON.stringify(cardsOf(layout.table)) === JSON.stringify(cardsOf(home.table));
+export function start(page) {
+  /** `turnStart` is the last layout with the table as the turn found it. */
+  let layout,
+    turnStart,
+    undoStack = [],
+    chosen = [],
+    lastReview = null;
+  const checkedRows = new Map(),
+    checkOf = (row) => checkedRows.get(String(cardsOf([row])));
+  const isSet = (row) => checkOf(row)?.value > 0;
+  const untouched = () =>
+    JSON.stringify(cardsOf(layout.table)) === JSON.stringify(cardsOf(turnStart.table));
   const order = (ids) => piecesWith(layout, ids);
 
-  function adopt(next) {
+  function setLayout(next) {
     layout = next;
-    if (untouched() && layout.table.flat().every((piece) => piece.old)) home = layout;
-    desk.remember("layout", { step: desk.step, layout, rack: cardsOf(home.rack) });
+    if (untouched() && layout.table.flat().every((piece) => piece.old)) turnStart = layout;
+    page.remember("layout", { step: page.step, layout, rack: cardsOf(turnStart.rack) });
   }
 
   function change(next, undoable = true) {
-    if (undoable) past.push(layout);
+    if (undoable) undoStack.push(layout);
     chosen = [];
-    adopt(next);
-    desk.say(null);
-    desk.redraw(150);
+    setLayout(next);
+    page.showProblem(null);
+    page.redraw(150);
     review();
   }
 
   async function review() {
     const sent = layout;
-    if (desk.position.turn === null) return;
-    // Marks are only advice: without them the move can still be sent.
-    const answer = await desk.review([cardsOf(sent.table), cardsOf(sent.rack)]).catch(() => null);
+    if (page.position.turn === null) return;
+    // Checks are only advice: without them the move can still be sent.
+    const answer = await page.review([cardsOf(sent.table), cardsOf(sent.rack)]).catch(() => null);
     if (!answer || layout !== sent) return;
-    for (const mark of [...answer.table.flat(), ...answer.rack]) marks.set(String(mark.tiles), mark);
-    adopt(tidied(layout, answer.table));
-    verdict = { ...answer, layout };
-    desk.redraw(150);
+    for (const check of [...answer.table.flat(), ...answer.rack])
+      checkedRows.set(String(check.tiles), check);
+    setLayout(tidied(layout, answer.table));
+    lastReview = { ...answer, layout };
+    page.redraw(150);
   }
 
   function put(pieces, target) {
-    if (!desk.ask && (target.area === "table" || pieces.some((piece) => piece.old))) return desk.say("the table can be changed only on your turn");
-    if (target.area === "rack" && pieces.some((piece) => piece.old)) return desk.say("a tile that was on the table stays on the table");
+    if (!page.ask && (target.area === "table" || pieces.some((piece) => piece.old)))
+      return page.showProblem("the table can be changed only on your turn");
+    if (target.area === "rack" && pieces.some((piece) => piece.old))
+      return page.showProblem("a tile that was on the table stays on the table");
     if (pieces.length) change(moved(layout, pieces, target));
   }
 
   /** A row's grip has the id "AREA ROW". */
-  function gripped(id) {
+  function rowOfGrip(id) {
     const [area, row] = id.split(" ");
     return { area, row: Number(row), ids: layout[area][row].map((piece) => piece.id) };
   }
 
-  handle(desk.holder, {
+  handleGestures(page.holder, {
     drop: (ids, target) => put(order(ids), target),
-    carried(id, withRest) {
-      if (typeof id === "string") return gripped(id).ids;
+    draggedIds(id, withRest) {
+      if (typeof id === "string") return rowOfGrip(id).ids;
       const { area, row, index } = find(layout, id);
-      return chosen.includes(id) ? chosen : withRest ? layout[area][row].slice(index).map((piece) => piece.id) : [id];
+      return chosen.includes(id)
+        ? chosen
+        : withRest
+          ? layout[area][row].slice(index).map((piece) => piece.id)
+          : [id];
     },
     nudge(id, by) {
       const at = find(layout, id);
       if (at) put(order([id]), { ...at, index: by < 0 ? Math.max(at.index - 1, 0) : at.index + 2 });
     },
     tap(id) {
-      const grip = typeof id === "string" && gripped(id);
+      const grip = typeof id === "string" && rowOfGrip(id);
       if (grip && chosen.some((each) => !grip.ids.includes(each))) return put(order(chosen), grip);
       if (grip) chosen = chosen.length === grip.ids.length ? [] : grip.ids;
       else chosen = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id];
-      desk.redraw();
+      page.redraw();
     },
   });
 
   function sortBy(name) {
-    const built = layout.rack.filter(isSet), loose = layout.rack.filter((row) => !isSet(row)).flat();
-    change({ ...layout, rack: [loose.sort(SORTS[name](desk.look)), ...built].filter((row) => row.length) });
+    const built = layout.rack.filter(isSet),
+      loose = layout.rack.filter((row) => !isSet(row)).flat();
+    change({
+      ...layout,
+      rack: [loose.sort(SORTS[name](page.appearance)), ...built].filter((row) => row.length),
+    });
   }
 
   function drawRow(area, row, number) {
-    const mark = markOf(row), broken = area === "table" && mark?.value === 0, names = row.map(({ card }) => desk.look(card).name).join(", ");
-    const receives = chosen.some((id) => !row.some((piece) => piece.id === id)) && (desk.ask || area === "rack");
-    const label = `${receives ? "Add to" : "Choose"} ${names}${broken ? `. Not a set: ${mark.flaw}` : ""}`;
-    const grip = el(`button.grip.${receives ? "receives" : ""}`, { type: "button", tabindex: -1, "data-id": `${area} ${number}`, "data-key": `${area} ${number}`, "aria-label": label },
-      receives ? "+" : broken ? "!" : area === "rack" && isSet(row) ? "✓" : "⋮");
-    const pieces = row.map((piece) => pieceButton(piece, desk.look(piece.card), { chosen: chosen.includes(piece.id), classes: area === "table" && !piece.old ? "laid" : "" }));
+    const check = checkOf(row),
+      broken = area === "table" && check?.value === 0,
+      names = row.map(({ card }) => page.appearance(card).name).join(", ");
+    const receives =
+      chosen.some((id) => !row.some((piece) => piece.id === id)) && (page.ask || area === "rack");
+    const label = `${receives ? "Add to" : "Choose"} ${names}${broken ? `. Not a set: ${check.flaw}` : ""}`;
+    const grip = el(
+      `button.grip.${receives ? "receives" : ""}`,
+      {
+        type: "button",
+        tabindex: -1,
+        "data-id": `${area} ${number}`,
+        "data-key": `${area} ${number}`,
+        "aria-label": label,
+      },
+      receives ? "+" : broken ? "!" : area === "rack" && isSet(row) ? "✓" : "⋮",
+    );
+    const pieces = row.map((piece) =>
+      pieceButton(piece, page.appearance(piece.card), {
+        chosen: chosen.includes(piece.id),
+        classes: area === "table" && !piece.old ? "laid" : "",
+      }),
+    );
     const state = broken ? "broken" : area === "rack" && isSet(row) ? "ready" : "";
-    return el(`div.set.${state}`, { "data-row": number, title: broken && mark.flaw }, grip,
-      el("div.fan", { "data-place": area === "table" ? "sets" : `seat ${desk.position.you}` }, pieces));
+    return el(
+      `div.set.${state}`,
+      { "data-row": number, title: broken && check.flaw },
+      grip,
+      el(
+        "div.fan",
+        { "data-place": area === "table" ? "sets" : `seat ${page.position.you}` },
+        pieces,
+      ),
+    );
   }
 
   function drawArea(area, element, label) {
-    const open = desk.ask || area === "rack";
-    const fresh = button(`new ${area}`, label, () => put(order(chosen).sort(SORTS.rank(desk.look)), { area, row: null }), { enabled: open && chosen.length > 0 });
+    const open = page.ask || area === "rack";
+    const fresh = button(
+      `new ${area}`,
+      label,
+      () => put(order(chosen).sort(SORTS.rank(page.appearance)), { area, row: null }),
+      { enabled: open && chosen.length > 0 },
+    );
     fresh.classList.add("fresh");
     element.dataset.area = area;
-    oneTabStop(fill(element, layout[area].map((row, number) => drawRow(area, row, number)), open ? fresh : !layout.table.length && el("span.caption", {}, "No sets yet")));
+    oneTabStop(
+      fill(
+        element,
+        layout[area].map((row, number) => drawRow(area, row, number)),
+        open ? fresh : !layout.table.length && el("span.caption", {}, "No sets yet"),
+      ),
+    );
     return element;
   }
 
   function prompt() {
-    const current = verdict?.layout === layout ? verdict : null, opening = verdict?.opening;
-    const tally = opening && el("b.opening", {}, ` First play: ${opening.value} of ${opening.needed} points.`);
-    const flaw = layout.table.map(markOf).find((mark) => mark?.flaw)?.flaw;
-    if (untouched()) return [chosen.length ? "Press New set, or + on a set." : `Drag or tap tiles to lay them, or ${desk.view.pool_size ? "draw" : "pass"}.`, tally];
-    return [flaw ? `The marked set is not finished: ${flaw}.` : current && !current.problem ? "All sets are good. Press Done, or lay more." : "Lay more tiles.", tally];
+    const current = lastReview?.layout === layout ? lastReview : null,
+      opening = lastReview?.opening;
+    const tally =
+      opening && el("b.opening", {}, ` First play: ${opening.value} of ${opening.needed} points.`);
+    const flaw = layout.table.map(checkOf).find((check) => check?.flaw)?.flaw;
+    if (untouched())
+      return [
+        chosen.length
+          ? "Press New set, or + on a set."
+          : `Drag or tap tiles to lay them, or ${page.view.pool_size ? "draw" : "pass"}.`,
+        tally,
+      ];
+    return [
+      flaw
+        ? `The marked set is not finished: ${flaw}.`
+        : current && !current.problem
+          ? "All sets are good. Press Done, or lay more."
+          : "Lay more tiles.",
+      tally,
+    ];
   }
 
   function drawInstead() {
-    if (!untouched()) change(home);
-    desk.send(null);
+    if (!untouched()) change(turnStart);
+    page.send(null);
   }
 
   return {
     begin() {
-      const saved = layout ? null : desk.recall("layout");
+      const saved = layout ? null : page.recall("layout");
       const before = layout ? layout.rack : (saved?.rack ?? []).map((row) => row.map(newPiece));
-      const { kept, added } = reconcile(before, desk.position.zones[`seat ${desk.position.you}`]);
+      const { kept, added } = reconcile(before, page.position.zones[`seat ${page.position.you}`]);
       const [loose = [], ...built] = kept.length && isSet(kept[0]) ? [[], ...kept] : kept;
-      const rack = [[...loose, ...added.sort(SORTS.suit(desk.look))], ...built].filter((row) => row.length);
-      const table = numbered(desk.position.zones, "set").map(({ cards }) => cards.map((card) => ({ ...newPiece(card), old: true })));
-      [past, verdict, home] = [[], null, { table, rack }];
-      chosen = chosen.filter((id) => find(home, id));
-      const revived = (rows) => rows.map((row) => row.map((piece) => ({ ...piece, ...newPiece(piece.card) })));
-      adopt(saved?.step === desk.step ? { table: revived(saved.layout.table), rack: revived(saved.layout.rack) } : home);
-      if (desk.ask || !marks.size) review();
+      const rack = [[...loose, ...added.sort(SORTS.suit(page.appearance))], ...built].filter(
+        (row) => row.length,
+      );
+      const table = numbered(page.position.zones, "set").map(({ cards }) =>
+        cards.map((card) => ({ ...newPiece(card), old: true })),
+      );
+      [undoStack, lastReview, turnStart] = [[], null, { table, rack }];
+      chosen = chosen.filter((id) => find(turnStart, id));
+      const withNewIds = (rows) =>
+        rows.map((row) => row.map((piece) => ({ ...piece, ...newPiece(piece.card) })));
+      setLayout(
+        saved?.step === page.step
+          ? { table: withNewIds(saved.layout.table), rack: withNewIds(saved.layout.rack) }
+          : turnStart,
+      );
+      if (page.ask || !checkedRows.size) review();
     },
 
-    furnish(felt) {
+    addControls(felt) {
       drawArea("table", felt.querySelector(".spread"), "New set");
-      felt.querySelector(".near .fan").replaceWith(drawArea("rack", el("div.rack", { role: "group", "aria-label": "Your rack" }), "New group"));
+      felt
+        .querySelector(".near .fan")
+        .replaceWith(
+          drawArea(
+            "rack",
+            el("div.rack", { role: "group", "aria-label": "Your rack" }),
+            "New group",
+          ),
+        );
       for (const seat of felt.querySelectorAll(".far .seat")) {
-        seat.querySelector(".plate").append(el("span.detail", {}, "· ", count(seat.querySelectorAll(".piece").length, "tile")));
+        seat
+          .querySelector(".plate")
+          .append(
+            el("span.detail", {}, "· ", count(seat.querySelectorAll(".piece").length, "tile")),
+          );
       }
-      const splittable = chosen.length === 1 && find(layout, chosen[0]).index > 0 && (desk.ask || find(layout, chosen[0]).area === "rack");
-      felt.querySelector(".near .seat").append(el("div.tools", {},
-        button("sort suit", "Sort by colour", () => sortBy("suit")),
-        button("sort rank", "Sort by number", () => sortBy("rank")),
-        button("split", "Split here", () => change(split(layout, chosen[0])), { enabled: splittable })));
-      if (!desk.ask) return {};
+      const splittable =
+        chosen.length === 1 &&
+        find(layout, chosen[0]).index > 0 &&
+        (page.ask || find(layout, chosen[0]).area === "rack");
+      felt.querySelector(".near .seat").append(
+        el(
+          "div.tools",
+          {},
+          button("sort suit", "Sort by colour", () => sortBy("suit")),
+          button("sort rank", "Sort by number", () => sortBy("rank")),
+          button("split", "Split here", () => change(split(layout, chosen[0])), {
+            enabled: splittable,
+          }),
+        ),
+      );
+      if (!page.ask) return {};
       return {
         prompt: prompt(),
         actions: [
-          button("undo", "Undo", () => change(past.pop(), false), { enabled: past.length > 0 }),
-          button("reset", "Reset", () => change(home), { enabled: !untouched() }),
-          button("draw", desk.view.pool_size ? "Draw a tile" : "Pass", drawInstead, { main: untouched() }),
-          button("done", "Done", () => desk.send(cardsOf(layout.table)), { main: true, enabled: !untouched() }),
+          button("undo", "Undo", () => change(undoStack.pop(), false), {
+            enabled: undoStack.length > 0,
+          }),
+          button("reset", "Reset", () => change(turnStart), { enabled: !untouched() }),
+          button("draw", page.view.pool_size ? "Draw a tile" : "Pass", drawInstead, {
+            main: untouched(),
+          }),
+          button("done", "Done", () => page.send(cardsOf(layout.table)), {
+            main: true,
+            enabled: !untouched(),
+          }),
         ],
       };
     },

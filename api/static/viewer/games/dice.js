@@ -1,14 +1,12 @@
 import { el } from "../dom.js";
-import { captioned, kit, spread } from "../kit.js";
+import { captioned, drawingParts, spread } from "../drawing.js";
 import { die, suited } from "../pieces.js";
 
-export function look(card) {
+export function appearance(card) {
   return suited("SHCD"[Math.floor(card / 100) - 1], card % 100, { ace: 1 });
 }
 
-export const mentions = { pattern: /\b[1-4]\d\d\b(?! round)/g, look: (name) => look(Number(name)) };
-
-const { pile, row, table } = kit(look);
+const { pile, row, table } = drawingParts(appearance);
 
 export function draw(position) {
   const { zones, facts, round } = position;

@@ -1,8 +1,7 @@
-// What the games' drawings are made of. A drawing is a module in games/ that exports:
+// The parts that every game's drawing uses. A drawing is a module in games/ that exports:
 //
-//   look(card)      how a card looks (pieces.js)
-//   mentions        a pattern for the cards in a move's words, and `look` for what it finds
-//   draw(position)  the table, as an element
+//   appearance(card)  how to name and draw a card (pieces.js)
+//   draw(position)    the table, as an element
 //
 // A position is plain data:
 //
@@ -14,57 +13,100 @@
 import { count, el, signed } from "./dom.js";
 
 /** `shape` is "card", "tarot" or "tile". */
-export function kit(look, shape = "card") {
+export function drawingParts(appearance, shape = "card") {
   const noun = shape === "tile" ? "tile" : "card";
 
-  function piece(card, seen) {
-    const element = el(`span.piece.${seen ? "face" : "back"}`, { "data-card": card ?? "" }, seen?.draw());
-    if (seen) element.title = `${seen.name} (${card})`;
+  function piece(card, face) {
+    const element = el(
+      `span.piece.${face ? "face" : "back"}`,
+      { "data-card": card ?? "" },
+      face?.draw(),
+    );
+    if (face) element.title = `${face.name} (${card})`;
     return element;
   }
 
   /** `place` names where the pieces lie, which tells motion.js which of them have moved. */
   function group(kind, place, label, pieces) {
-    const attributes = { role: "img", "aria-label": label, "data-place": place, "--pieces": pieces.length };
+    const attributes = {
+      role: "img",
+      "aria-label": label,
+      "data-place": place,
+      "--pieces": pieces.length,
+    };
     return el(`div.${kind}`, attributes, pieces);
   }
 
   /** Cards side by side, in the order given. */
-  function row(place, cards, looks = cards.map((card) => (card === null ? null : look(card)))) {
-    const label = cards.includes(null) ? count(cards.length, `hidden ${noun}`) : looks.map((seen) => seen.name).join(", ");
-    const pieces = cards.map((card, at) => piece(card, looks[at]));
+  function row(
+    place,
+    cards,
+    appearances = cards.map((card) => (card === null ? null : appearance(card))),
+  ) {
+    const label = cards.includes(null)
+      ? count(cards.length, `hidden ${noun}`)
+      : appearances.map((face) => face.name).join(", ");
+    const pieces = cards.map((card, at) => piece(card, appearances[at]));
     return group("fan", place, label || `no ${noun}s`, pieces);
   }
 
   function hand(place, cards) {
-    return row(place, cards.includes(null) ? cards : [...cards].sort((a, b) => look(a).order - look(b).order));
+    return row(
+      place,
+      cards.includes(null)
+        ? cards
+        : [...cards].sort((a, b) => appearance(a).order - appearance(b).order),
+    );
   }
 
   /** Cards on top of one another, the last one uppermost. */
   function stack(place, cards, faceUp = false) {
     const shown = (card, at) => faceUp && card !== null && at >= cards.length - 3;
-    const pieces = cards.map((card, at) => piece(card, shown(card, at) ? look(card) : null));
+    const pieces = cards.map((card, at) => piece(card, shown(card, at) ? appearance(card) : null));
     const top = pieces.at(-1)?.title;
     return group("heap", place, count(cards.length, noun) + (top ? `, ${top} on top` : ""), pieces);
   }
 
   function pile(caption, cards, faceUp = false) {
-    return captioned([caption, " ", el("b", {}, String(cards.length))], stack(caption, cards, faceUp));
+    return captioned(
+      [caption, " ", el("b", {}, String(cards.length))],
+      stack(caption, cards, faceUp),
+    );
   }
 
   function seat(position, number, { tags = [], beside } = {}) {
-    const cards = position.zones[`seat ${number}`], payoff = position.payoffs?.[number];
-    const alone = position.names.length === 1, toMove = position.turn === number && !alone;
-    const plate = el("div.plate", {},
-      !alone && el("span.seat-number", { role: "img", "aria-label": `Seat ${number}`, title: `Seat ${number}` }, String(number)),
+    const cards = position.zones[`seat ${number}`],
+      payoff = position.payoffs?.[number];
+    const alone = position.names.length === 1,
+      toMove = position.turn === number && !alone;
+    const nameplate = el(
+      "div.plate",
+      {},
+      !alone &&
+        el(
+          "span.seat-number",
+          { role: "img", "aria-label": `Seat ${number}`, title: `Seat ${number}` },
+          String(number),
+        ),
       el("b.name", { title: position.names[number] }, position.names[number]),
       alone && el("span.detail", {}, count(cards.length, noun)),
       toMove && el("span.to-move", { role: "img", "aria-label": "to move", title: "To move" }),
-      payoff !== undefined && !alone && el(`span.tag.${payoff > 0 ? "gold" : ""}`, {}, signed(payoff)));
-    return el(`div.seat.${toMove ? "moving" : ""}`, {},
-      plate,
+      payoff !== undefined &&
+        !alone &&
+        el(`span.tag.${payoff > 0 ? "gold" : ""}`, {}, signed(payoff)),
+    );
+    return el(
+      `div.seat.${toMove ? "moving" : ""}`,
+      {},
+      nameplate,
       hand(`seat ${number}`, cards),
-      el("div.badges", {}, tags.filter(Boolean).map((tag) => el("span.tag", {}, tag)), beside));
+      el(
+        "div.badges",
+        {},
+        tags.filter(Boolean).map((tag) => el("span.tag", {}, tag)),
+        beside,
+      ),
+    );
   }
 
   /** The nearest seat is at the bottom, and the others follow it clockwise along the top. */
@@ -74,8 +116,13 @@ export function kit(look, shape = "card") {
       const number = ((position.you ?? 0) + offset) % seats;
       return seat(position, number, extras(number));
     });
-    return el(`div.felt.of-${shape}s`, { "data-seats": seats },
-      far.length > 0 && el("div.far", {}, far), el("div.middle", {}, middle), el("div.near", {}, near));
+    return el(
+      `div.felt.of-${shape}s`,
+      { "data-seats": seats },
+      far.length > 0 && el("div.far", {}, far),
+      el("div.middle", {}, middle),
+      el("div.near", {}, near),
+    );
   }
 
   return { row, hand, stack, pile, table };

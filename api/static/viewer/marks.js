@@ -1,0 +1,17 @@
+// The server says where a sentence names cards and seats (referee/narration.py).
+
+/**
+ * The text in pieces, with `draw[kind](value, words)` in the place of each mark.
+ * A mark is [start, end, kind, value].
+ */
+export function drawMarks(text, marks, draw) {
+  const characters = [...text]; // Python counts code points, and JavaScript's indexes do not.
+  const between = (start, end) => characters.slice(start, end).join("");
+  const pieces = [];
+  let done = 0;
+  for (const [start, end, kind, value] of marks ?? []) {
+    pieces.push(between(done, start), draw[kind](value, between(start, end)));
+    done = end;
+  }
+  return [...pieces, between(done)];
+}
