@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests start the command hundreds of times, which is slow without cached bytecode.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
-.PHONY: serve test test-all lint bench install
+.PHONY: serve test test-all lint vendor bench install
 
 # Options go in ARGS, as in: make serve ARGS="--port 9000"
 serve: install
@@ -15,11 +15,20 @@ test: .venv/dev-installed
 test-all: .venv/dev-installed
 	$(PYTEST) $(ARGS)
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome check --error-on-warnings
+
+# api/static/vendor is committed, so only this target and lint need Node.
+vendor: node_modules/.package-lock.json
+	node frontend/build.js
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "This needs Node.js 18 or later. Install the system package npm."; exit 1; }
+	npm ci
 
 bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed

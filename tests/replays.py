@@ -35,6 +35,7 @@ def store_match(database, name, bots, owner=None, **terms):
             user = session.scalars(select(User).where(User.name == owner)).one()
             mine = Bot(owner=user, game=name, name=MARKUP, version=1, status="retired")
             mine.ladder, mine.filename, mine.sha256 = name, "my bot.py", ""
+            mine.language = "python"
             session.add(mine)
             session.flush()
             ids[0], record.bots[0] = mine.id, MARKUP

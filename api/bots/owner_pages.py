@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from api.blueprints import page_blueprint
 from api.bots.pages import about
 from api.bots.present import present_bot
+from api.bots.source import changed_files, own_listing, shown_source
 from api.context import database, game_at, page_of, reader, settings
 from api.errors import status_of
 from api.forms import number_in_address, number_in_form
@@ -30,12 +31,17 @@ _RIVALS = 200
 
 @routes.get("/bots/<int:bot_id>/code")
 def code(bot_id: int) -> str:
-    """The page is empty at first. The browser fetches, unpacks and compares the uploads."""
     stored = require_owner(bots.get_bot(reader(), bot_id))
-    other_id = number_in_address("against", 0) if request.args.get("against") else None
-    other = None if other_id is None else require_owner(bots.get_bot(reader(), other_id))
+    if not request.args.get("against"):
+        return render_template("bots/bot_code.html", **about(stored), source=shown_source(stored))
+    other = bots.get_bot(reader(), number_in_address("against", 0))
+    old, new = own_listing(other), own_listing(stored)
     return render_template(
-        "bots/bot_code.html", **about(stored), other=other and present_bot(other)
+        "bots/bot_code.html",
+        **about(stored),
+        other=present_bot(other),
+        changes=changed_files(old, new) if old and new else None,
+        is_readable=bool(old and old.files and new and new.files),
     )
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import aliased
 
 from api.blueprints import page_blueprint
 from api.bots.present import present_bot, source_download
+from api.bots.source import shown_source
 from api.context import database, game_at, page_of, reader
 from api.forms import number_in_address
 from api.identity import owns, require_owner
@@ -42,14 +43,14 @@ def about(stored: Bot) -> dict[str, Any]:
         "upload_as": None if stored.contest_id else stored.name,
         "bot": present_bot(stored),
         "is_own": owns(stored),
-        "filename": stored.filename if owns(stored) else None,
         "versions": list(map(present_bot, versions)),
     }
 
 
 @routes.get("/bots/<int:bot_id>")
 def bot(bot_id: int) -> str:
-    shown, page = about(bots.get_bot(reader(), bot_id)), number_in_address("page", 1, least=1)
+    stored = bots.get_bot(reader(), bot_id)
+    shown, page = about(stored), number_in_address("page", 1, least=1)
     only = request.args.get("only", "")
     matches, more = page_of(_matches(bot_id, only), page, _ROWS)
     opponents_page = number_in_address("opponents", 1, least=1)
@@ -58,6 +59,7 @@ def bot(bot_id: int) -> str:
     return render_template(
         "bots/bot.html",
         **shown,
+        source=shown_source(stored) if shown["bot"].error else None,
         rated=rated,
         scale=Scale.covering([version.rating for version in rated]),
         only=only,

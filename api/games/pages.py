@@ -20,10 +20,10 @@ from ladder.bots.bots import accept_upload
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import Ladder, Meeting
 from ladder.ratings.standings import leaderboard
-from referee.bots.program import game_file
 from referee.errors import InputError
 from referee.games import NAMES, get_game
-from worker.runtimes.registry import starter
+from worker.runtimes.interface import Runtime
+from worker.runtimes.registry import DEFAULT_RUNTIME, RUNTIMES
 
 routes = page_blueprint("games")
 
@@ -109,13 +109,15 @@ def head_to_head(name: str) -> str:
 
 @routes.get("/games/<name>/editor")
 def editor(name: str, error: InputError | None = None) -> str:
-    shown, filename = game_at(name), _starter_name(name)
-    fields = {"name": "my bot", "filename": filename, "source": starter(shown, filename).decode()}
+    shown, runtime = game_at(name), _chosen_runtime()
+    filename = _starter_name(name, runtime)
+    source = runtime.starter(shown, filename).decode()
+    fields = {"name": "my bot", "filename": filename, "source": source}
     return render_template(
         "games/editor.html",
         **{field: request.form.get(field, default) for field, default in fields.items()},
         game=shown,
-        has_c=game_file(shown, "_starter.c").exists(),
+        runtimes=[each for each in RUNTIMES.values() if each.plays(shown)],
         error=error,
     )
 
@@ -140,10 +142,14 @@ def upload(name: str) -> ResponseReturnValue:
 
 @routes.get("/games/<name>/starter")
 def download_starter(name: str) -> ResponseReturnValue:
-    filename = _starter_name(name)
-    kind = "text/x-c" if filename.endswith(".c") else "text/x-python"
-    return download(starter(game_at(name), filename), filename, kind)
+    shown, runtime = game_at(name), _chosen_runtime()
+    filename = _starter_name(name, runtime)
+    return download(runtime.starter(shown, filename), filename, f"text/x-{runtime.name}")
 
 
-def _starter_name(name: str) -> str:
-    return f"{name}_bot.{'c' if request.args.get('language') == 'c' else 'py'}"
+def _chosen_runtime() -> Runtime:
+    return RUNTIMES.get(request.args.get("language", ""), DEFAULT_RUNTIME)
+
+
+def _starter_name(game_name: str, runtime: Runtime) -> str:
+    return f"{game_name}_bot{runtime.suffix}"

@@ -22,6 +22,7 @@ from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
 from referee.records.replay import narrate, positions
 from referee.reports import replay_command, with_traceback
+from worker.runtimes.registry import RUNTIMES
 
 routes = page_blueprint("matches")
 
@@ -100,8 +101,9 @@ def _add_for_owner(game: Data, entry: Entry) -> None:
         foul["message"] = with_traceback(whole["message"], whole["traceback"])
     record = url_for("matches.get_record", match_id=entry.match_id, _external=True)
     command = replay_command(record, entry.bot.filename, bot, game["deal"])
-    # A debugger needs the bot in its own process, where only Python can run.
-    trusted = "" if entry.bot.filename.lower().endswith(".c") else " --trusted"
+    # A debugger needs the bot in the command's own process, where not every language can run.
+    runtime = RUNTIMES.get(entry.bot.language or "")
+    trusted = " --trusted" if runtime and runtime.runs_in_process else ""
     game["commands"].append({"bot": bot, "command": command + trusted})
 
 

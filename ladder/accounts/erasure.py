@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from ladder.accounts.models import Token, User
 from ladder.admin.moderation import withdraw
+from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
 from ladder.contests.models import Entrant
 from ladder.matches.models import Entry
@@ -19,7 +20,9 @@ def delete_account(session: Session, user_id: int) -> None:
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
     session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
     session.execute(
-        update(Upload).where(Upload.bot_id.in_(own)).values(content=b"", rehearsal=None)
+        update(Upload)
+        .where(Upload.bot_id.in_(own))
+        .values(content=b"", rehearsal=None, listing=Listing().dump())
     )
     session.execute(update(Entry).where(Entry.bot_id.in_(own)).values(log=None))
     for match_id, position, fouls in session.execute(

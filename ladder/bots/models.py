@@ -42,6 +42,8 @@ class Bot(Base):
     error: Mapped[str | None]
     warning: Mapped[str | None]
     filename: Mapped[str]
+    language: Mapped[str | None]
+    """The name of its runtime, once a worker has recognised the upload."""
     sha256: Mapped[str]
     created_at: Mapped[Created]
     deals: Mapped[int] = mapped_column(default=0)
@@ -83,3 +85,5 @@ class Upload(Base):
     """Byte for byte what was sent."""
     rehearsal: Mapped[bytes | None] = mapped_column(Compressed)
     """The record of a rehearsal that ended in a foul."""
+    listing: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
+    """Its files and their text. See `ladder.bots.listings`."""

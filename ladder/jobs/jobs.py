@@ -38,7 +38,9 @@ class Lease(NamedTuple):
     def __str__(self) -> str:
         if self.table_id:
             return f"table {self.table_id}"
-        return f"match {self.match_id}" if self.match_id else f"check of bot {self.bot_id}"
+        if self.match_id:
+            return f"match {self.match_id}"
+        return f"check of bot {self.bot_id}" if self.bot_id else "listing of uploads"
 
 
 def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:

@@ -10,7 +10,10 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
 
 
 class Job(Base):
-    """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row."""
+    """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row.
+
+    A job that names none of the three lists the files of uploads that have no listing yet.
+    """
 
     __tablename__ = "jobs"
     __table_args__ = (Index(None, "queue", "id"), IDS_NEVER_REUSED)

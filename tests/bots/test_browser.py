@@ -1,6 +1,5 @@
 """The pages, in a real browser."""
 
-import re
 from contextlib import ExitStack, closing
 
 import pytest
@@ -46,6 +45,12 @@ def follow(page, name):
     page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
 
 
+def type_over(page, text):
+    page.get_by_role("textbox", name="Source").and_(page.locator(".cm-content")).click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(text)
+
+
 def enter(page, name, button="Sign in"):
     page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
@@ -66,10 +71,11 @@ def test_sign_up_upload_mend_and_read_a_match(service, visitor):
     press(page, "Upload")
     expect(page.locator("pre.problem")).to_contain_text(f"line 6: returned '{MARKUP}'")
     expect(page.locator(".marked")).to_have_text(f"return '{MARKUP}'")
-    expect(page.get_by_label("Source")).to_have_value(broken)
+    expect(page.locator(".cm-line")).to_have_text(broken.split("\n"))
+    expect(page.locator(".cm-line .keyword").first).to_have_text("def")
     assert_accessible(page)
 
-    page.get_by_label("Source").fill(PLAIN_BOT.replace("return 1", f"print({MARKUP!r}); return 1"))
+    type_over(page, PLAIN_BOT.replace("return 1", f"print({MARKUP!r}); return 1"))
     expect(page.locator(".marked")).to_have_count(0)
     press(page, "Check and upload")
     expect(page.get_by_text("Version 2 of")).to_be_visible()
@@ -84,6 +90,7 @@ def test_sign_up_upload_mend_and_read_a_match(service, visitor):
     follow(page, "Changes")
     expect(page.locator("del")).to_have_text(["return 1", f"return '{MARKUP}'"])
     expect(page.locator("ins")).to_have_text([f"print('{MARKUP}'); return 1", "return hand[0]"])
+    expect(page.locator("code-changes .note")).to_have_text("2 lines added, 2 removed")
     assert_accessible(page)
     follow(page, "Logs")
     expect(page.locator("samp").first).to_have_text(MARKUP)
@@ -117,35 +124,63 @@ def test_with_no_javascript_one_signs_up_uploads_and_searches(service, visitor):
     expect(page.locator("#leaderboard a")).to_have_text(["my bot"])
 
 
-def test_the_browser_opens_zips_and_odd_files_and_keeps_a_draft(service, visitor):
+def test_zips_and_odd_files_are_shown_and_a_draft_is_kept(service, visitor):
     user = service.user()
     page = visitor(f"{service.url}/login", **PHONE)
     enter(page, user.name)
 
     def show(source, filename, tab="/code"):
-        page.goto(f"{service.url}/bots/{user.upload(source, filename=filename)['id']}{tab}")
+        address = f"{service.url}/bots/{user.upload(source, filename=filename)['id']}"
+        page.goto(address)
+        expect(page.locator("pre.problem")).to_be_visible()
+        if tab:
+            page.goto(address + tab)
 
     files = {"p/bot.py": f"import helper\n{PLAIN_BOT}", "p/helper.py": f"# {MARKUP}\n1 / 0\n"}
     show(zipped(files), "p.zip", "")
-    expect(page.locator("details", has_text="p/helper.py").locator(".marked")).to_have_text("1 / 0")
+    expect(page.locator("code-view[data-path='p/helper.py'] .marked")).to_have_text("1 / 0")
+    assert_accessible(page)
+    follow(page, "p/bot.py")
+    expect(page.locator(".cm-line").first).to_have_text("import helper")
     show("int fine;\nint broken(;\n", "player.c", "")
     expect(page.locator(".marked")).to_have_text("int broken(;")
     show(zipped({"bot.py": "#" * 9_000_000}), "huge.zip")
-    expect(page.locator("code-editor")).to_contain_text("no source that can be shown")
+    expect(page.get_by_role("main")).to_contain_text("no source that can be shown")
     show("é = (\r\n".encode("utf-16"), "wide.py")
-    expect(page.get_by_label("Source")).to_have_value("é = (\n")
-    show("(\n" * 5000, "long.py")
-    expect(page.locator(".listing.plain textarea")).to_be_visible()
-    expect(page.locator(".line")).to_have_count(0)
+    expect(page.locator(".cm-line")).to_have_text(["é = (", ""])
+    show("x = 1\n" * 5000 + "1 / 0\n", "long.py")
+    page.locator("code-editor").scroll_into_view_if_needed()
+    expect(page.locator(".marked")).to_have_text("1 / 0")
+    assert_accessible(page)
 
     page.goto(f"{service.url}/games/rummy/editor")
-    expect(page.locator(".listing")).to_be_visible()
-    page.get_by_label("Source").fill("if x:")
+    type_over(page, "if x:")
     page.keyboard.type("\npass")
     page.reload()
-    expect(page.get_by_label("Source")).to_have_value("if x:\n    pass")
+    expect(page.locator(".cm-line")).to_have_text(["if x:", "    pass"])
     press(page, "Discard it")
-    expect(page.get_by_label("Source")).to_have_value(re.compile("def phase0"))
+    expect(page.locator(".cm-content")).to_contain_text("def phase0")
+    page.locator("code-editor").evaluate(DROP, ["dropped.py", "x = 1"])
+    expect(page.locator(".cm-line")).to_have_text(["x = 1"])
+    page.locator("code-editor").evaluate(DROP, ["dropped.py", "x\0y"])
+    press(page, "Upload it as it is")
+    expect(page.locator("pre.problem")).to_contain_text("dropped.py is not a text file")
+
+
+def test_a_manual_page_loads_only_the_grammars_of_its_examples(service, visitor):
+    def libraries_loaded(page):
+        names = page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
+        return "".join(page.request.get(name).text() for name in names if "/vendor/" in name)
+
+    assert libraries_loaded(visitor(f"{service.url}/manual/site")) == ""
+    page = visitor(f"{service.url}/games/dice/rules")
+    expect(page.locator("code .keyword").first).to_be_visible()
+    loaded = libraries_loaded(page)
+    assert ("nonlocal" in loaded, "typedef" in loaded, "cm-editor" in loaded) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_the_public_pages_are_accessible_on_a_phone(service, visitor):

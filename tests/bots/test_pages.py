@@ -10,7 +10,7 @@ from ladder.accounts.accounts import set_role
 from ladder.matches.models import Entry
 from referee.match import Foul
 from tests.api.site import API, on_sqlite, sign_in, sign_up, submit
-from tests.stored import EXPERT, GREEDY, RANDOM, activate, add_version, finish, queue
+from tests.stored import EXPERT, GREEDY, RANDOM, activate, add_version, finish, queue, work
 
 MARKUP = "</textarea><img src=x onerror=alert(1)>"
 
@@ -59,7 +59,7 @@ def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, se
 
 
 @on_sqlite
-def test_a_contests_entry_is_not_sent_to_the_public_ladder(client, database):
+def test_a_contests_entry_is_not_sent_to_the_public_ladder(client, database, settings):
     ada = sign_up(client, "ada")
     set_role(database, "ada", "organiser", held=True)
     terms = {"name": "Cup", "game": "rummy", "deadline": "2099-01-01T12:00Z", "deals": 10}
@@ -69,6 +69,7 @@ def test_a_contests_entry_is_not_sent_to_the_public_ladder(client, database):
     for _ in range(2):
         submit(client, "/contests/1/entries", file=(io.BytesIO(b"#"), "a.py"))
     first = min(map(int, re.findall(r'/bots/(\d+)">ada<', client.get("/contests/1").text)))
+    work(database, settings)
     activate(database, first), activate(database, first + 1)
     assert 'action="/contests/1/entries"' in client.get(f"/bots/{first}/code").text
     assert "upload its file there" in submit(client, f"/bots/{first}/restore").text

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ladder.bots.bots import activate, get_bot
+from ladder.bots.listings import queue_listing_job, store_listing, unlisted_bots
 from ladder.bots.models import REJECTED, Bot
 from ladder.contests.contests import limits_of
 from ladder.jobs import jobs, processes
@@ -29,6 +30,7 @@ from referee.records.substitute import first_difference
 from referee.reports import with_traceback
 from sandbox.errors import SandboxError
 from worker.queue.heartbeat import process_name, repeating, try_to_write
+from worker.queue.listings import list_upload
 from worker.queue.tables import move_bots
 from worker.rehearsal import Verdict, rehearse
 from worker.runtimes.registry import seat_bot, unpack
@@ -44,6 +46,7 @@ Store: TypeAlias = Callable[[Session], None]
 T = TypeVar("T")
 
 _RENEWALS_PER_LEASE = 4
+_LISTINGS_PER_JOB = 10
 _OUTAGE_PAUSE_SECONDS = 0.5
 # A bot that was once accepted plays on, even if the limits on uploads have since been lowered.
 _NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
@@ -95,7 +98,9 @@ class JobRunner:
     def _work(self, lease: jobs.Lease) -> Store:
         if lease.table_id:
             return move_bots(self.database, self._settings, lease.table_id, self._seated)
-        return self._play(lease.match_id) if lease.match_id else self._check(lease.bot_id)
+        if lease.match_id:
+            return self._play(lease.match_id)
+        return self._check(lease.bot_id) if lease.bot_id else self._list_uploads()
 
     def _complete(self, lease: jobs.Lease, store: Store) -> bool:
         with self.database.write() as session:
@@ -116,8 +121,7 @@ class JobRunner:
         bot_log = Log(MAX_LEVEL, limits.log_bytes)
         return seat_bot(game, program, bot_log, self._fork_servers, limits)
 
-    def _check(self, bot_id: int | None) -> Store:
-        assert bot_id is not None
+    def _check(self, bot_id: int) -> Store:
         with self.database.read() as session:
             bot = get_bot(session, bot_id)
             content, limits = bot.upload.content, limits_of(bot, self._settings)
@@ -130,7 +134,32 @@ class JobRunner:
         except InputError as refusal:
             verdict = Verdict(str(refusal))
         log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
-        return lambda session: _store_verdict(session, bot_id, verdict)
+        listing, language = list_upload(bot.filename, content, limits)
+
+        def store(session: Session) -> None:
+            _store_verdict(session, bot_id, verdict)
+            store_listing(session, bot_id, listing, language)
+
+        return store
+
+    def _list_uploads(self) -> Store:
+        """A few at a time, so that new uploads are checked in between."""
+        with self.database.read() as session:
+            ids = session.scalars(unlisted_bots().limit(_LISTINGS_PER_JOB)).all()
+            bots = [get_bot(session, bot_id) for bot_id in ids]
+            uploads = [(bot, bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
+        listed = {}
+        for bot, content, limits in uploads:
+            # A rejected upload may be a zip bomb, so it is held to the limits.
+            applied = limits if bot.status == REJECTED else _NO_UPLOAD_LIMITS
+            listed[bot.id] = list_upload(bot.filename, content, applied)
+
+        def store(session: Session) -> None:
+            for bot_id, (listing, language) in listed.items():
+                store_listing(session, bot_id, listing, language)
+            queue_listing_job(session)
+
+        return store
 
     def _play(self, match_id: int) -> Store:
         with self.database.read() as session:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from ladder.accounts import throttle
+from ladder.bots.listings import queue_listing_job
 from ladder.contests.finals import advance_finals
 from ladder.duels.duels import advance_duels
 from ladder.jobs import jobs, processes
@@ -88,6 +89,7 @@ class Scheduler:
         with self._database.write() as session:
             processes.delete_expired(session)
             throttle.delete_full_buckets(session)
+            queue_listing_job(session)
         days = self._settings.prune_days
         if days and pruning.prune(self._database, days) == pruning.BATCH:
             self._next_tidying = 0

@@ -1,0 +1,6 @@
+// The parts of CodeMirror that the pages use.
+
+export { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+export { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
+export { Compartment, EditorState, StateField } from "@codemirror/state";
+export { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";

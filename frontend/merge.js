@@ -1,0 +1,1 @@
+export { getChunks, getOriginalDoc, unifiedMergeView } from "@codemirror/merge";
