@@ -8,7 +8,6 @@ import click
 
 from cardhall.cli import output
 from cardhall.cli.output import say
-from cardhall.cli.seating import require_linux
 from ladder.contests.audit import Bundle, open_zip, read_sources
 from ladder.contests.terms import read_limits
 from referee.bots.limits import Limits
@@ -44,6 +43,9 @@ def audit(
       cardhall audit contest-1.zip --commitment HASH --sources contest-1-sources.zip
     """
     if sources:
+        # Imported here, because an audit without sources must work where the sandbox cannot load.
+        from cardhall.cli.seating import require_linux
+
         require_linux()
     with open_zip(path) as archive, output.progress_line() as show:
         try:
