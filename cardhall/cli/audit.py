@@ -16,7 +16,6 @@ from referee.match import Results
 from referee.records.record import Record
 from referee.records.substitute import first_difference
 from referee.wording import count
-from worker.runtimes.registry import unpack
 
 _DIFFERENCES_SHOWN = 10
 _OWN_COPY = (
@@ -95,6 +94,7 @@ def _play_again(
 ) -> list[str]:
     """Where each match that did not repeat first differs."""
     from worker.blocks import BotSpec, play_block_anew
+    from worker.runtimes.registry import unpack
     from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import map_in_parallel, usable_cores
 
