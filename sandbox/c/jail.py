@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from sandbox.c.toolchain import NoCompilerError, Toolchain
 from sandbox.errors import SandboxError
-from sandbox.host.filter import libseccomp
+from sandbox.host.filter import export_bpf, libseccomp
 from sandbox.host.library import folder_holding
 
 MEMORY_BYTES = 512 * 1024 * 1024
@@ -159,7 +159,4 @@ def _compiled_filter() -> bytes:
     # Further commands of fcntl would aim a signal at another process.
     rules.add_rule(seccomp.ALLOW, "fcntl", arg(1, seccomp.LE, _F_SETFL))
     rules.add_rule(seccomp.ALLOW, "fcntl", arg(1, seccomp.EQ, _F_DUPFD_CLOEXEC))
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    return export_bpf(rules)

@@ -1,5 +1,6 @@
 """The seccomp allow-list. A call that is not listed is never made: it raises SIGSYS instead."""
 
+from typing import Any
 import errno
 import mmap
 import os
@@ -73,10 +74,16 @@ def compiled_filter() -> bytes:
     for name in ("read", "write"):
         rules.syscall_priority(name, 255)
 
-    with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    return export_bpf(rules)
+
+
+def export_bpf(rules: Any) -> bytes:
+    """libseccomp writes only to a descriptor. A filter is far smaller than a pipe's buffer."""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as source:
+        with open(writing, "wb") as target:
+            rules.export_bpf(target)
+        return source.read()
 
 
 def system_call_name(number: int) -> str:
