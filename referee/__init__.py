@@ -1,9 +1,10 @@
 """The rules of the games, the match loop and records.
 
-Bots may rely on `debugmsg` and on the names in each `referee.games.GAME.__all__`.
-Everything else here is internal.
+Bots may rely on the names in `__all__` here, in `referee.search` and in each
+`referee.games.GAME`. Everything else is internal.
 """
 
+from referee.bots.context import param, time_left
 from referee.bots.messages import debugmsg
 
-__all__ = ["debugmsg"]
+__all__ = ["debugmsg", "param", "time_left"]

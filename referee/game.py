@@ -131,7 +131,7 @@ LIFECYCLE = (
     Callback("shutdown", ("you",), required=False),
 )
 
-_SWITCH_WORDS = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
+SWITCH_WORDS = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
 
 
 class Option(NamedTuple):
@@ -148,9 +148,9 @@ class Option(NamedTuple):
     def read(self, value: object) -> int:
         text = str(value).strip().lower()
         if isinstance(self.default, bool):
-            if text not in _SWITCH_WORDS:
+            if text not in SWITCH_WORDS:
                 raise InputError(f"the option {self.name} is true or false, not {text[:40]!r}")
-            return bool(_SWITCH_WORDS[text])
+            return bool(SWITCH_WORDS[text])
         if not (text.isdecimal() and len(text) < 10 and int(text) in self.allowed):
             raise InputError(
                 f"the option {self.name} is a whole number from {self.allowed[0]} "

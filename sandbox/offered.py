@@ -2,15 +2,16 @@
 
 OFFERED = frozenset(
     """
-    __future__ abc argparse array ast base64 binascii bisect builtins bz2 calendar cmath codecs
-    codeop collections colorsys configparser contextlib contextvars copy copyreg csv dataclasses
-    datetime decimal difflib dis doctest email encodings enum errno fileinput fnmatch fractions
-    functools gc genericpath getopt gettext glob graphlib gzip hashlib heapq hmac html http.cookies
-    importlib inspect io ipaddress itertools json keyword linecache locale logging lzma marshal math
-    mimetypes ntpath numbers opcode operator optparse os pathlib pickle pickletools pkgutil plistlib
-    posixpath pprint queue quopri random re reprlib secrets shlex stat statistics string stringprep
-    struct symtable sys tarfile textwrap threading time token tokenize tomllib traceback types
-    typing unicodedata unittest urllib.parse uuid warnings wave weakref xml zipfile zlib
+    __future__ abc argparse array ast atexit base64 binascii bisect builtins bz2 calendar cmath
+    codecs codeop collections colorsys configparser contextlib contextvars copy copyreg csv
+    dataclasses datetime decimal difflib dis doctest email encodings enum errno fileinput fnmatch
+    fractions functools gc genericpath getopt gettext glob graphlib gzip hashlib heapq hmac html
+    http.cookies importlib inspect io ipaddress itertools json keyword linecache locale logging lzma
+    marshal math mimetypes ntpath numbers opcode operator optparse os pathlib pickle pickletools
+    pkgutil platform plistlib posixpath pprint queue quopri random re reprlib secrets shlex shutil
+    stat statistics string stringprep struct symtable sys tarfile textwrap threading time token
+    tokenize tomllib traceback types typing unicodedata unittest urllib.parse uuid warnings wave
+    weakref xml zipfile zlib
     """.split()  # noqa: SIM905
 )
 

@@ -24,6 +24,8 @@ MESSAGE = b"#"
 """[level, text]"""
 IMPORT = b"?"
 """A module's name. The host sends its code."""
+QUESTION = b"@"
+"""A string. The host sends its answer, and only then may the child ask again."""
 
 FAULT_KINDS = ("illegal_move", "crash", "memory", "forbidden", "leak")
 """The faults that a child may report. Only the host can report running out of time."""

@@ -8,6 +8,7 @@ from referee.bots.limits import Limits
 from referee.bots.log import Log, Message
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program
+from referee.bots.usage import BotUsage
 from referee.loop import OnGames
 from referee.match import Match, Results
 from referee.player import Sitting
@@ -28,8 +29,8 @@ class BotSpec(NamedTuple):
 
 class PlayedBlock(NamedTuple):
     results: Results
-    usage: list[tuple[int, float, list[Message]]]
-    """Each bot's decisions, CPU seconds and messages."""
+    usage: list[tuple[int, float, BotUsage, list[Message]]]
+    """Each bot's decisions, CPU seconds, usage and messages."""
 
 
 def play_block_anew(
@@ -46,7 +47,9 @@ def play_block_anew(
         for program, limits, level in specs
     ]
     results = play_on_one_core(match, block, players)
-    return PlayedBlock(results, [(p.decisions, p.cpu_seconds, p.log.messages) for p in players])
+    return PlayedBlock(
+        results, [(p.decisions, p.cpu_seconds, p.usage, p.log.messages) for p in players]
+    )
 
 
 def play_on_all_cores(
@@ -71,9 +74,12 @@ def play_on_all_cores(
             results.extend(block.results)
             if on_games:
                 on_games(len(block.results.games))
-            for player, (decisions, seconds, messages) in zip(players, block.usage, strict=True):
+            for player, (decisions, seconds, usage, messages) in zip(
+                players, block.usage, strict=True
+            ):
                 player.decisions += decisions
                 player.cpu_seconds += seconds
+                player.usage.merge(usage)
                 for deal, rotation, move, level, text in messages:
                     player.log.add(Sitting(deal, rotation, 0, "", [None] * move), level, text)
     return results

@@ -27,7 +27,7 @@ def check(game_name: str, bot: str, as_json: bool) -> None:
 
     game, limits = get_game(game_name), Limits.from_environment()
     try:
-        program = read_bot(game, bot, limits)
+        program = read_bot(game, bot, limits, as_uploaded=True)
         with ForkServers([game.name]) as fork_servers, output.progress_line() as show:
             show(0, f"Rehearsing {bot}")
             verdict = rehearse(game, bot_name(bot), program, fork_servers, limits)

@@ -1,9 +1,7 @@
 """cardhall login, submit and leaderboard"""
 
-import io
 import sys
 import time
-import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,11 +11,12 @@ import click
 from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.cli.server import RefusedError, Server, chosen_server, server_address, store_login
-from referee.bots.limits import Limits
-from referee.bots.uploads import read_upload
+from referee.bots.limits import MIB, Limits
+from referee.bots.uploads import as_sent
 from referee.errors import InputError
 from referee.games import get_game
 
+_MOST_SENT = Limits(upload_bytes=256 * MIB, unpacked_bytes=256 * MIB, unpacked_files=100_000)
 _LONGEST_PAUSE_SECONDS = 2
 _PASSING_REFUSALS = (429, 502, 503, 504)
 
@@ -72,7 +71,7 @@ def _field(answer: dict[str, Any], name: str) -> Any:
 def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
     """Upload a bot and wait for the verdict. Exits 2 if it is rejected.
 
-    BOT is a .py, .c or .zip file, or a folder.
+    BOT is a source file, a notebook, a .zip or .tar.gz file, or a folder.
 
     \b
       cardhall submit rummy mine.py
@@ -84,7 +83,8 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
 
 def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
     """Upload, wait for the verdict and print it."""
-    filename, content = _packed(path)
+    # The server may allow more than this machine's settings do, and says so if it does not.
+    filename, content = as_sent(path, _MOST_SENT)
     with output.progress_line() as show:
         show(0, f"Uploading {filename}")
         bot = _verdict(server, server.upload(route, fields, filename, content), show)
@@ -97,19 +97,6 @@ def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_
         say(f"{title} is accepted. Follow it at {page}")
         if bot["warning"]:
             say(f"Warning: {bot['warning']}")
-
-
-def _packed(path: Path) -> tuple[str, bytes]:
-    if not path.is_dir():
-        try:
-            return path.name, path.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in read_upload(path, Limits.from_environment()).files.items():
-            archive.writestr(name, content)
-    return f"{path.resolve().name}.zip", packed.getvalue()
 
 
 def _verdict(

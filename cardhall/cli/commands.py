@@ -2,6 +2,7 @@
 
 import io
 import sys
+from bdb import BdbQuit
 from importlib import import_module
 
 import click
@@ -67,7 +68,7 @@ def run_command() -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
-    except click.Abort:
+    except (click.Abort, BdbQuit):
         sys.exit(INTERRUPTED)
     except InputError as error:
         click.echo(f"Error: {escape_controls(str(error))}", err=True)

@@ -11,13 +11,14 @@ from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program, house_program
+from referee.bots.uploads import as_sent
 from referee.errors import FoulError, InputError
 from referee.game import Game
 from referee.loop import play_match
 from referee.match import Match, Results
 from referee.player import Player
 from referee.reports import with_traceback
-from worker.runtimes.registry import RUNTIMES, read_program, seat_bot
+from worker.runtimes.registry import RUNTIMES, read_program, seat_bot, unpack
 
 if TYPE_CHECKING:
     from worker.blocks import BotSpec
@@ -31,12 +32,15 @@ def bot_name(argument: str) -> str:
     if argument == HUMAN or argument.startswith(_HOUSE):
         return argument
     path = Path(argument)
-    return path.resolve().name if path.is_dir() else path.stem
+    return path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")
 
 
-def read_bot(game: Game, argument: str, limits: Limits) -> Program:
+def read_bot(game: Game, argument: str, limits: Limits, as_uploaded: bool = False) -> Program:
+    """`as_uploaded` zips a folder first, so that it meets every limit that an upload does."""
     if argument.startswith(_HOUSE):
         return house_program(game, argument.removeprefix(_HOUSE))
+    if as_uploaded:
+        return unpack(*as_sent(Path(argument), limits), limits)
     return read_program(Path(argument), limits)
 
 

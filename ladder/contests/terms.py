@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from referee.bots.limits import Limits
@@ -55,11 +55,14 @@ def read_limits(given: Mapping[str, float], usual: Limits) -> Limits:
     >>> read_limits({"game_seconds": 0.5}, Limits()).game_seconds
     0.5
     """
-    kinds = {field.name: int if field.type is int else float for field in fields(Limits)}
+    kinds = {field.name: cast(type, field.type) for field in fields(Limits)}
     for name, value in given.items():
         if name not in kinds:
             raise InputError(f"there is no limit {name[:40]!r}; the limits are {', '.join(kinds)}")
-        if not 0 < value < 2**48 or kinds[name](value) != value:
+        if kinds[name] is bool:
+            if value not in (0, 1):
+                raise InputError(f"the limit {name} is 1 for on or 0 for off, not {value}")
+        elif not 0 < value < 2**48 or kinds[name](value) != value:
             whole = "whole " if kinds[name] is int else ""
             raise InputError(f"the limit {name} must be a {whole}number above 0, not {value}")
     typed: dict[str, Any] = {name: kinds[name](value) for name, value in given.items()}

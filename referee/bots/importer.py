@@ -3,21 +3,22 @@
 import importlib
 import posixpath
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from referee.bots.entry import is_python
+from referee.bots.program import Program
 
 
 class Importer:
     """A finder and loader for `sys.meta_path`, over files that appear to lie under `root`."""
 
-    def __init__(self, files: Mapping[str, bytes], root: str) -> None:
-        self.root = root
-        self._files = {f"{root}/{path}": data for path, data in files.items()}
+    def __init__(self, program: Program, root: str) -> None:
+        self.program, self.root = program, root
+        self._files = {f"{root}/{path}": data for path, data in program.files.items()}
         self._modules = {p.rpartition(".")[0]: p for p in self._files if is_python(p)}
         self._entry = ""
         self.search_path: list[str] = []
@@ -93,6 +94,10 @@ class Importer:
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.add(module.__name__)
         if file := getattr(module, "__file__", None):
+            if file == self._entry:
+                # Pickles made by `python bot.py` look for their classes there.
+                sys.modules["__main__"] = module
+                self.loaded.add("__main__")
             exec(_compile_repeatably(self.text(file), file), vars(module))
 
     def get_data(self, path: str) -> bytes:
@@ -110,7 +115,7 @@ class Importer:
         return FileReader(SimpleNamespace(path=file))  # type: ignore[arg-type]
 
     def text(self, file: str) -> str:
-        return self._files[file].decode(errors="replace").replace("\r\n", "\n")
+        return self.program.text(file.removeprefix(f"{self.root}/"))
 
     def owns(self, file: str) -> bool:
         return file in self._files

@@ -21,6 +21,8 @@ class Limits:
     load_seconds: float = 5.0
     game_seconds: float = 2.0
     log_bytes: int = DEFAULT_LOG_BYTES
+    time_left: bool = True
+    """Whether `referee.time_left` answers. Only a contest switches it off, for exact reruns."""
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -28,7 +30,7 @@ class Limits:
         given = {}
         for field in fields(cls):
             name = f"CARDHALL_{field.name.upper()}"
-            if (text := os.environ.get(name)) is None:
+            if field.type is bool or (text := os.environ.get(name)) is None:
                 continue
             kind = int if field.type is int else float
             try:

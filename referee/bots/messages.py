@@ -41,6 +41,9 @@ class _Bytes(io.BufferedIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 1
+
     def write(self, data: Any) -> int:
         self._text.write(bytes(data).decode(errors="replace"))
         return len(data)
@@ -52,7 +55,8 @@ class _Bytes(io.BufferedIOBase):
 class PrintStream(io.TextIOBase):
     """Stands in for stdout and stderr: each line becomes a message."""
 
-    encoding = "utf-8"
+    encoding, errors, name, mode = "utf-8", "replace", "<stdout>", "w"
+    line_buffering = write_through = True
     _LONGEST_LINE = 8192
 
     def __init__(self) -> None:
@@ -64,6 +68,9 @@ class PrintStream(io.TextIOBase):
 
     def writable(self) -> bool:
         return True
+
+    def fileno(self) -> int:
+        return 1
 
     def reconfigure(self, **settings: object) -> None:
         """Accepted because authors on Windows call it to print suits."""

@@ -1,11 +1,16 @@
 """A bot at the table, wherever its code runs."""
 
+import math
 from abc import abstractmethod
 from dataclasses import fields, is_dataclass
 
+from referee.bots.context import PARAM, TIME
+from referee.bots.entry import ACT
 from referee.bots.log import Log
 from referee.bots.moves import NotAMoveError, plain_move
+from referee.bots.program import Program
 from referee.bots.runner import RESEED
+from referee.bots.usage import BotUsage
 from referee.chance import derive
 from referee.errors import FoulError, IllegalMoveError
 from referee.game import LIFECYCLE, Call, Game, Move, State
@@ -25,8 +30,9 @@ class BotPlayer(Player):
     _may_forge = True
     """Whether the bot could get round the check that its own process makes of a move."""
 
-    def __init__(self, game: Game, log: Log) -> None:
-        self.log = log
+    def __init__(self, game: Game, program: Program, log: Log) -> None:
+        self.program, self.log, self.usage = program, log, BotUsage()
+        self._game_began_at: float | None = None
         self._callbacks = {callback.name: callback for callback in (*game.callbacks, *LIFECYCLE)}
         self._waiting: list[Call] = []
         self._sitting = Sitting(0, 0, 0, "")
@@ -41,14 +47,32 @@ class BotPlayer(Player):
 
     @abstractmethod
     def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
-        """Make the calls, and then the one that the state asks for."""
+        """Make the calls, and then ask `asked`: the state's own callback, or ACT."""
 
     @abstractmethod
     def _origin(self, callback: str) -> str:
         """The file and line that a move came from."""
 
+    @abstractmethod
     def _renew_budget(self) -> None:
         """A game, or the shutdown, is about to begin."""
+
+    @abstractmethod
+    def _cpu_used(self) -> float:
+        """In seconds, since the bot was loaded."""
+
+    @abstractmethod
+    def _seconds_left(self) -> float:
+        """Of the present budget."""
+
+    def _answer(self, question: str) -> float | None:
+        """The referee's end of `referee.bots.context`."""
+        if question == TIME:
+            self.usage.timed = True
+            return max(0, math.floor(1000 * self._seconds_left())) / 1000
+        if (name := question.removeprefix(PARAM)) in self.program.params:
+            self.usage.params_read.add(name)
+        return None
 
     def check_loads(self) -> None:
         """Raises FoulError if the bot fails to load. Its log is left as it was."""
@@ -75,12 +99,15 @@ class BotPlayer(Player):
         if "newgame" in self._defined:
             self._waiting.append(("newgame", (seat, list(state.opening_hand(seat)))))
         self._renew_budget()
+        self._game_began_at = self._cpu_used()
 
     def move(self, state: State) -> Move:
         asked = state.asked
         assert asked is not None
         if asked not in self._defined:
-            return self._callbacks[asked].default
+            if ACT not in self._defined:
+                return self._callbacks[asked].default
+            asked = ACT
         calls = self._take_waiting(state) if self._waiting or self._observes else []
         try:
             move = self._ask(calls, asked, state)
@@ -98,13 +125,19 @@ class BotPlayer(Player):
     def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
         raise FoulError(
             "illegal_move",
-            f"{self._origin(str(state.asked))}: returned {brief(move)}: {reason}\n"
+            f"{self._origin(self._callback_for(state))}: returned {brief(move)}: {reason}\n"
             f"Asked: {self._question(state)}",
         )
 
     def end_game(self, state: State) -> None:
         if calls := self._take_waiting(state):
             self._inform(calls)
+        self._count_game()
+
+    def _count_game(self) -> None:
+        if self._game_began_at is not None:
+            began_at, self._game_began_at = self._game_began_at, None
+            self.usage.add_game(self._cpu_used() - began_at)
 
     def stop(self) -> None:
         if "shutdown" in self._defined:
@@ -119,7 +152,12 @@ class BotPlayer(Player):
             calls += news
         return calls
 
+    def _callback_for(self, state: State) -> str:
+        return str(state.asked) if state.asked in self._defined else ACT
+
     def _question(self, state: State) -> str:
+        if self._callback_for(state) == ACT:
+            return f"{ACT}(view={_shown(state.view(state.seat))})"
         callback = self._callbacks[str(state.asked)]
         pairs = zip(callback.parameters, state.arguments(), strict=True)
         return f"{callback.name}({', '.join(f'{name}={_shown(value)}' for name, value in pairs)})"

@@ -1,10 +1,12 @@
 """A bot's files, unpacked but not yet parsed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from referee.bots.notebooks import is_notebook, notebook_source, place_in_notebook
 from referee.errors import InputError
 from referee.game import Game
 
@@ -20,11 +22,48 @@ class Program:
     """The name of its runtime."""
     folder: Path | None = None
     """Where those paths start on this machine, if anywhere, so that a debugger finds them."""
+    params: Mapping[str, str] = field(default_factory=dict)
+    """For `referee.param`, as they were typed."""
 
     @cached_property
     def mentions_numpy(self) -> bool:
         """Decided without parsing, which only the sandbox may do."""
         return any(b"numpy" in data for data in self.files.values())
+
+    def aliases(self, entry: str) -> dict[str, str]:
+        """Further paths for the files above the entry's folder, as if they lay in it.
+
+        A project that keeps its code in src/ is run from the folder above, and finds its data so.
+
+        >>> Program({"src/bot.py": b"", "data/w": b""}).aliases("src/bot.py")
+        {'src/data/w': 'data/w'}
+        """
+        folder = below = entry[: entry.rfind("/") + 1]
+        aliases: dict[str, str] = {}
+        taken = {path.partition("/")[0] for path in self._paths_in(folder)}
+        while below:
+            above = below[: below.rfind("/", 0, -1) + 1]
+            paths = [path for path in self._paths_in(above) if not (above + path).startswith(below)]
+            aliases |= {folder + p: above + p for p in paths if p.partition("/")[0] not in taken}
+            taken |= {path.partition("/")[0] for path in paths}
+            below = above
+        return aliases
+
+    def _paths_in(self, folder: str) -> list[str]:
+        return [path.removeprefix(folder) for path in self.files if path.startswith(folder)]
+
+    def text(self, path: str) -> str:
+        """A file as Python would read it. For a notebook, that is its code."""
+        if is_notebook(path):
+            return notebook_source(path, self.files[path])
+        return self.files[path].decode(errors="replace").replace("\r\n", "\n")
+
+    def place(self, path: str, line: int | None) -> str:
+        """A line of `text`, as its author would look for it."""
+        if line and is_notebook(path) and path in self.files:
+            with suppress(InputError):
+                return f"{path}, {place_in_notebook(path, self.files[path], line)}"
+        return f"{path}, line {line}" if line else path
 
 
 def game_file(game: Game, name: str) -> Path:

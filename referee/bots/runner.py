@@ -1,15 +1,17 @@
 """Loads one Python bot and calls it. Whatever goes wrong in its code comes out as a foul."""
 
 import inspect
+import posixpath
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from types import FrameType, ModuleType
 from typing import Any
 
-from referee.bots import messages
+from referee.bots import context, messages
 from referee.bots.entropy import Entropy, Overrides
-from referee.bots.entry import find_entry
+from referee.bots.entry import ACT, find_entry
 from referee.bots.importer import Importer
 from referee.bots.moves import NotAMoveError, plain_move
 from referee.bots.program import Program
@@ -25,13 +27,18 @@ RESERVE_BYTES = 2 * 1024 * 1024
 
 
 class Runner:
-    """The caller puts `overrides` and `importer` in place around each use."""
+    """The caller puts `overrides`, `sys_values` and `importer` in place around each use."""
 
     not_fouls: tuple[type[BaseException], ...] = ()
     """Exceptions that are raised unchanged, such as Ctrl-C."""
 
     def __init__(
-        self, program: Program, root: str, sink: messages.LogSink, stream: messages.PrintStream
+        self,
+        program: Program,
+        root: str,
+        sink: messages.LogSink,
+        stream: messages.PrintStream,
+        ask_referee: Callable[[str], Any],
     ) -> None:
         self._program = program
         self._stream = stream
@@ -40,34 +47,44 @@ class Runner:
         self._last_frame: FrameType | None = None
         self._reserve = bytes(RESERVE_BYTES)
         self.entry = ""
-        self.importer = Importer(program.files, root)
+        self.importer = Importer(program, root)
         self.trace_returns = False
         """Note the line that each move is returned from, at some cost in speed."""
         self.overrides: Overrides = [
             *self._entropy.overrides,
             (vars(messages), {"sink": sink}),
-            (vars(sys), {"stdout": stream, "stderr": stream}),
+            (vars(context), {"context": context.Context(program.params, ask_referee)}),
         ]
 
     def find_entry(self, callbacks: Sequence[Callback], known: str = "") -> None:
         try:
             with warnings.catch_warnings(action="ignore"):
-                self.entry = known or find_entry(self._program.files, callbacks, self.importer.root)
+                self.entry = known or find_entry(self._program, callbacks, self.importer.root)
         except FoulError:
             raise
         except Exception as error:
             raise foul_for(self.importer, error) from None
         self.importer.choose_entry(self.entry)
 
+    def sys_values(self) -> dict[str, Any]:
+        """What `sys` holds under `python bot.py` in the entry's folder."""
+        return {
+            "argv": [posixpath.basename(self.entry)],
+            "path": self.importer.search_path[:1],
+            "stdout": self._stream,
+            "stderr": self._stream,
+        }
+
     def load(self, callbacks: Sequence[Callback], seed: int) -> list[str]:
         """Run the entry module, check its callbacks, and name those that it defines."""
         self._entropy.reseed(seed)
         try:
             module = self.importer.import_entry()
-            problems = [self._register(module, callback) for callback in callbacks]
+            problems = [self._register(module, c) for c in _expected(module, callbacks)]
         except BaseException as error:
             self._reserve = b""
             raise self._foul(error, None) from None
+        _flush_stdout()
         self._stream.finish_line()
         if any(problems):
             raise FoulError("crash", "; ".join(filter(None, problems)))
@@ -106,6 +123,8 @@ class Runner:
                 if self.trace_returns:
                     sys.setprofile(self._note_frame)
                 result = self._functions[name](*arguments)
+            if sys.stdout is not self._stream:
+                _flush_stdout()
             if self._stream.unfinished:
                 self._stream.finish_line()
             if not wants_move:
@@ -143,3 +162,16 @@ class Runner:
         place = "" if foul.traceback else f"{self.entry}: "
         doing = f"in {callback}" if callback else "while loading"
         return FoulError(foul.kind, f"{place}{foul.message} ({doing})", foul.traceback)
+
+
+def _expected(module: ModuleType, callbacks: Sequence[Callback]) -> Sequence[Callback]:
+    names = vars(module)
+    if ACT not in names or any(c.required and c.name in names for c in callbacks):
+        return callbacks
+    return [Callback(ACT, ("view",)), *(c for c in callbacks if not c.required)]
+
+
+def _flush_stdout() -> None:
+    """A bot may have wrapped it in a buffer, closed it, or set it to anything at all."""
+    with suppress(Exception):
+        sys.stdout.flush()

@@ -16,8 +16,7 @@ _PYTHON_2 = re.compile(r"""^\s*(print\s+[^\s(=]|exec\s+["'\w]|except\s+[\w.]+\s*
 
 
 def locate(importer: Importer, file: str, line: int | None) -> str:
-    name = file.removeprefix(f"{importer.root}/")
-    return f"{name}, line {line}" if line else name
+    return importer.program.place(file.removeprefix(f"{importer.root}/"), line)
 
 
 def foul_at(importer: Importer, kind: FoulKind, cause: str, frames: Frames) -> FoulError:

@@ -1,24 +1,24 @@
 """From an upload, or a path on disk, to a bot's files. It never parses source."""
 
-import io
-import os
 import re
-import stat
 import unicodedata
-import zipfile
-import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.bots import archives
+from referee.bots.archives import Member
 from referee.bots.limits import Limits, size_in_words
 from referee.errors import InputError
 
 _LONGEST_PATH = 400
-_IGNORED = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
+_IGNORED = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv", "node_modules"}
 _VENV_MARK = "pyvenv.cfg"
 _VENV_FOLDERS = ("bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share")
 """Ignored when they lie beside pyvenv.cfg, whatever the virtual environment is called."""
+_TAR_ALLOWANCE = 4
+"""A tar file may unpack to this many times the limit, for its padding and its ignored files."""
+_UNFIT_IN_A_NAME = re.compile("[\0-\x1f\ud800-\udfff]")
 
 
 class Upload(NamedTuple):
@@ -26,7 +26,7 @@ class Upload(NamedTuple):
     files: dict[str, bytes]
     """Contents by relative path, with forward slashes, exactly as they were sent."""
     is_single_file: bool
-    """False for a zip or a folder, even if it holds only one file."""
+    """False for an archive or a folder, even if it holds only one file."""
     folder: Path | None = None
     """Where those paths start on this machine, if anywhere."""
 
@@ -44,116 +44,96 @@ def open_upload(filename: str, data: bytes, limits: Limits) -> Upload:
         raise InputError(f"{name} is larger than the limit of {size_in_words(limits.upload_bytes)}")
     if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
         raise InputError(f"{name} is empty")
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return Upload(name, _unzip(name, data, limits), is_single_file=False)
-    return Upload(name, {name: data}, is_single_file=True)
+    if archives.is_zip(data):
+        kind, members = "zip", archives.zip_members(data)
+    elif archives.is_tar(data):
+        most_bytes = _TAR_ALLOWANCE * limits.unpacked_bytes
+        kind, members = "tar", archives.tar_members(name, data, most_bytes)
+    else:
+        return Upload(name, {name: data}, is_single_file=True)
+    with archives.refusing_damage(name, kind):
+        return Upload(name, _files(name, members, limits), is_single_file=False)
 
 
 def read_upload(path: Path, limits: Limits) -> Upload:
-    """A file, a zip or a folder, held to the limits of an upload."""
-    try:
-        if path.is_dir():
-            folder = path.resolve()
-            return Upload(folder.name, _read_folder(folder, limits), False, folder.parent)
-        with path.open("rb") as file:
-            data = file.read(limits.upload_bytes + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename or path}: {error.strerror}") from None
-    upload = open_upload(path.name, data, limits)
+    """A file, an archive or a folder, held to the limits of an upload."""
+    if path.is_dir():
+        return _read_folder(path.resolve(), limits)
+    name, data = as_sent(path, limits)
+    upload = open_upload(name, data, limits)
     if upload.files == {path.name: data}:
         return upload._replace(folder=path.absolute().parent)
     return upload
 
 
-def _is_ignored(parts: Iterable[str]) -> bool:
+def as_sent(path: Path, limits: Limits) -> tuple[str, bytes]:
+    """The name and the bytes that a server gets for this path. A folder is zipped."""
+    if path.is_dir():
+        upload = read_upload(path, limits)
+        return f"{upload.name}.zip", archives.zipped(upload.files)
+    try:
+        with path.open("rb") as file:
+            return path.name, file.read(limits.upload_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def as_one_file(sent: Sequence[tuple[str, bytes]], limits: Limits) -> tuple[str, bytes]:
+    """Several files in one request are one bot: a zip, named after the first."""
+    if len(sent) == 1:
+        return sent[0]
+    for path, _ in sent:
+        if re.match(r"\.(?!_|DS_Store$)\w", safe_filename(path)):
+            raise InputError(f"{path[:200]} would be left out, as a hidden file; rename it")
+    members = [Member(path, len(data), data.__bytes__) for path, data in sent]
+    files = _files("the upload", members, limits)
+    return f"{Path(safe_filename(sent[0][0])).stem}.zip", archives.zipped(files)
+
+
+def _read_folder(folder: Path, limits: Limits) -> Upload:
+    def is_wanted(subfolder: str, beside: list[str]) -> bool:
+        return not (_is_ignored(subfolder) or (subfolder in _VENV_FOLDERS and _VENV_MARK in beside))
+
+    # The paths keep the folder's name, in case it is a package. A name like ".bot" cannot be one.
+    is_plain = not _is_ignored(folder.name) and re.fullmatch(r"[\w ().,+-]+", folder.name)
+    root = folder.name if is_plain else "bot"
+    try:
+        files = _files(root, archives.folder_members(folder, root, is_wanted), limits)
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename or folder}: {error.strerror}") from None
+    return Upload(root, files, is_single_file=False, folder=folder.parent if is_plain else None)
+
+
+def _is_ignored(*parts: str) -> bool:
     """What systems, editors and tools leave in a folder. It is not read, and counts to no limit."""
     return any(p.startswith(".") or p.lower() in _IGNORED or p.endswith(".pyc") for p in parts)
 
 
-def _check_size(name: str, count: int, size: int, limits: Limits) -> None:
-    if count > limits.unpacked_files:
+def _files(name: str, members: Iterable[Member], limits: Limits) -> dict[str, bytes]:
+    """One set of rules for every kind of archive, so that `check` and the server agree."""
+    listed = [(unicodedata.normalize("NFC", m.path).replace("\\", "/"), m) for m in members]
+    venvs = [path.removesuffix(_VENV_MARK) for path, _ in listed if path.endswith(_VENV_MARK)][:5]
+    installed = tuple(f"{venv}{folder}/" for venv in venvs for folder in _VENV_FOLDERS)
+    kept: dict[str, Member] = {}
+    for path, member in listed:
+        parts = [part for part in path.split("/") if part not in ("", ".")]
+        shown = f"{name} holds {path[:200]!r}, which"
+        if ".." in parts or re.match(r"/.|[A-Za-z]:", path):
+            raise InputError(f"{shown} is a path that climbs out of its folder")
+        if not parts or path.endswith("/") or _is_ignored(*parts) or path.startswith(installed):
+            continue
+        if member.problem:
+            raise InputError(f"{shown} {member.problem}")
+        if len(path) > _LONGEST_PATH or _UNFIT_IN_A_NAME.search(path):
+            raise InputError(f"{shown} is too long a name, has control characters or is not UTF-8")
+        if kept.setdefault("/".join(parts), member) is not member:
+            raise InputError(f"{shown} appears twice")
+    if len(kept) > limits.unpacked_files:
         raise InputError(f"{name} holds more than the limit of {limits.unpacked_files} files")
-    if size > limits.unpacked_bytes:
+    if sum(member.size for member in kept.values()) > limits.unpacked_bytes:
         limit = size_in_words(limits.unpacked_bytes)
         raise InputError(f"{name} unpacks to more than the limit of {limit}")
-
-
-def _raise(error: OSError) -> None:
-    raise error
-
-
-def _read_folder(folder: Path, limits: Limits) -> dict[str, bytes]:
-    files, size = dict[str, bytes](), 0
-    for parent, folders, names in os.walk(folder, onerror=_raise):
-        installed = _VENV_FOLDERS if _VENV_MARK in names else ()
-        folders[:] = sorted(
-            name for name in folders if not (_is_ignored([name]) or name in installed)
-        )
-        for name in folders + sorted(name for name in names if not _is_ignored([name])):
-            path = Path(parent, name)
-            inner = unicodedata.normalize("NFC", path.relative_to(folder.parent).as_posix())
-            if path.is_symlink():
-                raise InputError(f"{inner} is a link; a bot holds only plain files")
-            if path.is_file():
-                size += path.stat().st_size
-                _check_size(folder.name, len(files) + 1, size, limits)
-                files[inner] = path.read_bytes()
-    return files
-
-
-def _unzip(name: str, data: bytes, limits: Limits) -> dict[str, bytes]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = _members(name, archive, limits)
-            # Reading no more than the stated size bounds a member that lies about it.
-            return {path: archive.open(m).read(m.file_size + 1) for path, m in members.items()}
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError) as e:
-        raise InputError(f"{name} is a damaged zip file ({str(e)[:200]})") from None
-
-
-def _members(name: str, archive: zipfile.ZipFile, limits: Limits) -> dict[str, zipfile.ZipInfo]:
-    members: dict[str, zipfile.ZipInfo] = {}
-    names = [_member_name(member) for member in archive.infolist()]
-    venvs = [path.removesuffix(_VENV_MARK) for path in names if path.endswith(_VENV_MARK)][:5]
-    installed = tuple(f"{venv}{folder}/" for venv in venvs for folder in _VENV_FOLDERS)
-    for member, written in zip(archive.infolist(), names, strict=True):
-        parts = [part for part in written.split("/") if part not in ("", ".")]
-        shown = f"{name} holds {written[:200]!r}, which"
-        if ".." in parts or re.match(r"/.|[A-Za-z]:", written):
-            raise InputError(f"{shown} is a path that climbs out of the zip")
-        if (
-            not parts
-            or written.endswith("/")
-            or _is_ignored(parts)
-            or written.startswith(installed)
-        ):
-            continue
-        if stat.S_ISLNK(member.external_attr >> 16):
-            raise InputError(f"{shown} is a link; a bot holds only plain files")
-        if member.flag_bits & 1:
-            raise InputError(f"{name} is encrypted; zip it again without a password")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # Python unpacks the other methods with no bound on memory.
-            raise InputError(f"{name} uses an unusual compression; zip it again with Deflate")
-        if len(written) > _LONGEST_PATH or re.search(r"[\0-\x1f]", written):
-            raise InputError(f"{shown} is too long a name, or has control characters")
-        if members.setdefault("/".join(parts), member) is not member:
-            raise InputError(f"{shown} appears twice")
-    _check_size(name, len(members), sum(member.file_size for member in members.values()), limits)
-    folders = {path[: slash.start()] for path in members for slash in re.finditer("/", path)}
-    if clashes := sorted(folders & members.keys()):
+    folders = {path[: slash.start()] for path in kept for slash in re.finditer("/", path)}
+    if clashes := sorted(folders & kept.keys()):
         raise InputError(f"{name} holds {clashes[0]!r} both as a file and as a folder")
-    return dict(sorted(members.items()))
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & 0x800:
-        # macOS and Linux write UTF-8 without setting the flag that says so.
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = member.filename
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
+    return {path: kept[path].read() for path in sorted(kept)}

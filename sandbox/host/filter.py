@@ -1,12 +1,12 @@
 """The seccomp allow-list. A call that is not listed is never made: it raises SIGSYS instead."""
 
-from typing import Any
 import errno
 import mmap
 import os
 import signal
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 from sandbox.errors import SandboxError
 from sandbox.protocol import PID_PLACEHOLDER, REPLIES_FD, REQUESTS_FD, STDERR_FD

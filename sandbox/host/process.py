@@ -22,6 +22,7 @@ from sandbox.protocol import (
     HEADER,
     MAX_REPLY_BYTES,
     MESSAGE,
+    QUESTION,
     QUICK_ANSWERS,
     SHORT_REQUEST_BYTES,
 )
@@ -67,9 +68,14 @@ class Process:
         self._poll = poller.poll
         self.listen(lambda level, text: None, 0)
 
-    def listen(self, on_message: Callable[[int, str], None], log_bytes: int) -> None:
-        """Take the child's log messages. One that keeps to `log_bytes` is never refused."""
-        self._on_message = on_message
+    def listen(
+        self,
+        on_message: Callable[[int, str], None],
+        log_bytes: int,
+        on_question: Callable[[str], object] = lambda question: None,
+    ) -> None:
+        """Take the child's messages and questions. One that keeps to `log_bytes` is not refused."""
+        self._on_message, self._on_question = on_message, on_question
         self._message_bytes_left = 16 * log_bytes + MAX_REPLY_BYTES
 
     def set_budget(self, seconds: float) -> None:
@@ -80,6 +86,12 @@ class Process:
         # One thread cannot use more CPU time than passes, so no check is due before then.
         self._check_at = time.monotonic() + self._deadline - self._cpu_seen
         self._idle_checks = 0
+
+    def cpu_used(self) -> float:
+        return max(self.cpu_seconds, self._cpu_seen) if self._closed else self._cpu_time()
+
+    def seconds_left(self) -> float:
+        return self._deadline - self._cpu_time()
 
     def exchange(self, request: object) -> Any:
         """Send a request and return its answer, which is any JSON."""
@@ -141,8 +153,16 @@ class Process:
             lines = self._parser.feed(chunk) if chunk else ()
             if chunk is None or time.monotonic() >= self._check_at:
                 self._check()
+            has_asked = False
             for line in lines:
                 tag, value = parse_reply(line)
+                if tag == QUESTION:
+                    # One at a time, so that a question costs the child about as much as the host.
+                    if has_asked:
+                        raise tampered("a flood of questions")
+                    has_asked = True
+                    self._send(self._on_question(value))
+                    continue
                 if tag == ANSWER:
                     if answers:
                         raise tampered("more than one answer to a question")

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from sandbox.errors import ProgramError
-from sandbox.protocol import ANSWER, FAULT, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE
+from sandbox.protocol import ANSWER, FAULT, FAULT_KINDS, IMPORT, MAX_REPLY_BYTES, MESSAGE, QUESTION
 
 _MAX_FAULT_TEXT = 8000
 _MAX_DEPTH = 100
@@ -47,7 +47,7 @@ def parse_reply(line: bytes) -> tuple[bytes, Any]:
         raise tampered("a reply that cannot be read") from None
     if len(line) > 2 * _MAX_DEPTH and _too_deep(line, value):
         raise tampered(f"a reply that is nested over {_MAX_DEPTH} deep")
-    if tag == ANSWER or (tag == IMPORT and type(value) is str):
+    if tag == ANSWER or (tag in (IMPORT, QUESTION) and type(value) is str):
         return tag, value
     shape = list(map(type, value)) if type(value) is list else None
     if tag == MESSAGE and shape == [int, str] and 1 <= value[0] <= 9:

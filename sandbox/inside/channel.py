@@ -15,6 +15,7 @@ from sandbox.protocol import (
     FAULT,
     HEADER,
     MAX_REPLY_BYTES,
+    QUESTION,
     QUICK_ANSWERS,
     REPLIES_FD,
     REQUESTS_FD,
@@ -57,6 +58,11 @@ def send(tag: bytes, value: object) -> None:
         fail("illegal_move", f"returned more than {MAX_REPLY_BYTES:,} bytes")
     while line:
         line = line[write(REPLIES_FD, line) :]
+
+
+def ask(question: str) -> Any:
+    send(QUESTION, question)
+    return receive()
 
 
 def answer(value: Any) -> None:

@@ -19,6 +19,7 @@ _TIMESTAMP_USERS = frozenset(
 """These libraries record timestamps without the bot asking. They get a fixed time, not a foul."""
 _FIXED_TIME = 946_684_800
 """The start of 2000, since a zip cannot hold a date before 1980."""
+_ADVICE = "a bot has no clock, but referee.time_left() gives the CPU seconds left for this game"
 _type_modified = ctypes.pythonapi.PyType_Modified
 
 
@@ -46,7 +47,7 @@ class ClockGuard:
         def read(*arguments: object) -> float:
             caller = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
             if name == "sleep" or caller not in _TIMESTAMP_USERS:
-                self._forbid(f"called time.{name}; a bot has no clock")
+                self._forbid(f"called time.{name}; {_ADVICE}")
             return stamp
 
         return read
@@ -54,14 +55,14 @@ class ClockGuard:
     def _converter(self, name: str, real: Callable[..., Any], too_few: int) -> Callable[..., Any]:
         def convert(*arguments: object) -> Any:
             if len(arguments) <= too_few or arguments[-1] is None:
-                self._forbid(f"called time.{name} for the present time; a bot has no clock")
+                self._forbid(f"called time.{name} for the present time; {_ADVICE}")
             return real(*arguments)
 
         return convert
 
     def _replace_methods(self, kind: type, *names: str) -> None:
         def method(name: str) -> Any:
-            act = f"called {kind.__name__}.{name}; a bot has no clock"
+            act = f"called {kind.__name__}.{name}; {_ADVICE}"
             return staticmethod(lambda *a, **k: self._forbid(act))
 
         # Built-in types refuse setattr, so their namespace is reached behind its read-only proxy.

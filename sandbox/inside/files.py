@@ -8,6 +8,8 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, NoReturn, Self
 
+from sandbox.inside.streams import standard_stream
+
 
 class NoSuchFileError(FileNotFoundError):
     """Honest code may catch this to do without the file; uncaught, it is a foul."""
@@ -32,11 +34,20 @@ class MemoryFiles:
         self._root = self._folder = root
         self._forbid = forbid
         self._files = {f"{root}/{path}": data for path, data in files.items()}
+        self._aliases: dict[str, str] = {}
         self._folders: dict[str, set[str]] = {}
         for path in self._files:
             while path != "/":
                 path, name = posixpath.split(path)
                 self._folders.setdefault(path, set()).add(name)
+
+    def add_aliases(self, aliases: Mapping[str, str]) -> None:
+        """Second paths to some files, and so to their folders. No listing shows them."""
+        for pair in aliases.items():
+            alias, path = (f"{self._root}/{each}" for each in pair)
+            while alias not in self._folders:
+                self._aliases[alias] = path
+                alias, path = posixpath.dirname(alias), posixpath.dirname(path)
 
     def resolve(self, path: Any) -> str:
         # An author on Windows writes backslashes, and may get the letter case wrong.
@@ -44,6 +55,8 @@ class MemoryFiles:
         full = posixpath.normpath(posixpath.join(self._folder, name))
         if full in self._files or full in self._folders:
             return full
+        if full in self._aliases:
+            return self._aliases[full]
         return next((own for own in self._files if own.lower() == full.lower()), full)
 
     def _missing(self, path: Any) -> NoSuchFileError:
@@ -71,6 +84,9 @@ class MemoryFiles:
         closefd: bool = True,
         opener: object = None,
     ) -> IO[Any]:
+        stream: IO[Any] | None = standard_stream(file, mode)
+        if stream is not None:
+            return stream
         if set(mode) & set("wax+"):
             self._forbid(f"opened the file {file} for writing; a bot may only read its own files")
         full = self._within_root(file, "opened the file")

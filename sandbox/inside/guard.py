@@ -8,10 +8,10 @@ import _thread
 import ctypes
 import faulthandler
 import hashlib
-import io
 import linecache
 import os
 import posix
+import pwd
 import site
 import sys
 import traceback
@@ -21,6 +21,7 @@ from os import _exit
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
+from sandbox.inside import streams
 from sandbox.inside.clocks import ClockGuard
 from sandbox.inside.files import MemoryFiles
 from sandbox.inside.rebinding import Rebinding
@@ -39,6 +40,14 @@ _AUDITED = {
     "builtins.input": "called input; a bot has no keyboard",
     "builtins.breakpoint": "called breakpoint, which works only with --trusted",
 }
+
+_SYSCONF: dict[object, int] = {
+    "SC_IOV_MAX": 1024, "SC_PAGE_SIZE": 4096, "SC_PAGESIZE": 4096, "SC_CLK_TCK": 100,
+    "SC_NPROCESSORS_ONLN": 1, "SC_NPROCESSORS_CONF": 1,
+}
+_USER = pwd.struct_passwd(("bot", "x", 65534, 65534, "", "/nonexistent", ""))
+_LOOKING_AROUND = frozenset({"platform", "pdb", "sysconfig", "uuid", "mimetypes", "gettext"})
+"""These try files and programs to learn about the machine, and carry on if that fails."""
 
 # OpenSSL reads its settings from a file at first use, so that is done in the fork server.
 for _algorithm in hashlib.algorithms_guaranteed:
@@ -62,6 +71,12 @@ def _no_terminal(*arguments: object) -> NoReturn:
     raise OSError("a bot has no terminal")
 
 
+def _sysconf(name: object) -> int:
+    if name not in _SYSCONF:
+        raise OSError(f"the sandbox does not tell {name}")
+    return _SYSCONF[name]
+
+
 def _exit_saying_where(status: int) -> NoReturn:
     faulthandler.dump_traceback(STDERR_FD, all_threads=False)
     _exit(status)
@@ -70,7 +85,7 @@ def _exit_saying_where(status: int) -> NoReturn:
 def _write(descriptor: int, data: bytes) -> int:
     if descriptor not in (1, 2):
         _forbid(f"wrote to file descriptor {descriptor}")
-    sys.stdout.write(bytes(data).decode(errors="replace"))
+    streams.write_to_log(bytes(data))
     return len(data)
 
 
@@ -84,6 +99,10 @@ _OS: dict[str, Any] = {
 # Libraries call these unasked. The answers are the same on every host, so that bots repeat.
 _OS |= {
     "getpid": lambda: 1,
+    "getppid": lambda: 0,
+    **dict.fromkeys(("getuid", "geteuid", "getgid", "getegid"), lambda: _USER.pw_uid),
+    "getlogin": lambda: _USER.pw_name,
+    "sysconf": _sysconf,
     "cpu_count": lambda: 1,
     "sched_getaffinity": lambda pid: {0},
     "isatty": lambda descriptor: False,
@@ -98,34 +117,47 @@ _THREADS = {
     for name in ("start_new_thread", "start_new", "start_joinable_thread")
 }
 _thread_rebinding = Rebinding(_thread, _THREADS)
+_USERS = dict.fromkeys(("getpwuid", "getpwnam"), lambda user: _USER)
+_user_rebinding = Rebinding(pwd, _USERS)
 _open_rebinding = Rebinding(_io, ["open"])
 _clock_guard = ClockGuard(lambda act: _forbid(act))
 
 
-class _NoInput(io.TextIOBase):
-    def read(self, size: int | None = -1) -> NoReturn:
-        _forbid("read from stdin; a bot has no keyboard")
-
-    readline = read
+def _is_looking_around(root: str) -> bool:
+    """Whether such a library, and not the program that called it, wants the act."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_filename.startswith((root, "<string>")):
+            return False
+        if frame.f_globals.get("__name__") in _LOOKING_AROUND:
+            return True
+    return False
 
 
 def install(
     files: Mapping[str, bytes],
     root: str,
-    forbid: Callable[[str], NoReturn],
+    report: Callable[[str], NoReturn],
     source_text: Callable[[str], str],
-) -> None:
-    """`forbid` reports an act and exits. `source_text` gives a file's text for tracebacks."""
+) -> MemoryFiles:
+    """`report` names a forbidden act and exits. `source_text` gives a file's text."""
+
+    def forbid(act: str) -> NoReturn:
+        if _is_looking_around(root):
+            error = FileNotFoundError(act)
+            vars(error)["foul_kind"] = "forbidden"  # if the library does not catch it
+            raise error
+        report(act)
+
     globals()["_forbid"] = forbid
     memory = MemoryFiles(files, root, forbid)
+    _user_rebinding.apply(_USERS)
     _os_rebinding.apply(_OS | {name: getattr(memory, name) for name in _SERVED})
     _open_rebinding.apply({"open": memory.open})
     _thread_rebinding.apply(_THREADS)
     _clock_guard.install()
 
-    sys.argv[:] = [root]
     sys.dont_write_bytecode = True
-    vars(sys).update(stdin=_NoInput(), __stdout__=sys.stdout, __stderr__=sys.stderr)
+    vars(sys).update(dict.fromkeys(("stdin", "__stdin__"), streams.stdin(forbid)))
     # The interpreter's own hooks open source files.
     sys.excepthook = traceback.print_exception
     sys.unraisablehook = lambda unraisable: traceback.print_exception(unraisable.exc_value)
@@ -142,3 +174,4 @@ def install(
             memory.refuse_real_open(arguments[0])
 
     sys.addaudithook(audit)
+    return memory

@@ -5,11 +5,13 @@ import importlib
 import marshal
 import sys
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec
 from types import ModuleType
 from typing import Any
 
 from sandbox.inside import channel
+from sandbox.inside.placeholders import Placeholder, is_inside_try
 from sandbox.offered import OFFERED
 from sandbox.protocol import IMPORT
 
@@ -45,33 +47,47 @@ def import_through_host() -> None:
     sys.path.clear()
 
 
-def check_imports(root: str, packages: Collection[str], is_own: Callable[[str], bool]) -> None:
+def _not_offered(act: str, name: str) -> NotOfferedError:
+    return NotOfferedError(
+        f"{act} {name}, which is neither one of the bot's own files nor offered to bots; "
+        "`cardhall doctor --modules` and docs/sandbox.md list the modules that are",
+        name=name,
+    )
+
+
+def check_imports(
+    root: str,
+    packages: Collection[str],
+    is_own: Callable[[str], bool],
+    source_text: Callable[[str], str],
+) -> None:
     """Refuse the imports, made from files under `root`, of all that is not offered."""
     real_import, real_import_module = builtins.__import__, importlib.import_module
     offered = OFFERED.union(packages)
 
-    def check(name: str) -> None:
+    def is_refused(name: str) -> bool:
         top = name.partition(".")[0]
         if top in offered or name in offered or not top:
-            return
-        if sys._getframe(2).f_code.co_filename.startswith((root, "<string>")) and not is_own(top):
-            raise NotOfferedError(
-                f"imported {name}, which is neither one of the bot's own files nor offered to "
-                "bots; `cardhall doctor --modules` and docs/sandbox.md list the modules that are",
-                name=name,
-            )
+            return False
+        importing_file = sys._getframe(2).f_code.co_filename
+        return importing_file.startswith((root, "<string>")) and not is_own(top)
 
     def guarded_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
+    ) -> Any:
         # The interpreter passes a list when a C function, and not the program, is importing.
         if level == 0 and fromlist != []:
             is_part = fromlist and all(f"{name}.{part}" in offered for part in fromlist)
-            check(f"{name}.{fromlist[0]}" if is_part else name)
+            if not is_part and is_refused(name):
+                top = name.partition(".")[0]
+                if top not in sys.stdlib_module_names or is_inside_try(root, source_text):
+                    raise _not_offered("imported", name)
+                return Placeholder(name if fromlist else top, partial(_not_offered, "used"))
         return real_import(name, globals, locals, fromlist, level)
 
     def guarded_import_module(name: str, package: str | None = None) -> ModuleType:
-        check(name)
+        if is_refused(name):
+            raise _not_offered("imported", name)
         return real_import_module(name, package)
 
     builtins.__import__ = guarded_import

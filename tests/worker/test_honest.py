@@ -101,6 +101,13 @@ BOTS = {
         socket="N = 2",
         worker="N = 3",
     ),
+    "data in the folder above": Program(
+        {
+            "src/bot.py": b"import os\nresult = open('data/w').read(), open('../data/w').read(), "
+            b"open('w').read(), os.listdir('data')" + PLAY_BY_RESULT.encode(),
+            "data/w": b"1", "w": b"above", "src/w": b"own",
+        }
+    ),
     "an entry with a standard name": layout("random.py", "import random\nresult = random.random()"),
 }
 

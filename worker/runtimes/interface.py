@@ -36,6 +36,10 @@ class Runtime(ABC):
         """Recognises an upload: the first runtime that knows one of its files takes it."""
         return path.lower().endswith(self.suffix)
 
+    def may_be_source(self, path: str) -> bool:
+        """Asked only if no runtime knows any of the files for certain."""
+        return False
+
     @abstractmethod
     def prepare(self, upload: Upload) -> Program:
         """The files as the runtime wants them, none yet parsed. Raises InputError."""

@@ -16,7 +16,10 @@ _OTHER_KINDS = (
     (rb"\{\\rtf", "a rich-text document"),
     (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html)", "a web page"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "an image"),
-    (rb"\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|.{257}ustar\0", "an archive, but not a zip"),
+    (
+        rb"7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd",
+        "an archive, but not a zip or a .tar.gz",
+    ),
 )
 _OTHER_LANGUAGES = (".cpp", ".cc", ".cxx", ".cs", ".java", ".js", ".ts", ".rs", ".go", ".rb")
 
@@ -28,10 +31,8 @@ def refuse_unless_source(upload: Upload, runtimes: Collection[Runtime]) -> None:
         if re.match(signature, data[:1000], re.DOTALL):
             raise InputError(f"{name} is {kind}; {advice}")
     start = decode_source(data)[:4000]
-    if start.lstrip().startswith("{") and ('"cells"' in start or b'"nbformat"' in data):
-        raise InputError(f"{name} is a Jupyter notebook; export it as a Python script (.py)")
-    if name.lower().endswith(".zip"):
-        raise InputError(f"{name} is not a zip file, or is damaged")
+    if archive := re.search(r"(?i)\.(zip|tar\.gz|tgz|tar)$", name):
+        raise InputError(f"{name} is not a {archive[1].lower()} file, or is damaged")
     if "\0" in start:
         raise InputError(f"{name} is not a text file; {advice}")
     if name.lower().endswith(_OTHER_LANGUAGES):
@@ -44,8 +45,6 @@ def no_source_error(upload: Upload, runtimes: Collection[Runtime]) -> InputError
     name, files = upload.name, upload.files
     if "[Content_Types].xml" in files or "mimetype" in files:
         return InputError(f"{name} is an office document; {_advice(runtimes)}")
-    if any(path.endswith(".ipynb") for path in files):
-        return InputError(f"{name} holds only a notebook; export it as a Python script (.py)")
     held = f"only {', '.join(list(files)[:10])}" if files else "nothing, or only compiled files"
     suffixes = " or ".join(runtime.suffix for runtime in runtimes)
     return InputError(f"{name} holds no {suffixes} file, but {held}")

@@ -24,7 +24,9 @@ RUNTIMES: dict[str, Runtime] = {each.name: each for each in (DEFAULT_RUNTIME, CR
 
 
 def runtime_for(*paths: str) -> Runtime | None:
-    return next((each for each in RUNTIMES.values() if any(map(each.is_source, paths))), None)
+    sure = [each for each in RUNTIMES.values() if any(map(each.is_source, paths))]
+    likely = [each for each in RUNTIMES.values() if any(map(each.may_be_source, paths))]
+    return next(iter(sure + likely), None)
 
 
 def prepare(upload: Upload) -> Program:

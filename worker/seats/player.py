@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from typing import cast
 
+from referee.bots.entry import ACT
 from referee.bots.limits import Limits, size_in_words
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
@@ -36,11 +37,11 @@ class SandboxedPlayer(BotPlayer):
         limits: Limits,
         trace_returns: bool = False,
     ) -> None:
-        super().__init__(game, log)
-        self._game, self._program = game, program
+        super().__init__(game, program, log)
+        self._game = game
         self._fork_servers, self._limits = fork_servers, limits
         self._trace_returns = trace_returns
-        self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)}
+        self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)} | {ACT}
         self._entry = ""
         self._running = False
         fork_servers.get(self.server_spec())  # so that it warms up while the others are seated
@@ -54,21 +55,23 @@ class SandboxedPlayer(BotPlayer):
         return load, 0
 
     def _load(self, seed: int) -> list[str]:
-        program, log, callbacks = self._program, self.log, list(self._callbacks.values())
+        program, log, callbacks = self.program, self.log, list(self._callbacks.values())
         load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
         request, extra_bytes = self._load_request(load)
         extra_bytes += RESERVE_BYTES + sum(map(len, program.files.values()))
         server = self._fork_servers.get(self.server_spec())
         self._process = server.spawn(self._limits.memory_bytes + extra_bytes)
         self._running = True
-        self._process.listen(self._write_log, log.room)
+        self._process.listen(self._write_log, log.room, self._answer)
         self._process.set_budget(self._limits.load_seconds)
         self._views = ViewPacker()
         try:
             match self._process.exchange(request):
                 case [str(entry), list(defined)] if entry in program.files:
                     self._entry = entry
-                    return [c.name for c in callbacks if c.required or c.name in defined]
+                    optional = [c.name for c in callbacks if not c.required and c.name in defined]
+                    required = [c.name for c in callbacks if c.required]
+                    return optional + ([ACT] if ACT in defined else required)
             raise tampered("a false list of callbacks")
         except ProgramError as error:
             raise self._foul(error, "while loading") from None
@@ -79,6 +82,14 @@ class SandboxedPlayer(BotPlayer):
 
     def _renew_budget(self) -> None:
         self._process.set_budget(self._limits.game_seconds)
+
+    def _cpu_used(self) -> float:
+        return self._process.cpu_used()
+
+    def _seconds_left(self) -> float:
+        if not self._limits.time_left:
+            raise ProgramError("forbidden", "called time_left, which this contest has switched off")
+        return self._process.seconds_left()
 
     def _inform(self, calls: list[Call]) -> None:
         try:
@@ -100,7 +111,7 @@ class SandboxedPlayer(BotPlayer):
         return move
 
     def _foul_in(self, error: ProgramError, calls: list[str]) -> FoulError:
-        names = dict.fromkeys(name for name in calls if name in self._callbacks)
+        names = dict.fromkeys(name for name in calls if name in (*self._callbacks, ACT))
         return self._foul(error, f"in {' or '.join(names) or 'its own code'}")
 
     def _origin(self, callback: str) -> str:
@@ -115,20 +126,20 @@ class SandboxedPlayer(BotPlayer):
             limit = size_in_words(self._limits.memory_bytes)
             message = message.replace("the memory limit", f"the memory limit of {limit}")
         own = [
-            (f"{frame.file.removeprefix(f'{ROOT}/')}, line {frame.line}", frame.function)
+            (self.program.place(frame.file.removeprefix(f"{ROOT}/"), frame.line), frame.function)
             for frame in error.frames
             if frame.file.startswith(f"{ROOT}/")
         ]
         if own:
             called = own[0][1]
-            doing = f"in {called}" if called in self._callbacks else doing
+            doing = f"in {called}" if called in (*self._callbacks, ACT) else doing
             message = f"{own[-1][0]}: {message} ({doing})"
             traceback = "".join(f"  {place}, in {function}\n" for place, function in own[-20:])
         elif not error.reported:
             for frame in error.frames:
                 if frame.file == NATIVE_CALL and frame.function in self._callbacks:
                     doing = f"in {frame.function}"
-            message = f"{self._entry or next(iter(self._program.files))}: {message} ({doing})"
+            message = f"{self._entry or next(iter(self.program.files))}: {message} ({doing})"
         return FoulError(cast(FoulKind, error.kind), storable(message), storable(traceback))
 
     def close(self) -> None:
@@ -136,3 +147,4 @@ class SandboxedPlayer(BotPlayer):
             self._running = False
             self._process.close()
             self.cpu_seconds += self._process.cpu_seconds
+            self._count_game()  # One that a foul cut short.

@@ -9,7 +9,7 @@ import pytest
 from referee.bots.limits import Limits
 from referee.bots.source import decode_source
 from referee.errors import FoulError
-from tests.archives import zipped
+from tests.archives import notebook, tarred, zipped
 from tests.commands import PLAIN_BOT
 from tests.playing import play, sandboxed
 from worker.runtimes.registry import unpack
@@ -60,6 +60,12 @@ ZIPS = {
     "passed on by name": {"bot.py": b"from core import phase0, phase1", "core.py": BOT},
     "passed on by a package": {"p/__init__.py": b"from .core import *", "p/core.py": BOT},
     "with a script": {"mine.py": BOT, "run.py": b"from mine import *\ninput()"},
+    "with a training script": {"agent.py": BOT, "train.py": b"from agent import phase0, phase1"},
+    "with notes": {"mine.py": BOT, "notes.ipynb": notebook("phase0 = phase1 = None")},
+    "a notebook with a helper": {
+        "mine.ipynb": notebook("from draw import *", f"def phase1{SECOND}"),
+        "draw.py": FIRST.encode(),
+    },
     "with a helper package": {"mine.py": BOT, "u/__init__.py": b"from .a import *", "u/a.py": b""},
     "beside another bot.py": {"mine.py": BOT, "bot.py": b"from math import *"},
     "split in two": {
@@ -68,7 +74,17 @@ ZIPS = {
         "drop.py": f"from draw import DÉPART\ndef phase1{SECOND}".encode(),
     },
 }
+NOTEBOOK = notebook(
+    "# My bot",
+    "%load_ext autoreload\n!pip install \\\n  numpy\nfiles = !ls\nlen?\nif 1:\n    %time 1",
+    "%%bash\nfor f in *; do echo; done",
+    f"%%time\n{FIRST}assert (7\n% 4) == len('''\n!a''')",
+    f"def phase1{SECOND}",
+)
 UPLOADS = {
+    "notebook": ("mine.ipynb", NOTEBOOK),
+    "notebook named as a module": ("mine.py", NOTEBOOK),
+    "tar.gz": ("mine.tar.gz", tarred({"./mine/play.py": BOT, "./mine/._play.py": b"\0\5"})),
     **{way: ("bot.py", data) for way, data in FILES.items()},
     **{name: (name, BOT) for name in NAMES},
     **{way: ("mine.zip", zipped(files)) for way, files in ZIPS.items()},
@@ -139,3 +155,13 @@ def test_a_bot_that_cannot_load_is_told_why(fork_servers, files, cause):
     program = unpack("mine.zip", zipped(files), Limits())
     with pytest.raises(FoulError, match=cause):
         sandboxed(fork_servers, program, memory_bytes=16 * 2**20).check_loads()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("1 / 0", "ZeroDivision"), ("x = (", "SyntaxError"), ("while 1: 0", "used more")],
+)
+def test_an_error_in_a_notebook_names_the_cell(fork_servers, line, cause):
+    program = unpack("mine.ipynb", notebook("# Notes", CLEAN, f"!ls\n{line}"), Limits())
+    with pytest.raises(FoulError, match=f"^mine.ipynb, cell 3, line 2: {cause}"):
+        sandboxed(fork_servers, program, load_seconds=0.2).check_loads()

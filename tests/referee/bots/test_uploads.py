@@ -1,7 +1,6 @@
-"""Bad input is refused by its cause, and litter is left out."""
+"""Bad input is refused by its cause, and what tools leave in a folder is left out."""
 
 import gzip
-import io
 import marshal
 import random
 import stat
@@ -14,9 +13,9 @@ from importlib.util import MAGIC_NUMBER
 import pytest
 
 from referee.bots.limits import MIB, Limits
-from referee.bots.uploads import safe_filename
+from referee.bots.uploads import as_one_file, as_sent, safe_filename
 from referee.errors import InputError
-from tests.archives import zipped
+from tests.archives import tarred, zipped
 from tests.commands import PLAIN_BOT
 from worker.runtimes.registry import read_program, unpack
 
@@ -37,20 +36,14 @@ def link():
     return entry
 
 
-def tarred():
-    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w") as archive:
-        archive.addfile(tarfile.TarInfo("bot.py"))
-    return buffer.getvalue()
-
-
 GOOD_ZIP = zipped({"bot.py": BOT, "data/table.txt": b"1 2 3" * 20})
 BOMB = zipped({"bot.py": bytes(40 * MIB)})
 REFUSALS = [
     ("bot.py", b"", "is empty"),
     ("bot.py", " \r\n".encode("utf-16"), "is empty"),
     ("bot.py", b"#" * (2 * MIB + 1), "larger than the limit of 2 MiB"),
-    ("bot.ipynb", NOTEBOOK.encode(), "Jupyter notebook"),
-    ("bot.py", NOTEBOOK.encode("utf-16"), "Jupyter notebook"),
+    ("bot.ipynb", NOTEBOOK.encode(), "notebook with no code cells"),
+    ("bot.py", NOTEBOOK.encode("utf-16"), "notebook with no code cells"),
     ("bot.py", MAGIC_NUMBER + bytes(12) + marshal.dumps(1), "compiled Python"),
     ("bot.pyc", b"\x03\xf3\r\n\x11\x22\x33\x44c", "compiled Python"),
     ("bot", b"\x7fELF\2\1\1" + bytes(9), "a compiled program"),
@@ -63,8 +56,14 @@ REFUSALS = [
     ("bot.py", b"\x89PNG\r\n", "an image"),
     ("bot.py", random.Random(1).randbytes(3000), "not a text file"),
     ("bot.cpp", b"int main() {}", "neither Python nor C"),
-    ("bot.tar.gz", gzip.compress(BOT), "an archive, but not a zip"),
-    ("bot.tar", tarred(), "an archive, but not a zip"),
+    ("bot.tar.gz", gzip.compress(BOT), "gzipped but is not a tar file"),
+    ("bot.7z", b"7z\xbc\xaf\x27\x1c", "an archive, but not a zip"),
+    ("bot.ipynb", NOTEBOOK[:20].encode(), "damaged, or not a notebook"),
+    ("bot.tar.gz", tarred({"bot.py": BOT})[:-20], "a damaged tar"),
+    ("bot.tar.gz", tarred({"../bot.py": BOT}), "climbs out"),
+    ("bot.tar.gz", tarred({"bot.py": BOT}, tarfile.SYMTYPE), "is a link"),
+    ("bot.tar.gz", tarred({"bot.py": BOT}, tarfile.LNKTYPE), "is a link"),
+    ("bot.tar.gz", BOT, "not a tar.gz file"),
     ("bot.zip", BOT, "not a zip file"),
     ("bot.zip", GOOD_ZIP[:-30], "a damaged zip"),
     ("bot.zip", patched(GOOD_ZIP, 16, "<I", 0), "a damaged zip"),
@@ -73,7 +72,6 @@ REFUSALS = [
     ("bot.zip", zipped({}), "holds no .py or .c file"),
     ("bot.zip", zipped({"inner.zip": GOOD_ZIP}), "only inner.zip"),
     ("bot.zip", zipped({"bot.pyc": b"x"}), "only compiled files"),
-    ("bot.zip", zipped({"bot.ipynb": b"{}"}), "only a notebook"),
     ("bot.zip", BOMB, "unpacks to more than the limit of 8 MiB"),
     ("bot.zip", patched(BOMB, 24, "<I", 100), "a damaged zip"),
     ("bot.zip", zipped({f"{n}.py": b"" for n in range(201)}), "the limit of 200 files"),
@@ -123,19 +121,49 @@ def test_a_damaged_zip_is_refused_or_read_whole():
     assert 100 < read < 3900
 
 
-LITTER = [".DS_Store", "._bot.py", "Thumbs.db", "desktop.ini", "__pycache__/bot.cpython-311.pyc"]
-LITTER += [".git/config", "__MACOSX/._bot.py", "env/Lib/site-packages/pip.py", "env/bin/tool.py"]
+IGNORED = [".DS_Store", "._bot.py", "Thumbs.db", "desktop.ini", "__pycache__/bot.cpython-311.pyc"]
+IGNORED += [
+    "Icon\r",
+    ".git/config",
+    "__MACOSX/._bot.py",
+    "env/Lib/site-packages/pip.py",
+    "env/bin/tool.py",
+]
 
 
-def test_litter_is_left_out_of_zips_and_folders_alike(tmp_path):
+def test_what_tools_leave_is_left_out_of_zips_and_folders_alike(tmp_path):
     kept = {"mine/bot.py": BOT, "mine/lib/tool.py": b"", "mine/env/pyvenv.cfg": b""}
-    files = kept | {f"mine/{path}": b"\0\5" for path in LITTER}
+    files = kept | {f"mine/{path}": b"\0\5" for path in IGNORED}
     for path, data in files.items():
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_bytes(data)
     (tmp_path / "mine/env/lib64").symlink_to("Lib")
     assert unpack("mine.zip", zipped(files), Limits()).files == kept
     assert read_program(tmp_path / "mine", Limits()).files == kept
+    assert unpack("mine.tgz", tarred(files), Limits()).files == kept
+    assert unpack(*as_sent(tmp_path / "mine", Limits()), Limits()).files == kept
+
+
+def test_a_tar_bomb_is_not_unpacked():
+    bomb = tarred({".git/pack": bytes(5 * MIB), "bot.py": BOT})
+    with pytest.raises(InputError, match="unpacks to more than 4 MiB"):
+        unpack("bot.tgz", bomb, Limits(unpacked_bytes=MIB))
+
+
+@pytest.mark.parametrize("folder", ["mine", ".hidden", "venv", "C:"])
+def test_a_folder_of_any_name_arrives_whole(tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "bot.py").write_bytes(BOT)
+    assert list(unpack(*as_sent(tmp_path / folder, Limits()), Limits()).files.values()) == [BOT]
+
+
+def test_several_files_make_one_bot():
+    files = {"bot.py": BOT, "w.txt": b"0", "data/w.npz": GOOD_ZIP}
+    name, data = as_one_file([*files.items(), (".DS_Store", b"x")], Limits())
+    assert (name, unpack(name, data, Limits()).files) == ("bot.zip", files)
+    for other, cause in (("bot.py", "appears twice"), (".weights", "would be left out")):
+        with pytest.raises(InputError, match=cause):
+            as_one_file([("bot.py", BOT), (other, b"1")], Limits())
 
 
 def test_a_folder_is_held_to_the_same_rules(tmp_path):
@@ -146,7 +174,7 @@ def test_a_folder_is_held_to_the_same_rules(tmp_path):
     with pytest.raises(InputError, match="more than the limit of 1,000 bytes"):
         read_program(tmp_path, Limits(unpacked_bytes=1000))
     (tmp_path / "loop").symlink_to(tmp_path)
-    with pytest.raises(InputError, match="loop is a link"):
+    with pytest.raises(InputError, match="loop', which is a link"):
         read_program(tmp_path, Limits())
     with pytest.raises(InputError, match=r"cannot read .*absent\.py: No such file"):
         read_program(tmp_path / "absent.py", Limits())

@@ -15,15 +15,13 @@ class CPlayer(SandboxedPlayer):
 
     def check_loads(self) -> None:
         """Also raises InputError, on a machine where C cannot be compiled."""
-        self._build = build_upload(self._game, self._program, self._fork_servers, self._limits)
+        self._build = build_upload(self._game, self.program, self._fork_servers, self._limits)
         super().check_loads()
 
     def _load_request(self, load: Load) -> tuple[object, int]:
         if self._build is None:
-            self._build = build_accepted(
-                self._game, self._program, self._fork_servers, self._limits
-            )
-        (self._entry,) = self._program.files
+            self._build = build_accepted(self._game, self.program, self._fork_servers, self._limits)
+        (self._entry,) = self.program.files
         heap_bytes = self._limits.c_heap_bytes
         request = LoadC(load._replace(entry=self._entry), self._build, heap_bytes)
         return request, len(self._build.image) + heap_bytes

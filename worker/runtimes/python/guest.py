@@ -44,7 +44,7 @@ def open_log_sink(request: Load) -> LogSink:
 
 def _load(request: Load) -> Runner:
     imports.import_through_host()
-    runner = Runner(request.program, ROOT, open_log_sink(request), PrintStream())
+    runner = Runner(request.program, ROOT, open_log_sink(request), PrintStream(), channel.ask)
     runner.trace_returns = request.trace_returns
     importer = runner.importer
     for namespace, values in runner.overrides:
@@ -59,8 +59,12 @@ def _load(request: Load) -> Runner:
     def source_text(file: str) -> str:
         return importer.text(file) if importer.owns(file) else ""
 
-    guard.install(request.program.files, ROOT, forbid, source_text)
+    files = guard.install(request.program.files, ROOT, forbid, source_text)
     runner.find_entry(request.callbacks, request.entry)
+    vars(sys).update(runner.sys_values())
+    vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
+    if aliases := request.program.aliases(runner.entry):
+        files.add_aliases(aliases)
     os.chdir(importer.search_path[0])
     for name in importer.shadowed_names():
         del sys.modules[name]
@@ -69,6 +73,7 @@ def _load(request: Load) -> Runner:
         f"{ROOT}/",
         ["referee", "numpy"] if request.program.mentions_numpy else ["referee"],
         lambda name: name in importer.loaded or importer.find_spec(name, None) is not None,
+        source_text,
     )
     defined = runner.load(request.callbacks, request.seed)
     channel.answer([runner.entry, defined])

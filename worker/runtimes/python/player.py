@@ -7,4 +7,4 @@ from worker.seats.player import SandboxedPlayer
 
 class PythonPlayer(SandboxedPlayer):
     def server_spec(self) -> ServerSpec:
-        return server_spec(self._fork_servers.games, self._program.mentions_numpy)
+        return server_spec(self._fork_servers.games, self.program.mentions_numpy)

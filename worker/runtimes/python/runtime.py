@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING
 
 from referee.bots.entry import is_python
 from referee.bots.log import Log
+from referee.bots.notebooks import code_cells, is_notebook
 from referee.bots.program import Program
 from referee.bots.source import decode_source
 from referee.bots.uploads import Upload
+from referee.errors import InputError
 from referee.game import Game
 from worker.runtimes.interface import Runtime
 
@@ -23,10 +25,20 @@ class PythonRuntime(Runtime):
     def is_source(self, path: str) -> bool:
         return is_python(path)
 
+    def may_be_source(self, path: str) -> bool:
+        return is_notebook(path)
+
     def prepare(self, upload: Upload) -> Program:
         files = dict(upload.files)
         for path in files if upload.is_single_file else filter(is_python, files):
             files[path] = decode_source(files[path]).encode(errors="replace")
+        if upload.is_single_file:
+            ((path, data),) = files.items()
+            if is_notebook(path) or (data.lstrip().startswith(b"{") and b'"nbformat"' in data):
+                if not code_cells(path, data):
+                    raise InputError(f"{path} is a notebook with no code cells")
+                path = path if is_notebook(path) else f"{path}.ipynb"
+                return Program({path: data}, self.name)
         return Program(files, self.name, upload.folder)
 
     def player_class(self) -> "type[SandboxedPlayer]":
