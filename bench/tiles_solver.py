@@ -64,7 +64,7 @@ def install_peer(folder: Path) -> Path:
 
 def forget() -> None:
     """Empty every cache, so that no call gains from an earlier one."""
-    for cached in (_steps.run_steps, _steps.group_steps, _sets.worth):
+    for cached in (_steps.run_steps, _steps.group_steps, _sets.value_of_set):
         cached.cache_clear()
 
 

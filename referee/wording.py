@@ -2,7 +2,14 @@
 
 import reprlib
 
-_brief = reprlib.Repr()
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, number: int, level: int) -> str:
+        # Python refuses to print a number of thousands of digits.
+        return "a huge number" if number.bit_length() > 2000 else super().repr_int(number, level)
+
+
+_brief = _Brief()
 _brief.maxlist = _brief.maxtuple = 30
 _brief.maxlevel = 4
 _brief.maxstring = _brief.maxother = 60
@@ -15,10 +22,7 @@ def brief(value: object) -> str:
     >>> len(brief([["card"] * 1000] * 1000)) < 700
     True
     """
-    try:
-        text = _brief.repr(value)
-    except ValueError:  # Python refuses to print a number of thousands of digits.
-        return "a huge number"
+    text = _brief.repr(value)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
 
 

@@ -42,8 +42,12 @@ _AUDITED = {
 }
 
 _SYSCONF: dict[object, int] = {
-    "SC_IOV_MAX": 1024, "SC_PAGE_SIZE": 4096, "SC_PAGESIZE": 4096, "SC_CLK_TCK": 100,
-    "SC_NPROCESSORS_ONLN": 1, "SC_NPROCESSORS_CONF": 1,
+    "SC_IOV_MAX": 1024,
+    "SC_PAGE_SIZE": 4096,
+    "SC_PAGESIZE": 4096,
+    "SC_CLK_TCK": 100,
+    "SC_NPROCESSORS_ONLN": 1,
+    "SC_NPROCESSORS_CONF": 1,
 }
 _USER = pwd.struct_passwd(("bot", "x", 65534, 65534, "", "/nonexistent", ""))
 _LOOKING_AROUND = frozenset({"platform", "pdb", "sysconfig", "uuid", "mimetypes", "gettext"})

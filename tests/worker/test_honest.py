@@ -105,7 +105,9 @@ BOTS = {
         {
             "src/bot.py": b"import os\nresult = open('data/w').read(), open('../data/w').read(), "
             b"open('w').read(), os.listdir('data')" + PLAY_BY_RESULT.encode(),
-            "data/w": b"1", "w": b"above", "src/w": b"own",
+            "data/w": b"1",
+            "w": b"above",
+            "src/w": b"own",
         }
     ),
     "an entry with a standard name": layout("random.py", "import random\nresult = random.random()"),
