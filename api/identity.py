@@ -1,15 +1,14 @@
 """Identifies the visitor: by a token on the JSON routes, and by a cookie on the pages."""
 
 import ipaddress
-import secrets
 
 from flask import g, request
-from flask_login import LoginManager, UserMixin, current_user
+from flask import session as cookie
+from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
 from api.context import API, database, reader
-from ladder.accounts import admission
+from ladder.accounts import admission, credentials
 from ladder.accounts.accounts import SUSPENDED, token_owner
-from ladder.accounts.credentials import password_fingerprint
 from ladder.accounts.models import User
 from ladder.bots.models import Bot
 from ladder.errors import ForbiddenError, NotSignedInError
@@ -17,17 +16,31 @@ from ladder.errors import ForbiddenError, NotSignedInError
 logins = LoginManager()
 
 
-class Login(UserMixin):  # type: ignore[misc]
-    def __init__(self, user: User) -> None:
-        self.id, self.user = f"{user.id} {password_fingerprint(user)}", user
+class _Login(UserMixin):  # type: ignore[misc]
+    def __init__(self, user: User, secret: str) -> None:
+        self.id, self.user = secret, user
 
 
 @logins.user_loader  # type: ignore[untyped-decorator]
-def _load_login(login_id: str) -> Login | None:
-    user = reader().get(User, int(login_id.partition(" ")[0]))
-    if user and not user.suspended and secrets.compare_digest(Login(user).id, login_id):
-        return Login(user)
-    return None
+def _load_login(secret: str) -> _Login | None:
+    user = credentials.session_owner(reader(), secret)
+    return _Login(user, secret) if user and not user.suspended else None
+
+
+def sign_browser_in(user: User) -> None:
+    """Also ends the session that the browser had before."""
+    with database().write() as session:
+        credentials.end_session(session, cookie.get("_user_id", ""))
+        secret = credentials.start_session(session, user)
+    login_user(_Login(user, secret))
+
+
+def sign_browser_out() -> None:
+    """Ends the session on the server too, so that a copy of the cookie is worth nothing."""
+    with database().write() as session:
+        credentials.end_session(session, cookie.get("_user_id", ""))
+    logout_user()
+    cookie.clear()
 
 
 def visitor() -> User | None:

@@ -2,14 +2,13 @@
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import login_user, logout_user
 
 from api.accounts.present import present_token
 from api.blueprints import page_blueprint
 from api.context import database, page_of, reader
 from api.errors import status_of
 from api.forms import number_in_address
-from api.identity import Login, address, confirmed, signed_in
+from api.identity import address, confirmed, sign_browser_in, sign_browser_out, signed_in
 from ladder.accounts import accounts, credentials, erasure, throttle
 from referee.errors import InputError
 
@@ -55,7 +54,7 @@ def change_password() -> ResponseReturnValue:
         user = credentials.set_password(database(), user.id, request.form.get("new_password", ""))
     except InputError as error:
         return account(error=error)
-    login_user(Login(user))
+    sign_browser_in(user)
     return _account_after_change(password_changed=True)
 
 
@@ -67,7 +66,7 @@ def delete() -> ResponseReturnValue:
             erasure.delete_account(session, user.id)
     except InputError as error:
         return account(error=error)
-    logout_user()
+    sign_browser_out()
     return redirect("/", 303)
 
 

@@ -6,12 +6,11 @@ from functools import partial
 
 from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_login import login_user, logout_user
 
 from api.blueprints import page_blueprint
 from api.context import database, settings
 from api.errors import status_of
-from api.identity import Login, address
+from api.identity import address, sign_browser_in, sign_browser_out
 from ladder.accounts import admission
 from ladder.accounts.models import User
 from ladder.storage.database import Database
@@ -38,7 +37,7 @@ def sign_in() -> ResponseReturnValue:
 
 @routes.post("/logout")
 def sign_out() -> ResponseReturnValue:
-    logout_user()
+    sign_browser_out()
     return redirect("/", 303)
 
 
@@ -54,7 +53,7 @@ def _credentials_form(
         return render_template("accounts/sign_in.html", is_new=is_new, error=error), status_of(
             error
         )
-    login_user(Login(user))
+    sign_browser_in(user)
     # Redirect only within this site, so that a link to the form cannot send people elsewhere.
     onward = request.args.get("next", "")
     return redirect(onward if re.fullmatch(r"(/[\w-]+)+", onward, re.ASCII) else "/", 303)

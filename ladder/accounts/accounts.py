@@ -85,14 +85,14 @@ def issue_token(database: Database, user: User, label: str = "") -> str:
         raise InputError(f"a token's label is at most {MAX_NAME_LENGTH} printable characters")
     token = f"ch_{secrets.token_urlsafe(32)}"
     with database.write() as session:
-        session.add(Token(user_id=user.id, sha256=_hash_of(token), label=label))
+        session.add(Token(user_id=user.id, sha256=hash_secret(token), label=label))
     return token
 
 
 def token_owner(session: Session, token: str) -> User | None:
-    return session.scalar(select(User).join(Token).where(Token.sha256 == _hash_of(token)))
+    return session.scalar(select(User).join(Token).where(Token.sha256 == hash_secret(token)))
 
 
-def _hash_of(token: str) -> str:
-    # A token is 256 random bits, so a fast hash is enough.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+def hash_secret(secret: str) -> str:
+    # Our secrets are long and random, so a fast hash is enough.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

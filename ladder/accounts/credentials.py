@@ -1,14 +1,16 @@
-"""Changing a password, and listing and revoking tokens."""
+"""Changing a password, and starting and ending sessions and tokens."""
 
-import hashlib
+import secrets
 
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
-from ladder.accounts.accounts import hash_password
-from ladder.accounts.models import Token, User
+from ladder.accounts.accounts import hash_password, hash_secret
+from ladder.accounts.models import BrowserSession, Token, User
 from ladder.errors import NotFoundError
-from ladder.storage.database import Database
+from ladder.storage.database import Database, now
+
+_SESSION_SECONDS = 30 * 86400
 
 
 def set_password(database: Database, user_id: int, password: str) -> User:
@@ -17,13 +19,32 @@ def set_password(database: Database, user_id: int, password: str) -> User:
     with database.write() as session:
         user = session.get_one(User, user_id)
         user.password_hash = hashed
-        session.execute(delete(Token).where(Token.user_id == user_id))
+        sign_out_everywhere(session, user_id)
     return user
 
 
-def password_fingerprint(user: User) -> str:
-    """The sign-in cookie holds this value, so a change of password makes the cookie invalid."""
-    return hashlib.sha256(f"cookie {user.password_hash}".encode()).hexdigest()[:32]
+def sign_out_everywhere(session: Session, user_id: int) -> None:
+    for table in (Token, BrowserSession):
+        session.execute(delete(table).where(table.user_id == user_id))
+
+
+def start_session(session: Session, user: User) -> str:
+    """Returns the secret for the browser's cookie."""
+    secret, started = secrets.token_urlsafe(32), now(session)
+    lapsed = BrowserSession.created_at < started - _SESSION_SECONDS
+    session.execute(delete(BrowserSession).where(BrowserSession.user_id == user.id, lapsed))
+    session.add(BrowserSession(sha256=hash_secret(secret), user_id=user.id, created_at=started))
+    return secret
+
+
+def session_owner(session: Session, secret: str) -> User | None:
+    recent = BrowserSession.created_at >= now(session) - _SESSION_SECONDS
+    own = BrowserSession.sha256 == hash_secret(secret)
+    return session.scalar(select(User).join(BrowserSession).where(own, recent))
+
+
+def end_session(session: Session, secret: str) -> None:
+    session.execute(delete(BrowserSession).where(BrowserSession.sha256 == hash_secret(secret)))
 
 
 def tokens_of(user: User) -> Select[Token]:

@@ -3,7 +3,8 @@
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from ladder.accounts.models import Token, User
+from ladder.accounts.credentials import sign_out_everywhere
+from ladder.accounts.models import User
 from ladder.admin.moderation import withdraw
 from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
@@ -31,8 +32,8 @@ def delete_account(session: Session, user_id: int) -> None:
         if fouls:  # A traceback quotes the source.
             entry = session.get_one(Entry, (match_id, position))
             entry.fouls = [foul | {"message": "", "traceback": ""} for foul in fouls]
-    for table in (Token, Entrant):
-        session.execute(delete(table).where(table.user_id == user_id))
+    sign_out_everywhere(session, user_id)
+    session.execute(delete(Entrant).where(Entrant.user_id == user_id))
     user = session.get_one(User, user_id)
     user.name = user.folded_name = f"deleted:{user_id}"  # Users cannot choose a name with a colon.
     user.password_hash, user.roles, user.suspended = None, [], True

@@ -1,4 +1,4 @@
-"""Users, their tokens and their rate limits."""
+"""Users, their tokens, their sessions and their rate limits."""
 
 from sqlalchemy import (
     JSON,
@@ -33,6 +33,16 @@ class Token(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     sha256: Mapped[str] = mapped_column(unique=True)
     label: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[Created]
+
+
+class BrowserSession(Base):
+    """A signed-in browser. Its cookie works only while this row exists."""
+
+    __tablename__ = "sessions"
+
+    sha256: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
     created_at: Mapped[Created]
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import JSON, URL, Boolean, Connection, Table, Text, cast, column
 from sqlalchemy import table as plain_table
 from sqlalchemy.orm import Session
 
-from ladder.accounts.models import HOUSE, Allowance, User
+from ladder.accounts.models import HOUSE, Allowance, BrowserSession, User
 from ladder.bots.bots import add_house_bots
 from ladder.errors import ConflictError
 from ladder.jobs.models import Job, Process, WorkerVersion
@@ -24,7 +24,10 @@ from ladder.ratings.models import Ladder
 from ladder.storage.database import Database
 from referee.errors import InputError
 
-_NOT_BACKED_UP = {model.__tablename__ for model in (Allowance, WorkerVersion, Process)}
+# Restoring a session would bring back a cookie that was signed out since.
+_NOT_BACKED_UP = {
+    model.__tablename__ for model in (Allowance, BrowserSession, WorkerVersion, Process)
+}
 TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _NOT_BACKED_UP]
 _ROWS_AT_ONCE = 50
 """Small, because a row may hold a whole upload."""

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 
 from api.app import create_app
 from ladder.accounts import throttle
-from ladder.accounts.models import Allowance
+from ladder.accounts.models import Allowance, BrowserSession
 from ladder.admin import moderation
 from ladder.bots.models import Bot
 from ladder.errors import TooManyError
@@ -23,6 +23,7 @@ from tests.stored import act, activate, finish, queue, status
 
 # What deleting an account does to each table. A new table must join one of these.
 ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
+ERASED |= {"sessions"}
 KEPT = {
     "matches": "others played in them",
     "records": "they hold moves and bots' names, and no source",
@@ -63,6 +64,24 @@ def test_a_new_password_ends_every_token_and_browser(client):
     fresh = {"Authorization": f"Bearer {token}"}
     assert client.get(f"{API}/account", headers=fresh).json == {"name": "ada", "roles": []}
     refused(client.post(f"{API}/tokens", json=ADA), 401, "wrong")
+
+
+@pytest.mark.parametrize("ending", ["sign out", "sign in again", "a month passes"])
+def test_a_copied_cookie_ends_with_its_session(client, database, ending):
+    sign_up(client, "ada")
+    copy, phone = (client.application.test_client() for _ in range(2))
+    sign_in(client, "ada")
+    copy.set_cookie("cardhall", client.get_cookie("cardhall").value)
+    assert copy.get("/account").status_code == 200
+    if ending == "a month passes":
+        older = update(BrowserSession).values(created_at=BrowserSession.created_at - 31 * 86400)
+        act(database, lambda session: session.execute(older))
+    sign_in(phone, "ada")
+    if ending == "sign out":
+        submit(client, "/logout")
+    if ending == "sign in again":
+        sign_in(client, "ada")
+    assert (copy.get("/account").status_code, phone.get("/account").status_code) == (401, 200)
 
 
 def test_a_token_is_shown_once_and_can_be_revoked(client):

@@ -16,8 +16,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from werkzeug.security import generate_password_hash
 
-from api.identity import Login
-from ladder.accounts import accounts
+from ladder.accounts import accounts, credentials
 from ladder.accounts.models import Token, User
 from ladder.contests import contests
 from ladder.duels import duels
@@ -91,6 +90,9 @@ class RouteClient:
         with client.session_transaction() as session:
             self.session = dict(session)
 
+    def new_session(self, user):
+        return act(self.app.extensions["database"], credentials.start_session, user)
+
     def filled(self, text, **changed):
         return PLACEHOLDER.sub(lambda found: str((self.names | changed)[found[1]]), text)
 
@@ -105,7 +107,7 @@ class RouteClient:
         with client.session_transaction() as session:
             session.update(self.session)
             if visitor in self.users:
-                session["_user_id"] = Login(self.users[visitor]).id
+                session["_user_id"] = self.new_session(self.users[visitor])
                 headers["Authorization"] = f"Bearer {self.tokens[visitor]}"
         body = self.body(route) if body is None else body
         if route.body.startswith("{"):
