@@ -2,19 +2,32 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from random import Random
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from referee.errors import InputError
+from referee.games import NAMES, get_game
+from referee.wording import brief
 
 Move: TypeAlias = "bool | int | float | str | Sequence[Move] | None"
 Options: TypeAlias = Mapping[str, int]
 Call: TypeAlias = tuple[str, tuple[Any, ...]]
 """A callback's name and its arguments."""
+Policy: TypeAlias = Callable[[Any], Move]
+"""Gives the move for the view of the seat to move."""
 
 
 class View(Protocol):
     """All that one seat may know: a dataclass with slots, made afresh, of immutable values."""
+
+    @property
+    def you(self) -> int: ...
+
+    @property
+    def asked(self) -> str | None:
+        """The question that the seat to move is being asked; None once the game is over."""
 
     @property
     def hand(self) -> tuple[Any, ...]: ...
@@ -44,7 +57,7 @@ class Fact(NamedTuple):
 
 
 class State(ABC):
-    """One game in progress."""
+    """One game in progress: the referee's, or a world that a bot sampled from its view."""
 
     seat: int
     """Who moves next."""
@@ -78,6 +91,31 @@ class State(ABC):
 
         Pages draw the cards that are marked with `referee.narration`, here and in the next two.
         """
+
+    def legal(self) -> list[Move]:
+        """The game's `legal_moves` for the seat to move. Override it only for speed."""
+        view = self.view(self.seat)
+        return game_of(view).legal_moves(view)
+
+    def copy(self) -> Self:
+        """The same game, sharing nothing that can change. Override it only for speed."""
+        return deepcopy(self)
+
+    def quick_move(self, rng: Random) -> Move:
+        """The move that `play_out` makes by default. Override it if random play is senseless."""
+        return rng.choice(self.legal())
+
+    def play_out(self, rng: Random, policy: Policy | None = None) -> list[int]:
+        """Play this game to its end, and give the payoffs."""
+        while self.asked is not None:
+            self.apply(self.quick_move(rng) if policy is None else policy(self.view(self.seat)))
+        return self.payoffs()
+
+    def _shallow_copy(self) -> Self:
+        """The start of a quick `copy`, which must then replace each list."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def describe_to_others(self, move: Move) -> str:
         """The same move as the other seats saw it: "draws from the stock"."""
@@ -173,10 +211,22 @@ class Game:
     callbacks: tuple[Callback, ...]
     start: Callable[[str, int, Options], State]
     """Takes the deal's seed, the number of seats and every option."""
+    view_type: type
+    """The class of its views, by which `game_of` knows them."""
+    legal_moves: Callable[[Any], list[Move]]
+    """The moves of a view's seat, as a record keeps them; none if it is not that seat's turn.
+
+    Where there are too many to list, a varied few, with a winning one if there is any.
+    """
+    sample: Callable[[Any, Random], State] | None = None
+    """A random game that gives the seat this view. A game that has this can be searched."""
     card_name: Callable[[Any], str] = str
     options: tuple[Option, ...] = ()
     solitaire: bool = False
     """Each bot plays each deal alone, in seat 0."""
+
+    def __post_init__(self) -> None:
+        _GAMES_BY_VIEW[self.view_type] = self
 
     @property
     def package(self) -> str:
@@ -197,3 +247,15 @@ class Game:
                 offered = f"its options are: {', '.join(names)}" if names else "it has none"
                 raise InputError(f"{self.name} has no option {name[:40]!r}; {offered}")
         return {o.name: o.read(given.get(o.name, o.default)) for o in self.options}
+
+
+_GAMES_BY_VIEW: dict[type, Game] = {}
+
+
+def game_of(view: object) -> Game:
+    if type(view) not in _GAMES_BY_VIEW:
+        for name in NAMES:  # A view that was built by hand may come before its game is loaded.
+            get_game(name)
+        if type(view) not in _GAMES_BY_VIEW:
+            raise InputError(f"expected the view that a bot is given, not {brief(view)}")
+    return _GAMES_BY_VIEW[type(view)]

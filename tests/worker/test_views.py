@@ -82,7 +82,7 @@ def test_trumps_in_tarots_discard_are_shown_to_all_and_its_other_cards_to_the_ta
         assert arrived == view
         assert (arrived.discard, arrived.history[5]) == (shown, Discard(0, discard[2:]))
         state.apply(None)
-        state.apply(state.legal[0])
+        state.apply(state.legal()[0])
 
 
 @pytest.mark.parametrize("since", [2, 9, 30])

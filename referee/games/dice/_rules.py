@@ -1,10 +1,13 @@
 """The rules of dice rummy."""
 
 from collections import Counter
+from random import Random
+from typing import Self
 
 from referee.chance import roll, shuffled
 from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
+from referee.games._dealing import impossible_view, in_random_order, new_seed
 from referee.games.dice._cards import (
     RANK_COUNTS,
     deal_cards_start,
@@ -13,7 +16,8 @@ from referee.games.dice._cards import (
     names,
 )
 from referee.games.dice._melds import why_no_meld
-from referee.games.dice._view import Discard, Event, Meld, Roll, View
+from referee.games.dice._moves import legal_moves, moves_for, quick_discard, quick_meld
+from referee.games.dice._view import Discard, Event, Meld, Roll, View, cards_in_deck, question
 from referee.narration import mark_card, phrase
 from referee.wording import brief, count
 
@@ -30,6 +34,40 @@ class DiceState(State):
         self.seat = self.rounds = 0
         self._begin_round()
 
+    @classmethod
+    def sample(cls, view: View, rng: Random) -> Self:
+        state = cls.__new__(cls)
+        state._seed, state.ranks, state._roll = new_seed(rng), view.ranks, view.roll
+        state.deck = in_random_order(cards_in_deck(view), rng)
+        if len(state.deck) != view.deck_size:
+            raise impossible_view()
+        state.hand, state.history = list(view.hand), list(view.history)
+        state.melded, state.discarded = [], []
+        for event in view.history:
+            if isinstance(event, Meld):
+                state.melded += event.cards
+            elif isinstance(event, Discard):
+                state.discarded.append(event.card)
+        dealt = {card for event in view.history if isinstance(event, Roll) for card in event.dealt}
+        seen = (*state.hand, *state.melded, *state.discarded)
+        state._opening = tuple(card for card in seen if card not in dealt)
+        state.seat, state.asked, state.rounds = 0, view.asked, view.round
+        return state
+
+    def copy(self) -> Self:
+        twin = self._shallow_copy()
+        twin.deck, twin.hand, twin.history = self.deck[:], self.hand[:], self.history[:]
+        twin.melded, twin.discarded = self.melded[:], self.discarded[:]
+        return twin
+
+    def legal(self) -> list[Move]:
+        return moves_for(self.asked, self.hand)
+
+    def quick_move(self, rng: Random) -> Move:
+        if self.asked == "meld":
+            return quick_meld(self.hand, len(self.deck))
+        return quick_discard(self.hand, self.deck)
+
     def _begin_round(self) -> None:
         self.rounds += 1
         # Labelled by the round alone, so that no move can change a roll.
@@ -38,7 +76,7 @@ class DiceState(State):
         if self._roll > 1:
             deal_new_cards(self.deck, self.hand, self._roll)
         self.history.append(Roll(self.rounds, self._roll, tuple(self.hand[held:])))
-        self.asked = "meld" if self._roll > 1 else "discard"
+        self.asked = question(self._roll)
 
     def view(self, seat: int) -> View:
         hand, history = tuple(self.hand), tuple(self.history)
@@ -67,11 +105,11 @@ class DiceState(State):
         return card
 
     def _meld(self, move: Move) -> list[int]:
-        cards = [card for card in move if type(card) is int] if isinstance(move, list) else []
-        if not isinstance(move, list) or len(cards) < len(move):
+        if not isinstance(move, list | tuple) or any(type(card) is not int for card in move):
             raise IllegalMoveError(
                 f"a meld is a list of cards' numbers, or None to stop, not {brief(move)}"
             )
+        cards: list[int] = list(move)
         self._check_held(cards)
         if reason := why_no_meld(cards):
             raise IllegalMoveError(reason)
@@ -142,6 +180,9 @@ GAME = Game(
     ladder_bots=2,
     callbacks=(Callback("discard", ("view",)), Callback("meld", ("view",))),
     start=DiceState,
+    view_type=View,
+    legal_moves=legal_moves,
+    sample=DiceState.sample,
     options=(
         Option(
             "ranks",

@@ -39,6 +39,14 @@ class View:
     deck_size: int
     history: tuple[Event, ...]
 
+    @property
+    def asked(self) -> str | None:
+        return question(self.roll) if self.hand else None
+
+
+def question(roll: int) -> str:
+    return "meld" if roll > 1 else "discard"
+
 
 def cards_in_deck(view: View) -> list[int]:
     """The cards not yet dealt, rank by rank.

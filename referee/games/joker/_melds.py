@@ -78,10 +78,16 @@ def find_melds(hand: Iterable[str], packs: int = 1) -> list[Meld]:
 def runs(hand: Sequence[str], save_jokers: bool = False) -> Iterator[Meld]:
     """With `save_jokers`, no joker stands for a card that is in the hand."""
     held, jokers = set(hand), hand.count(JOKER)
-    for cards in BY_SUIT.values():
+    suits = [card[0] for card in held]
+    for suit, cards in BY_SUIT.items():
+        if suits.count(suit) + jokers < SHORTEST:
+            continue
         # The runs that end at the rank before, each with the number of its jokers.
         growing: list[tuple[Meld, int]] = []
         for card in cards.values():
+            if not jokers and card not in held:
+                growing = []
+                continue
             stems, growing = [*growing, ((), 0)], []
             if card in held:
                 growing += [((*run, card), used) for run, used in stems]

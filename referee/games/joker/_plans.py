@@ -1,4 +1,4 @@
-"""The expert's search: the ways to arrange a hand, whether or not it may lay the cards yet."""
+"""The ways to arrange a hand, whether or not the seat may lay the cards yet."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -49,19 +49,19 @@ class Plan(NamedTuple):
 
 
 def openings(hand: tuple[str, ...], packs: int) -> list[Meld]:
-    return [meld for meld in _melds(hand, packs) if hand_value(meld) >= OPENING]
+    return [meld for meld in melds_in(hand, packs) if hand_value(meld) >= OPENING]
 
 
 def arrangements(start: Plan, packs: int) -> Iterator[Plan]:
     """Plans that take every joker they can, lay some melds, and add every card that fits."""
     while swaps := find_swaps(start.loose, start.table):
         start = start.swap(*swaps[0][1:], packs)
-    melds = sorted(_melds(start.loose, packs), key=len, reverse=True)
+    melds = sorted(melds_in(start.loose, packs), key=len, reverse=True)
     for _, plan in zip(range(_MOST_PLANS), _with_melds(start, melds), strict=False):
         yield from _with_additions(plan, packs)
 
 
-def _melds(hand: tuple[str, ...], packs: int) -> list[Meld]:
+def melds_in(hand: tuple[str, ...], packs: int) -> list[Meld]:
     return [
         meld
         for meld in (*runs(hand, save_jokers=True), *sets(hand, packs))
@@ -74,10 +74,10 @@ def _with_melds(plan: Plan, melds: list[Meld]) -> Iterator[Plan]:
     for index, meld in enumerate(melds):
         laid = plan.lay(meld)
         # From `index` itself, since two packs may hold the same meld twice.
-        yield from _with_melds(laid, [m for m in melds[index:] if _can_lay(laid.loose, m)])
+        yield from _with_melds(laid, [m for m in melds[index:] if can_lay(laid.loose, m)])
 
 
-def _can_lay(hand: tuple[str, ...], meld: Meld) -> bool:
+def can_lay(hand: tuple[str, ...], meld: Meld) -> bool:
     left = list(hand)
     for card in meld:
         card = JOKER if card[0] == JOKER else card
@@ -89,7 +89,7 @@ def _can_lay(hand: tuple[str, ...], meld: Meld) -> bool:
 
 def _with_additions(plan: Plan, packs: int) -> Iterator[Plan]:
     """A joker is added only to go out, or to bridge a gap to a loose card."""
-    plan = _with_naturals_added(plan, packs)
+    plan = with_naturals_added(plan, packs)
     jokers = plan.loose.count(JOKER)
     if jokers and len(plan.loose) - jokers <= 1:
         while len(plan.loose) > 1 and (steps := find_additions([JOKER], plan.table, packs)):
@@ -105,7 +105,7 @@ def _with_additions(plan: Plan, packs: int) -> Iterator[Plan]:
                 yield from _with_additions(plan.add(number, joker), packs)
 
 
-def _with_naturals_added(plan: Plan, packs: int) -> Plan:
+def with_naturals_added(plan: Plan, packs: int) -> Plan:
     while len(plan.loose) > 1:
         fits = [
             (is_run(meld), number, card)

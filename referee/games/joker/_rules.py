@@ -1,10 +1,13 @@
 """The rules of joker rummy."""
 
 from collections.abc import Sequence
+from random import Random
+from typing import Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Options, State, Zone
+from referee.games._dealing import for_last_view, new_seed
 from referee.games.joker._cards import (
     JOKER,
     PACK,
@@ -16,15 +19,15 @@ from referee.games.joker._cards import (
     without,
 )
 from referee.games.joker._melds import Meld
+from referee.games.joker._moves import legal_moves, quick_move
+from referee.games.joker._sampling import sampler_for
 from referee.games.joker._steps import after, step_of
-from referee.games.joker._view import Event, View
+from referee.games.joker._view import FIRST_DISCARDS, Event, View, dealt_sizes, ends_the_game
 from referee.narration import join, mark_card, phrase
 from referee.wording import brief
 
-HAND_SIZE = 11
-FIRST_DISCARDS = 2
 NEVER_OPENED = 80
-LAST_ROUND = 150
+_sampler = for_last_view(sampler_for)
 
 
 class JokerState(State):
@@ -35,13 +38,31 @@ class JokerState(State):
         self._shuffles = 0
         self.packs = 1 if seats == 2 else 2
         self.stock = shuffled(PACK * self.packs, seed, "deck")
-        sizes = [HAND_SIZE + FIRST_DISCARDS, *[HAND_SIZE] * (seats - 1)]
-        self.hands = [[self.stock.pop() for _ in range(size)] for size in sizes]
+        self.hands = [[self.stock.pop() for _ in range(size)] for size in dealt_sizes(seats)]
         self.pile: list[str] = []
         self.table: tuple[Meld, ...] = ()
         self.opened = (False,) * seats
         self.history: tuple[Event, ...] = ()
         self.seat, self.asked, self.rounds = 0, "start", 1
+
+    @classmethod
+    def sample(cls, view: View, rng: Random) -> Self:
+        state = cls.__new__(cls)
+        state._seed, state._shuffles, state.packs = new_seed(rng), 0, view.packs
+        state.hands, state.stock = _sampler(view).sample(rng)
+        state.pile, state.table, state.opened = list(view.pile), view.table, view.opened
+        state.history = view.history
+        state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
+        return state
+
+    def copy(self) -> Self:
+        twin = self._shallow_copy()
+        twin.hands = [hand[:] for hand in self.hands]
+        twin.stock, twin.pile = self.stock[:], self.pile[:]
+        return twin
+
+    def quick_move(self, rng: Random) -> Move:
+        return quick_move(self.view(self.seat), rng)
 
     def view(self, seat: int) -> View:
         return View(
@@ -101,8 +122,7 @@ class JokerState(State):
         self.table, self.opened = view.table, view.opened
         self.pile.append(card)
         self.history = (*view.history, Event(self.seat, "discard", (card,)))
-        # Seat 1 has the first turn, so a round ends with seat 0's.
-        if not hand or (self.seat == 0 and self.rounds == LAST_ROUND):
+        if ends_the_game(self.seat, len(hand), self.rounds):
             self.asked = None
         else:
             self.rounds += self.seat == 0
@@ -215,4 +235,7 @@ GAME = Game(
     ladder_bots=2,
     callbacks=tuple(Callback(name, ("view",)) for name in ("start", "draw", "turn")),
     start=JokerState,
+    view_type=View,
+    legal_moves=legal_moves,
+    sample=JokerState.sample,
 )

@@ -5,6 +5,10 @@ from typing import Literal, NamedTuple
 
 from referee.games.joker._melds import Meld
 
+HAND_SIZE = 11
+FIRST_DISCARDS = 2
+LAST_ROUND = 150
+
 
 class Event(NamedTuple):
     """One thing that every seat saw."""
@@ -35,3 +39,27 @@ class View:
     """Whether each seat has laid its first meld."""
     packs: int
     history: tuple[Event, ...]
+
+    @property
+    def asked(self) -> str | None:
+        if not self.history:
+            return "start"
+        last = self.history[-1]
+        if last.action != "discard":
+            return "turn"
+        return None if ends_the_game(last.who, self.hand_sizes[last.who], self.round) else "draw"
+
+    @property
+    def turn(self) -> int:
+        """The seat that is asked or, once the game is over, that moved last."""
+        last = self.history[-1].who if self.history else 0
+        return (last + 1) % len(self.hand_sizes) if self.asked == "draw" else last
+
+
+def dealt_sizes(seats: int) -> list[int]:
+    return [HAND_SIZE + FIRST_DISCARDS, *[HAND_SIZE] * (seats - 1)]
+
+
+def ends_the_game(seat: int, cards_left: int, round: int) -> bool:
+    """Whether a seat's discard does. Seat 1 has the first turn, so a round ends with seat 0's."""
+    return not cards_left or (seat == 0 and round == LAST_ROUND)

@@ -15,6 +15,7 @@ from referee.games.rummy._cards import (
     suit,
 )
 from referee.games.rummy._melds import MELDS, is_winning
+from referee.games.rummy._view import Turn, View
 
 __all__ = [
     "ACE",
@@ -26,6 +27,8 @@ __all__ = [
     "MELDS",
     "QUEEN",
     "SPADES",
+    "Turn",
+    "View",
     "card",
     "card_name",
     "face",

@@ -1,36 +1,23 @@
 """The rules of seven-card rummy."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from random import Random
+from typing import Any, Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
 from referee.game import Call, Callback, Game, Move, Options, State, Zone
+from referee.games._dealing import for_last_view
 from referee.games.rummy._cards import DECK, card_name, names
+from referee.games.rummy._house import greedy
 from referee.games.rummy._melds import HAND_SIZE, WINNING_MASKS, mask_of
+from referee.games.rummy._sampling import Sampler
+from referee.games.rummy._view import EXPOSED, STOCK, Turn, View
 from referee.narration import phrase
 
-EXPOSED, STOCK = 0, 1
+__all__ = ["EXPOSED", "GAME", "STOCK", "RummyState"]
+
 LAST_ROUND = 150
-
-
-class Turn(NamedTuple):
-    round: int
-    who: int
-    exposed: int
-    choice: int
-    returned: int
-
-
-@dataclass(slots=True)
-class RummyView:
-    you: int
-    round: int
-    hand: tuple[int, ...]
-    pile: tuple[int, ...]
-    """The face-up cards, the exposed one last."""
-    stock_size: int
-    history: tuple[Turn, ...]
+_sampler = for_last_view(Sampler)
 
 
 class RummyState(State):
@@ -44,12 +31,46 @@ class RummyState(State):
         self.winner: int | None = None
         # Plain tuples in the order of Turn, which is slow to make and seldom needed.
         self._turns: list[tuple[int, int, int, int, int]] = []
+        self._history: tuple[Turn, ...] = ()
+        """As many of `_turns` as a view has needed so far."""
         self._exposed = self._choice = 0
 
-    def view(self, seat: int) -> RummyView:
-        history = tuple(map(Turn._make, self._turns))
-        hand, pile = tuple(self.hands[seat]), tuple(self.pile)
-        return RummyView(seat, self.rounds, hand, pile, len(self.stock), history)
+    @classmethod
+    def sample(cls, view: View, rng: Random) -> Self:
+        state = cls.__new__(cls)
+        state.hands, state.stock = _sampler(view).sample(rng)
+        state.pile, state.winner = list(view.pile), view.winner
+        state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
+        state._turns, state._history = list(view.history), view.history
+        state._exposed, state._choice = view.exposed, view.choice or 0
+        return state
+
+    def copy(self) -> Self:
+        twin = self._shallow_copy()
+        twin.hands = [hand[:] for hand in self.hands]
+        twin.stock, twin.pile, twin._turns = self.stock[:], self.pile[:], self._turns[:]
+        return twin
+
+    def quick_move(self, rng: Random) -> Move:
+        return (greedy.phase0 if self.asked == "phase0" else greedy.phase1)(*self.arguments())
+
+    def view(self, seat: int) -> View:
+        self._history += tuple(map(Turn._make, self._turns[len(self._history) :]))
+        half_made = self.asked == "phase1"
+        return View(
+            you=seat,
+            round=self.rounds,
+            hand=tuple(self.hands[seat]),
+            pile=tuple(self.pile),
+            stock_size=len(self.stock),
+            players=len(self.hands),
+            asked=self.asked,
+            turn=self.seat,
+            exposed=self._exposed if half_made else self.pile[-1],
+            choice=self._choice if half_made else None,
+            winner=self.winner,
+            history=self._history,
+        )
 
     def arguments(self) -> tuple[Any, ...]:
         if self.asked == "phase0":
@@ -142,6 +163,12 @@ class RummyState(State):
         return "from the stock" + ", and the pile is turned over" * (len(self.stock) == 1)
 
 
+def legal_moves(view: View) -> list[Move]:
+    if view.asked is None or view.turn != view.you:
+        return []
+    return [EXPOSED, STOCK] if view.asked == "phase0" else list(view.hand)
+
+
 GAME = Game(
     name="rummy",
     title="Seven-card rummy",
@@ -160,5 +187,8 @@ GAME = Game(
         ),
     ),
     start=RummyState,
+    view_type=View,
+    legal_moves=legal_moves,
+    sample=RummyState.sample,
     card_name=card_name,
 )

@@ -4,7 +4,7 @@ from referee.errors import IllegalMoveError
 from referee.game import Move
 from referee.games.rummy._cards import DECK, card_name, face, names
 from referee.games.rummy._melds import HAND_SIZE
-from referee.games.rummy._rules import EXPOSED, STOCK, RummyView, Turn
+from referee.games.rummy._view import EXPOSED, STOCK, Turn, View
 from referee.terminal import Dialogue, words
 from referee.wording import brief
 
@@ -29,13 +29,13 @@ def _typed(line: str) -> str:
 
 
 class RummyDialogue(Dialogue):
-    def tell(self, event: Turn, view: RummyView) -> str:
+    def tell(self, event: Turn, view: View) -> str:
         if event.who == view.you:
             return ""
         took = "draws from the stock" if event.choice else f"takes {card_name(event.exposed)}"
         return f"Seat {event.who} {took} and returns {card_name(event.returned)}."
 
-    def show(self, asked: str, view: RummyView) -> None:
+    def show(self, asked: str, view: View) -> None:
         if asked == "phase0":
             self.say(f"\nRound {view.round}. The stock has {view.stock_size} cards.")
         else:
@@ -43,7 +43,7 @@ class RummyDialogue(Dialogue):
         self.say(f"By suit: {names(sorted(view.hand))}")
         self.say(f"By face: {names(sorted(view.hand, key=face))}")
 
-    def read_move(self, asked: str, view: RummyView) -> Move:
+    def read_move(self, asked: str, view: View) -> Move:
         if asked == "phase1":
             typed = _typed(self.ask("Return which card (such as 9c or qh)? "))
             if typed not in _CARDS:

@@ -1,8 +1,22 @@
 """The course of a deal of French Tarot."""
 
+from collections.abc import Sequence
+from random import Random
+from typing import Self
+
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Fact, Game, Move, Options, State, Zone
-from referee.games.tarot._cards import EXCUSE, TRUMPS, checked_card, in_order, names, of_suit
+from referee.game import Callback, Fact, Game, Move, Options, Policy, State, Zone
+from referee.games._dealing import for_last_view
+from referee.games.tarot._cards import (
+    DECK,
+    EXCUSE,
+    PLACE,
+    TRUMPS,
+    checked_card,
+    in_order,
+    names,
+    of_suit,
+)
 from referee.games.tarot._declarations import (
     BIDS,
     PASS,
@@ -15,8 +29,27 @@ from referee.games.tarot._declarations import (
     legal_calls,
     showable,
 )
+from referee.games.tarot._masks import ALL_CARDS, BIT, cards_of, mask_of
+from referee.games.tarot._moves import legal_moves
+from referee.games.tarot._quick_play import (
+    CardPolicy,
+    card_policy,
+    quick_bid,
+    quick_call,
+    quick_discard,
+)
+from referee.games.tarot._sampling import Sampler
 from referee.games.tarot._scoring import score, shares
-from referee.games.tarot._tricks import best_card, broken_rule, opening_leads, playable
+from referee.games.tarot._tricks import (
+    BEATS,
+    MUST_FOLLOW,
+    NO_CARD,
+    best_card,
+    broken_rule,
+    opening_leads,
+    playable,
+    suit_to_follow,
+)
 from referee.games.tarot._view import (
     Bid,
     Call,
@@ -33,6 +66,12 @@ from referee.games.tarot._view import (
 from referee.narration import mark_card, mark_seat, phrase
 from referee.wording import brief
 
+_PLAYS = [[Play(seat, card) for card in DECK] for seat in range(5)]
+"""Made once, since making a named tuple costs as much as the rest of a move."""
+_BITS = tuple(BIT.values())
+_FOLLOWING = {players: (*range(1, players), 0) for players in range(3, 6)}
+_new_tuple = tuple.__new__
+
 
 class TarotState(State):
     """A round is a trick. Every event is public, so all seats share one history."""
@@ -43,14 +82,17 @@ class TarotState(State):
         self.dog = in_order(dog)
         self.discard: list[str] = []
         self.trick: list[str] = []
-        self.won: list[list[str]] = [[] for _ in hands]
+        self._suit, self._best, self._winning = ALL_CARDS, NO_CARD, 0
+        """The trick's suit and best card so far, as `playable` takes them, and who is winning."""
+        self._masks: list[int] = []
+        """The hands again, as masks. Empty until the tricks need them."""
         self.leader = leader
         self.taker: int | None = None
         self.contract: str | None = None
         self.called: str | None = None
         self.slam = False
         self.score: Score | None = None
-        self.history: tuple[Event, ...] = ()
+        self.history: list[Event] = []
         self._partner: int | None = None
         self._knows_sides = [self.players < 5] * self.players
         self._shown_dog: tuple[str, ...] = ()
@@ -59,6 +101,86 @@ class TarotState(State):
         self.handful_sizes: list[int] = []
         self.rounds = 0
         self._ask(0, "bid", legal_bids(None))
+
+    @classmethod
+    def public_part(cls, view: View) -> Self:
+        """The game as every seat sees it, with empty hands. `with_cards` completes it."""
+        state = cls([[] for _ in range(view.players)], [], view.leader)
+        state.taker, state.contract, state.called = view.taker, view.contract, view.called
+        state.slam, state._shown_dog = view.slam, view.dog
+        state._shown_discard = tuple(of_suit(view.discard, TRUMPS))
+        state.history, state.trick = list(view.history), list(view.trick)
+        best = best_card(view.trick)
+        state._suit, state._best = suit_to_follow(view.trick), PLACE[best]
+        if view.trick:
+            state._winning = (view.leader + view.trick.index(best)) % view.players
+        for event in view.history:
+            if type(event) is Trick:
+                state.tricks.append(event)
+            elif type(event) is Handful:
+                state.handful_sizes.append(len(event.cards))
+            elif type(event) is Score:
+                state.score = event
+        state.rounds = len(state.tricks) + (view.asked in ("handful", "play"))
+        shown = [*view.dog, *view.trick, *(card for t in state.tricks for card in t.cards)]
+        if view.called in shown or state.score:
+            state._knows_sides = [True] * view.players
+        state._ask(view.turn, view.asked, legal_bids(view.contract) if view.asked == "bid" else ())
+        return state
+
+    def with_cards(self, hands: list[list[str]], aside: list[str], played: list[list[str]]) -> Self:
+        """A copy with these hands, and `aside` as its dog or its discard."""
+        state, seat = self.copy(), self.seat
+        state.hands = hands
+        if self._shown_dog and self.asked != "discard":
+            state.discard = aside
+        else:
+            state.dog = aside
+        if self.called:
+            dealt = [hand + cards for hand, cards in zip(hands, played, strict=True)]
+            assert self.taker is not None
+            dealt[self.taker] += state.discard
+            state._find_partner(dealt)
+        match self.asked:
+            case "play":
+                state._ask_for_card(seat)
+            case "handful":
+                state._ask_for_handful(seat)
+            case "discard":
+                state._ask(seat, "discard", discardable(state._with_dog(), len(aside)))
+            case "call":
+                state._ask(seat, "call", legal_calls(hands[seat]))
+        return state
+
+    def copy(self) -> Self:
+        twin = self._shallow_copy()
+        twin.hands = [*map(list.copy, self.hands)]
+        twin.dog, twin.discard, twin.trick = self.dog[:], self.discard[:], self.trick[:]
+        twin.history, twin.tricks = self.history[:], self.tricks[:]
+        twin._knows_sides, twin.handful_sizes = self._knows_sides[:], self.handful_sizes[:]
+        twin._masks = self._masks[:]
+        return twin
+
+    def legal(self) -> list[Move]:
+        return [*self._allowed] if self.asked in ("play", "bid") else super().legal()
+
+    def play_out(self, rng: Random, policy: Policy | None = None) -> list[int]:
+        if policy is not None:
+            return super().play_out(rng, policy)
+        # The quick policy picks among the legal moves, so `apply` would have nothing to refuse.
+        while self.asked == "bid":
+            self._bid(quick_bid(self.hands[self.seat], self.players, self._allowed))
+        if self.asked == "call":
+            self._call(quick_call(self.hands[self.seat], self._allowed))
+        if self.asked == "discard":
+            self._set_aside(quick_discard(self._with_dog(), self._allowed, len(self.dog)))
+        if self.asked in ("slam", "handful"):
+            self._ask_for_card(self.leader if self.asked == "slam" else self.seat)
+        if self.asked == "play":
+            choose = card_policy(self._hand_masks(), self._attack())
+            trick = self._suit, self._best, self._winning, self.leader
+            self._play(choose(self.seat, mask_of(self._allowed), *trick), choose)
+        return self.payoffs()
 
     def view(self, seat: int) -> View:
         is_taker, knows_sides = seat == self.taker, self._knows_sides[seat]
@@ -69,7 +191,7 @@ class TarotState(State):
             tuple(self._with_dog() if discarding else self.hands[seat]),
             self.asked,
             self.seat,
-            self.legal if seat == self.seat else (),
+            self._allowed if seat == self.seat else (),
             self.taker,
             self.contract,
             self.called,
@@ -80,13 +202,18 @@ class TarotState(State):
             self.slam,
             self.leader,
             tuple(self.trick),
-            self.history,
+            tuple(self.history),
         )
 
     def apply(self, move: Move) -> Move:
         match self.asked:
             case "play":
-                return self._play(move)
+                if not isinstance(move, str) or move not in self._allowed:
+                    raise IllegalMoveError(
+                        phrase("{}; choose from {}", self._why_illegal(move), names(self._allowed))
+                    )
+                self._play(PLACE[move])
+                return move
             case "bid":
                 return self._bid(move)
             case "handful":
@@ -99,16 +226,16 @@ class TarotState(State):
                 return self._call(move)
         raise IllegalMoveError("the game is over")
 
-    def _ask(self, seat: int, asked: str | None, legal: list[str] | tuple[str, ...] = ()) -> None:
-        self.seat, self.asked, self.legal = seat, asked, tuple(legal)
+    def _ask(self, seat: int, asked: str | None, allowed: Sequence[str] = ()) -> None:
+        self.seat, self.asked, self._allowed = seat, asked, tuple(allowed)
 
     def _bid(self, bid: Move) -> str:
-        if not isinstance(bid, str) or bid not in self.legal:
+        if not isinstance(bid, str) or bid not in self._allowed:
             problem = f"{brief(bid)} is not a bid"
             if bid in BIDS:
                 problem = f"{bid} is too low: a bid must be higher than {self.contract}"
-            raise IllegalMoveError(f"{problem}; choose from {', '.join(self.legal)}")
-        self.history += (Bid(self.seat, bid),)
+            raise IllegalMoveError(f"{problem}; choose from {', '.join(self._allowed)}")
+        self.history.append(Bid(self.seat, bid))
         if bid != PASS:
             self.taker, self.contract = self.seat, bid
         if self.seat + 1 < self.players:
@@ -122,26 +249,29 @@ class TarotState(State):
         return bid
 
     def _call(self, card: Move) -> str:
-        if not isinstance(card, str) or card not in self.legal:
+        if not isinstance(card, str) or card not in self._allowed:
             raise IllegalMoveError(
                 f"{brief(card)} cannot be called: call a king, or a lower court card only when "
-                f"holding all those above its rank; choose from {' '.join(self.legal)}"
+                f"holding all those above its rank; choose from {' '.join(self._allowed)}"
             )
         self.called = card
-        self.history += (Call(self.seat, card),)
-        for seat, hand in enumerate(self.hands):
-            if card in hand:
-                self._knows_sides[seat] = True
-                self._partner = None if seat == self.taker else seat
+        self.history.append(Call(self.seat, card))
+        self._find_partner(self.hands)
         self._handle_dog(self.seat)
         return card
+
+    def _find_partner(self, hands: list[list[str]]) -> None:
+        for seat, hand in enumerate(hands):
+            if self.called in hand:
+                self._knows_sides[seat] = True
+                self._partner = None if seat == self.taker else seat
 
     def _handle_dog(self, taker: int) -> None:
         if self.contract not in TAKES_THE_DOG:
             self._ask(taker, "slam")
             return
         self._shown_dog = tuple(self.dog)
-        self.history += (Dog(taker, self._shown_dog),)
+        self.history.append(Dog(taker, self._shown_dog))
         if self.called in self.dog:
             self._knows_sides = [True] * self.players
         self._ask(taker, "discard", discardable(self._with_dog(), len(self.dog)))
@@ -151,21 +281,23 @@ class TarotState(State):
         return in_order(self.hands[self.taker] + self.dog)
 
     def _discard(self, move: Move) -> list[str]:
-        held = self._with_dog()
-        cards = checked_discard(move, held, len(self.dog))
-        self.hands[self.seat] = [card for card in held if card not in cards]
+        cards = checked_discard(move, self._with_dog(), len(self.dog))
+        self._set_aside(cards)
+        return cards
+
+    def _set_aside(self, cards: list[str]) -> None:
+        self.hands[self.seat] = [card for card in self._with_dog() if card not in cards]
         self.dog, self.discard = [], cards[:]
         self._shown_discard = tuple(of_suit(cards, TRUMPS))
-        self.history += (Discard(self.seat, self._shown_discard),)
+        self.history.append(Discard(self.seat, self._shown_discard))
         self._ask(self.seat, "slam")
-        return cards
 
     def _slam(self, move: Move) -> bool:
         if move is not None and not (isinstance(move, int) and move in (0, 1)):
             raise IllegalMoveError(f"a slam is True to announce it or False, not {brief(move)}")
         if move:
             self.slam, self.leader = True, self.seat
-            self.history += (Slam(self.seat),)
+            self.history.append(Slam(self.seat))
         self.rounds = 1
         self._ask_for_handful(self.leader)
         return self.slam
@@ -184,32 +316,63 @@ class TarotState(State):
         if move not in (None, [], ()):
             cards = checked_handful(move, hand, self._own_discard(seat), self.players)
             self.handful_sizes.append(len(cards))
-            self.history += (Handful(seat, tuple(cards)),)
-        if self.called and not self.trick:
-            self._ask(seat, "play", opening_leads(hand, self.called))
-        else:
-            self._ask(seat, "play", playable(hand, self.trick))
+            self.history.append(Handful(seat, tuple(cards)))
+        self._ask_for_card(seat)
         return cards
 
-    def _play(self, card: Move) -> str:
-        seat, trick = self.seat, self.trick
-        if not isinstance(card, str) or card not in self.legal:
-            raise IllegalMoveError(
-                phrase("{}; choose from {}", self._why_illegal(card), names(self.legal))
-            )
-        self.hands[seat].remove(card)
-        trick.append(card)
-        self.history += (Play(seat, card),)
-        if card == self.called:
-            self._knows_sides = [True] * self.players
-        following = (seat + 1) % self.players
-        if following == self.leader:
-            self._close_trick()
-        elif self.tricks:
-            self._ask(following, "play", playable(self.hands[following], trick))
+    def _ask_for_card(self, seat: int) -> None:
+        if self.called and not self.trick and not self.tricks:
+            self._ask(seat, "play", opening_leads(self.hands[seat], self.called))
         else:
-            self._ask_for_handful(following)
-        return card
+            hand = self._hand_masks()[seat]
+            self._ask(seat, "play", cards_of(playable(hand, self._suit, self._best)))
+
+    def _hand_masks(self) -> list[int]:
+        self._masks = self._masks or list(map(mask_of, self.hands))
+        return self._masks
+
+    def _play(self, card: int, policy: CardPolicy | None = None) -> None:
+        """Plays a legal card, given by its place in DECK. With a policy, it plays on to the end.
+
+        Search spends most of its time here, so the trick is kept in local names meanwhile.
+        """
+        masks, history, tricks = self._masks or self._hand_masks(), self.history, self.tricks
+        seat, leader, following = self.seat, self.leader, _FOLLOWING[self.players]
+        trick, suit, best, winning = self.trick, self._suit, self._best, self._winning
+        while True:
+            bit = _BITS[card]
+            masks[seat] ^= bit
+            trick.append(DECK[card])
+            history.append(_PLAYS[seat][card])
+            if bit & BEATS[best]:
+                if best == NO_CARD:
+                    suit = MUST_FOLLOW[card]
+                best, winning = card, seat
+            seat = following[seat]
+            if seat == leader:
+                is_last = not masks[seat]
+                seat = leader if is_last and self._excuse_wins(trick) else winning
+                done = _new_tuple(Trick, (leader, tuple(trick), seat))
+                tricks.append(done)
+                history.append(done)
+                trick.clear()
+                leader, suit, best = seat, ALL_CARDS, NO_CARD
+                if is_last:
+                    self.leader = leader
+                    return self._finish()
+            if policy is None:
+                break
+            card = policy(seat, playable(masks[seat], suit, best), suit, best, winning, leader)
+        self._suit, self._best, self._winning, self.leader = suit, best, winning, leader
+        self.hands[self.seat].remove(DECK[card])
+        if DECK[card] == self.called:
+            self._knows_sides = [True] * self.players
+        if not tricks:
+            return self._ask_for_handful(seat)
+        self.seat, self.rounds, hand = seat, len(tricks) + 1, masks[seat]
+        allowed = playable(hand, suit, best)
+        self._allowed = tuple(self.hands[seat]) if allowed == hand else cards_of(allowed)
+        return None
 
     def _why_illegal(self, move: Move) -> str:
         try:
@@ -227,32 +390,23 @@ class TarotState(State):
         assert self.taker is not None
         return (self.taker,) if self._partner is None else (self.taker, self._partner)
 
-    def _winner(self, cards: list[str]) -> int:
-        if cards[0] == EXCUSE and not self.hands[self.leader]:
-            attack = self._attack()
-            if len({trick.winner in attack for trick in self.tricks}) == 1:
-                return self.leader
-        return (self.leader + cards.index(best_card(cards))) % self.players
+    def _excuse_wins(self, last_trick: list[str]) -> bool:
+        """It does when led to the last trick by a side that took all the others."""
+        if last_trick[0] != EXCUSE:
+            return False
+        attack = self._attack()
+        return len({trick.winner in attack for trick in self.tricks}) == 1
 
-    def _close_trick(self) -> None:
-        winner = self._winner(self.trick)
-        trick = Trick(self.leader, tuple(self.trick), winner)
-        self.tricks.append(trick)
-        self.history += (trick,)
-        self.won[winner] += self.trick
-        self.trick, self.leader = [], winner
-        if self.hands[winner]:
-            self.rounds += 1
-            self._ask(winner, "play", self.hands[winner])
-            return
+    def _finish(self) -> None:
+        self.hands, self.rounds = [[] for _ in self.hands], len(self.tricks)
         assert self.contract is not None
         set_aside = self.dog + self.discard
         self.score = score(
             self.tricks, self._attack(), self.contract, set_aside, self.slam, self.handful_sizes
         )
-        self.history += (self.score,)
+        self.history.append(self.score)
         self._knows_sides = [True] * self.players
-        self._ask(winner, None)
+        self._ask(self.leader, None)
 
     def payoffs(self) -> list[int]:
         if self.score is None:
@@ -261,13 +415,17 @@ class TarotState(State):
 
     def zones(self) -> list[Zone]:
         everyone = range(self.players)
+        self._masks = []  # The caller may change the hands.
         return [
             *(Zone(f"seat {seat}", hand, (seat,)) for seat, hand in enumerate(self.hands)),
             Zone("dog", self.dog, everyone if self._shown_dog else ()),
             Zone("discard", self.discard, () if self.taker is None else (self.taker,)),
             Zone("trick", self.trick, everyone),
-            *(Zone(f"won by seat {seat}", won, everyone) for seat, won in enumerate(self.won)),
+            *(Zone(f"won by seat {seat}", self._won_by(seat), everyone) for seat in everyone),
         ]
+
+    def _won_by(self, seat: int) -> list[str]:
+        return [card for trick in self.tricks if trick.winner == seat for card in trick.cards]
 
     def facts(self) -> list[Fact]:
         public = {
@@ -309,12 +467,24 @@ class TarotState(State):
                 return phrase("shows a handful: {}", cards) if move else "shows no handful"
         if len(self.trick) + 1 < self.players:
             return phrase("plays {}" if self.trick else "leads {}", mark_card(move))
-        winner = mark_seat(self._winner([*self.trick, str(move)]))
+        best = self.seat if BIT[str(move)] & BEATS[self._best] else self._winning
+        is_last = not self.hands[self.leader]
+        winner = mark_seat(self.leader if is_last and self._excuse_wins(self.trick) else best)
         return phrase("plays {}, and {} takes trick {}", mark_card(move), winner, self.rounds)
 
 
 def _start(seed: str, players: int, options: Options) -> TarotState:
     return TarotState(*deal(seed, players))
+
+
+@for_last_view
+def _analyse(view: View) -> tuple[TarotState, Sampler]:
+    return TarotState.public_part(view), Sampler(view)
+
+
+def _sample(view: View, rng: Random) -> TarotState:
+    public, sampler = _analyse(view)
+    return public.with_cards(*sampler.sample(rng), sampler.played)
 
 
 GAME = Game(
@@ -333,4 +503,7 @@ GAME = Game(
         Callback("handful", ("view",), required=False, default=None),
     ),
     start=_start,
+    view_type=View,
+    legal_moves=legal_moves,
+    sample=_sample,
 )

@@ -13,6 +13,7 @@ CONTRACT_POINTS = 25
 _HANDFUL_BONUS = (20, 30, 40)
 _PETIT_BONUS = 10
 _SLAM_BONUS = 200
+_ALL_HALF_POINTS = sum(HALF_POINTS.values())
 
 
 def score(
@@ -25,30 +26,31 @@ def score(
 ) -> Score:
     """`handfuls` holds the size of each one shown."""
     players = len(tricks[0].cards)
-    # Each of these pairs is indexed by whether the side is the attack.
-    piles: tuple[list[str], list[str]] = ([], [])
-    exchanged = [0, 0]
-    piles[contract != "garde_contre"].extend(set_aside)
+    pile = [] if contract == "garde_contre" else list(set_aside)
+    attack_won, owed = [], 0
     last = tricks[-1]
     excuse_wins = last.cards[0] == EXCUSE and last.winner == last.leader
     for trick in tricks:
-        winners = trick.winner in attack
-        piles[winners].extend(trick.cards)
-        if EXCUSE in trick.cards and not (trick is last and excuse_wins):
-            owners = (trick.leader + trick.cards.index(EXCUSE)) % players in attack
-            piles[winners].remove(EXCUSE)
-            if trick is last:
-                piles[not owners].append(EXCUSE)
-            else:
-                piles[owners].append(EXCUSE)
-                exchanged[owners] -= 1
-                exchanged[winners] += 1
-    lost, won = (sum(map(HALF_POINTS.__getitem__, piles[s])) + exchanged[s] for s in (0, 1))
-    oudlers = sum(card in piles[True] for card in OUDLERS)
+        leader, cards, winner = trick
+        wins = winner in attack
+        attack_won.append(wins)
+        if wins:
+            pile += cards
+        if EXCUSE in cards and not (trick is last and excuse_wins):
+            owns = (leader + cards.index(EXCUSE)) % players in attack
+            if wins:
+                pile.remove(EXCUSE)
+            if owns != (trick is last):  # In the last trick it changes side.
+                pile.append(EXCUSE)
+            if trick is not last:
+                owed = wins - owns
+    won = sum(map(HALF_POINTS.__getitem__, pile)) + owed
+    lost = _ALL_HALF_POINTS - won
+    oudlers = sum(map(pile.__contains__, OUDLERS))
     margin = margin_of(won, oudlers)
     at_the_end = last.cards + tricks[-2].cards if excuse_wins else last.cards
     petit = (1 if last.winner in attack else -1) if PETIT in at_the_end else 0
-    slam = slam_bonus([trick.winner in attack for trick in tricks], announced)
+    slam = slam_bonus(attack_won, announced)
     shown = sum(handful_bonus(size, players) for size in handfuls)
     unit = unit_score(contract, margin, shown, petit, slam)
     return Score(attack, won, lost, oudlers, margin, petit, slam, unit)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from referee.errors import IllegalMoveError
 from referee.games.tarot._cards import (
+    DECK,
     EXCUSE,
+    PLACE,
     RANK,
     SUIT_NAMES,
     TRUMPS,
@@ -12,7 +14,22 @@ from referee.games.tarot._cards import (
     names,
     of_suit,
 )
+from referee.games.tarot._masks import ALL_CARDS, ALL_TRUMPS, BIT, EXCUSE_BIT, SUIT_MASKS, mask_of
 from referee.narration import mark_card, phrase
+
+BEATS = [
+    mask_of(
+        card
+        for card in DECK
+        if (RANK[card] > RANK[best] if card[0] == best[0] else card[0] == TRUMPS or best == EXCUSE)
+    )
+    for best in DECK
+]
+"""By the place in DECK of a trick's best card so far, the mask of the cards that beat it."""
+MUST_FOLLOW = [ALL_CARDS if card == EXCUSE else SUIT_MASKS[card[0]] & ~ALL_TRUMPS for card in DECK]
+"""By the place of the card that set a trick's suit, that suit, unless it is trumps."""
+NO_CARD = PLACE[EXCUSE]
+"""Serves as both places in an empty trick, since the Excuse sets no suit and beats nothing."""
 
 
 def legal_cards(hand: Sequence[str], trick: Sequence[str]) -> list[str]:
@@ -26,7 +43,11 @@ def legal_cards(hand: Sequence[str], trick: Sequence[str]) -> list[str]:
     hand, trick = checked_cards(hand, "the hand"), checked_cards(trick, "the trick")
     if both := set(hand) & set(trick):
         raise IllegalMoveError(f"{names(both)} cannot be in both the hand and the trick")
-    return playable(hand, trick)
+    led, held = led_suit(trick), mask_of(hand)
+    if not led or not held & (SUIT_MASKS[led] | ALL_TRUMPS):
+        return hand
+    allowed = playable(held, suit_to_follow(trick), PLACE[best_card(trick)])
+    return sorted((card for card in hand if BIT[card] & allowed), key=EXCUSE.__eq__)
 
 
 def winning_card(trick: Sequence[str]) -> str | None:
@@ -50,26 +71,22 @@ def led_suit(trick: Sequence[str]) -> str:
 def best_card(trick: Sequence[str]) -> str:
     best = EXCUSE
     for card in trick:
-        if best == EXCUSE or (RANK[card] > RANK[best] if card[0] == best[0] else card[0] == TRUMPS):
+        if BIT[card] & BEATS[PLACE[best]]:
             best = card
     return best
 
 
-def playable(hand: Sequence[str], trick: Sequence[str]) -> list[str]:
-    led = led_suit(trick)
-    if not led:
-        return list(hand)
-    cards = of_suit(hand, led)
-    if not cards or led == TRUMPS:
-        cards = cards or of_suit(hand, TRUMPS)
-        if not cards:
-            return list(hand)
-        best = best_card(trick)
-        if best[0] == TRUMPS:
-            cards = [card for card in cards if RANK[card] > RANK[best]] or cards
-    if EXCUSE in hand:
-        cards.append(EXCUSE)
-    return cards
+def suit_to_follow(trick: Sequence[str]) -> int:
+    return MUST_FOLLOW[next((PLACE[card] for card in trick if card != EXCUSE), NO_CARD)]
+
+
+def playable(hand: int, suit: int, best: int) -> int:
+    """Follow suit, else overtrump, else trump, else play anything; or play the Excuse.
+
+    `hand` and the result are masks. `suit` is from MUST_FOLLOW, and `best` is a place in DECK.
+    """
+    cards = hand & suit or hand & ALL_TRUMPS & BEATS[best] or hand & ALL_TRUMPS or hand
+    return cards if hand < EXCUSE_BIT else cards | EXCUSE_BIT
 
 
 def opening_leads(hand: Sequence[str], called: str) -> list[str]:

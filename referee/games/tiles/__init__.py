@@ -2,9 +2,9 @@
 
 from referee.games.tiles._best import best_play
 from referee.games.tiles._plays import OPENING_VALUE, check_play
-from referee.games.tiles._rules import TilesView, Turn
 from referee.games.tiles._sets import extensions, find_sets, is_set, set_value
 from referee.games.tiles._tiles import JOKER, colour, number, parse, rack_value
+from referee.games.tiles._view import TilesView, Turn
 
 __all__ = [
     "JOKER",

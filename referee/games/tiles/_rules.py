@@ -1,45 +1,19 @@
 """The rules of tile rummy."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from random import Random
+from typing import Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
+from referee.games.tiles._moves import legal_moves, quick_play
 from referee.games.tiles._plays import placed_tiles, read_table, sets_only_in
+from referee.games.tiles._sampling import sample_history, sample_tiles
 from referee.games.tiles._tiles import DECK, names, rack_value, set_names
+from referee.games.tiles._view import TilesView, Turn, is_over, next_seat
 from referee.narration import mark_card, phrase
 
 RACK_SIZE = 14
-
-
-class Turn(NamedTuple):
-    """One move, as a seat knows it."""
-
-    who: int
-    action: Literal["play", "draw", "pass"]
-    tiles: tuple[str, ...]
-    """The rack tiles that were placed, or the tile that you drew. Otherwise empty."""
-
-
-@dataclass(slots=True)
-class TilesView:
-    """All that one seat may know."""
-
-    you: int
-    round: int
-    hand: tuple[str, ...]
-    """Your rack, the newest tile last."""
-    table: tuple[tuple[str, ...], ...]
-    opened: bool
-    """Whether you have made your first play."""
-    seats_opened: tuple[bool, ...]
-    rack_sizes: tuple[int, ...]
-    pool_size: int
-    finished: tuple[int, ...]
-    """The seats that have emptied their racks, the first one first."""
-    play_on: bool
-    history: tuple[Turn, ...]
 
 
 class TilesState(State):
@@ -53,8 +27,31 @@ class TilesState(State):
         self.finished: list[int] = []
         self.seat, self.asked, self.rounds = 0, "turn", 1
         self._play_on = bool(options["play_on"])
-        self._passes = 0
         self._histories: list[list[Turn]] = [[] for _ in range(seats)]
+
+    @classmethod
+    def sample(cls, view: TilesView, rng: Random) -> Self:
+        state = cls.__new__(cls)
+        state.racks, state.pool = sample_tiles(view, rng)
+        state.table = list(map(list, view.table))
+        state.opened, state.finished = list(view.seats_opened), list(view.finished)
+        state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
+        state._play_on = view.play_on
+        state._histories = [
+            sample_history(view, seat, rack, rng) for seat, rack in enumerate(state.racks)
+        ]
+        return state
+
+    def copy(self) -> Self:
+        twin = self._shallow_copy()
+        twin.pool, twin.opened, twin.finished = self.pool[:], self.opened[:], self.finished[:]
+        twin.racks = [rack[:] for rack in self.racks]
+        twin.table = [tiles[:] for tiles in self.table]
+        twin._histories = [history[:] for history in self._histories]
+        return twin
+
+    def quick_move(self, rng: Random) -> Move:
+        return quick_play(self.table, self.racks[self.seat], self.opened[self.seat])
 
     def view(self, seat: int) -> TilesView:
         return TilesView(
@@ -79,7 +76,6 @@ class TilesState(State):
         elif self.pool:
             self._draw()
         else:
-            self._passes += 1
             self._record(Turn(self.seat, "pass", ()))
         self._move_on()
         return None if move is None else [tiles[:] for tiles in self.table]
@@ -92,7 +88,7 @@ class TilesState(State):
         rack = self.racks[self.seat]
         for tile in placed:
             rack.remove(tile)
-        self.table, self.opened[self.seat], self._passes = table, True, 0
+        self.table, self.opened[self.seat] = table, True
         if not rack:
             self.finished.append(self.seat)
         self._record(Turn(self.seat, "play", tuple(placed)))
@@ -108,14 +104,12 @@ class TilesState(State):
             history.append(turn)
 
     def _move_on(self) -> None:
-        playing = [seat for seat, rack in enumerate(self.racks) if rack]
-        won = self.finished and (len(playing) == 1 or not self._play_on)
-        if won or self._passes == len(playing):
+        sizes = list(map(len, self.racks))
+        if is_over(sizes, self._play_on, self._histories[0]):
             self.asked = None
-        elif self.seat < playing[-1]:
-            self.seat = next(seat for seat in playing if seat > self.seat)
         else:
-            self.seat, self.rounds = playing[0], self.rounds + 1
+            following = next_seat(sizes, self.seat)
+            self.seat, self.rounds = following, self.rounds + (following <= self.seat)
 
     def payoffs(self) -> list[int]:
         values = [rack_value(rack) for rack in self.racks]
@@ -164,5 +158,8 @@ GAME = Game(
     ladder_bots=2,
     callbacks=(Callback("turn", ("view",)),),
     start=TilesState,
+    view_type=TilesView,
+    legal_moves=legal_moves,
+    sample=TilesState.sample,
     options=(Option("play_on", False, label="Play on for second and third place"),),
 )

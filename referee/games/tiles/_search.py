@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from referee.games.tiles._sets import SHORTEST
+from referee.games.tiles._sets import ROWS, SHORTEST
 from referee.games.tiles._steps import (
     NO_RUNS,
     OFFER_BITS,
@@ -34,7 +34,6 @@ _LOWEST_LEADING_JOKER = 9
 _HALF_BITS = 2 * RUNS_BITS
 _HALF = unary(_HALF_BITS)
 _POINTS_SHIFT = 2 * _HALF_BITS
-_ROWS = [[f"{colour}{n}" for n in range(1, HIGHEST + 1)] for colour in COLOURS]
 
 _Path: TypeAlias = "tuple[int, _Path, tuple[int, ...], tuple[int, ...], GroupStep] | tuple[int]"
 """The cost so far; then the path before, the tiles laid in runs by each half, and the groups."""
@@ -60,7 +59,7 @@ def solve(
     anything. No tile may occur more than twice in all.
     """
     have = [
-        [must.get(tile, 0) + may.get(tile, 0) for tile in row] + [PAST_THE_END] * 2 for row in _ROWS
+        [must.get(tile, 0) + may.get(tile, 0) for tile in row] + [PAST_THE_END] * 2 for row in ROWS
     ]
     start = sum(NO_RUNS << RUNS_BITS * colour for colour in range(len(COLOURS)))
     layer: _Layer = [{} for _ in range(must[JOKER] + may[JOKER] + 1)]
@@ -69,7 +68,7 @@ def solve(
     for at in range(HIGHEST):
         supplies = [
             (must.get(row[at], 0), copies[at], copies[at + 1], copies[at + 2])
-            for row, copies in zip(_ROWS, have, strict=True)
+            for row, copies in zip(ROWS, have, strict=True)
         ]
         layer, tried = _advance(layer, at + 1, supplies, costs[at + 1])
         effort += tried
@@ -164,7 +163,7 @@ def _build(path: _Path, have: list[list[int]]) -> list[list[str]]:
         choices.append((laid + laid_too, groups))
     choices.reverse()
     sets: list[list[str]] = []
-    for colour, row in enumerate(_ROWS):
+    for colour, row in enumerate(ROWS):
         runs: list[list[str]] = []
         for tile, copies, (laid, _) in zip(row, have[colour], choices, strict=False):
             runs = sorted(runs, key=lambda run: len(run) >= SHORTEST)[: laid[colour]]
@@ -174,7 +173,7 @@ def _build(path: _Path, have: list[list[int]]) -> list[list[str]]:
             for index, run in enumerate(runs):
                 run.append(tile if index < copies else JOKER)
     for at, (_, groups) in enumerate(choices):
-        tiles = [row[at] for row, n in zip(_ROWS, groups.taken, strict=True) for _ in range(n)]
+        tiles = [row[at] for row, n in zip(ROWS, groups.taken, strict=True) for _ in range(n)]
         tiles += [JOKER] * groups.jokers
         # The groups take tiles in turn, so that two copies of a tile land in different groups.
         sets += [by_colour(tiles[first :: groups.groups]) for first in range(groups.groups)]

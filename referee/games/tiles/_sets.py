@@ -7,6 +7,8 @@ from itertools import combinations
 from referee.games.tiles._tiles import COLOURS, HIGHEST, JOKER, NUMBERS, Table, checked_tiles
 
 SHORTEST = 3
+ROWS = [[f"{colour}{n}" for n in range(1, HIGHEST + 1)] for colour in COLOURS]
+_COLUMNS = list(zip(*ROWS, strict=True))
 
 
 @lru_cache(maxsize=4096)
@@ -66,21 +68,23 @@ def find_sets(tiles: Iterable[str]) -> list[list[str]]:
     [['K7', 'B7', 'R7'], ['R5', 'R6', 'R7']]
     """
     held = checked_tiles(tiles)
-    found = dict.fromkeys(_sets_within(set(held), held.count(JOKER)))
+    found = dict.fromkeys(sets_within(set(held), held.count(JOKER)))
     return [list(each) for each in sorted(found, key=value_of_set, reverse=True)]
 
 
-def _sets_within(held: set[str], jokers: int) -> Iterator[tuple[str, ...]]:
-    for number in range(1, HIGHEST + 1):
-        real = [tile for colour in COLOURS if (tile := f"{colour}{number}") in held]
+def sets_within(held: set[str], jokers: int) -> Iterator[tuple[str, ...]]:
+    for column in _COLUMNS:
+        real = list(filter(held.__contains__, column))
+        if len(real) + jokers < SHORTEST:
+            continue
         for used in range(min(jokers, len(COLOURS) - len(real)) + 1):
             for size in range(max(SHORTEST - used, 1), len(real) + 1):
                 yield from (part + (JOKER,) * used for part in combinations(real, size))
-    for colour in COLOURS:
-        row = [t if (t := f"{colour}{n}") in held else JOKER for n in range(1, HIGHEST + 1)]
-        for start in range(HIGHEST):
+    for tiles in ROWS:
+        row = tuple([tile if tile in held else JOKER for tile in tiles])
+        for start in range(HIGHEST - SHORTEST + 1):
             for end in range(start + SHORTEST, HIGHEST + 1):
-                run = tuple(row[start:end])
+                run = row[start:end]
                 if run.count(JOKER) > jokers:
                     break
                 if value_of_set(run):
@@ -94,17 +98,18 @@ def extensions(table: Table, rack: Iterable[str]) -> list[tuple[int, str, list[s
     [(0, 'K4', ['K1', 'K2', 'K3', 'K4']), (1, 'R9', ['K9', 'B9', 'O9', 'R9'])]
     """
     held = dict.fromkeys(checked_tiles(rack))
-    additions = (_additions(tuple(checked_tiles(tiles))) for tiles in table)
+    each_set = (additions(tuple(checked_tiles(tiles))) for tiles in table)
     return [
         (index, tile, list(longer))
-        for index, options in enumerate(additions)
+        for index, options in enumerate(each_set)
         for tile, longer in options
         if tile in held
     ]
 
 
 @lru_cache(maxsize=1024)
-def _additions(tiles: tuple[str, ...]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def additions(tiles: tuple[str, ...]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Each tile that fits the set, with the longer set. The joker comes last."""
     real = next((tile for tile in tiles if tile != JOKER), JOKER)
     found = []
     for tile, number in NUMBERS.items():

@@ -7,9 +7,9 @@ from referee.game import Move
 from referee.games.tiles._best import best_play
 from referee.games.tiles._draft import Draft, Pick
 from referee.games.tiles._plays import OPENING_VALUE, check_play, sets_only_in
-from referee.games.tiles._rules import TilesView, Turn
 from referee.games.tiles._sets import value_of_set
 from referee.games.tiles._tiles import by_colour, by_number, checked_tile, names, set_names
+from referee.games.tiles._view import TilesView, Turn
 from referee.terminal import Console, Dialogue, words
 from referee.wording import brief, count
 

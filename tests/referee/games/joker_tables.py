@@ -1,5 +1,6 @@
 """Positions and steps for the tests of joker rummy."""
 
+from referee.games.joker import Event
 from referee.games.joker._rules import GAME
 
 
@@ -10,6 +11,7 @@ def position(hand, table=(), *, opened=True, seats=2, pile="C13"):
     state.table = tuple(tuple(cards.split()) for cards in table)
     state.pile = pile.split()
     state.opened = tuple(opened and seat == 1 for seat in range(seats))
+    state.history = (Event(1, "stock"),)
     state.seat, state.asked = 1, "turn"
     return state
 

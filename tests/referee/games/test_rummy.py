@@ -12,7 +12,8 @@ from referee.errors import IllegalMoveError, InputError
 from referee.games import get_game
 from referee.games.rummy import MELDS, card, card_name, face, is_winning, suit
 from referee.games.rummy._melds import WINNING_MASKS
-from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
+from referee.games.rummy._rules import RummyState
+from referee.games.rummy._view import EXPOSED, STOCK
 from referee.player import Sitting
 from referee.records.replay import positions
 from referee.terminal import HumanPlayer

@@ -14,7 +14,8 @@ from referee.games.rummy._melds import WINNING_MASKS, mask_of
 from referee.games.rummy._memory import Memory
 from referee.games.rummy._outlook import Outlook, rough_worth
 from referee.games.rummy._reading import cards_in
-from referee.games.rummy._rules import EXPOSED, STOCK, RummyState
+from referee.games.rummy._rules import RummyState
+from referee.games.rummy._view import EXPOSED, STOCK
 from tests.playing import play, share
 from tests.referee.games.rummy_tables import BY_NAME, cards
 from tests.referee.sizes import slow_unless

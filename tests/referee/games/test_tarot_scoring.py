@@ -154,7 +154,7 @@ def terms_of(state):
 def attack_pile(state):
     """The attack's cards as they would lie on a real table, where no side has made a slam."""
     attack, terms = state.score.attack, terms_of(state)
-    pile = [card for seat in attack for card in state.won[seat] if card != "EX"]
+    pile = [card for seat in attack for card in state._won_by(seat) if card != "EX"]
     pile += terms["set_aside"] if state.contract != "garde_contre" else []
     for number, trick in enumerate(e for e in state.history if isinstance(e, Trick)):
         if "EX" in trick.cards:
@@ -176,7 +176,7 @@ def test_every_played_deal_accounts_for_91_points(players):
             continue
         played += 1
         assert score.attack_half_points + score.defence_half_points == 2 * 91
-        if any(state.won[seat] for seat in score.attack):
+        if any(state._won_by(seat) for seat in score.attack):
             pile = attack_pile(state)
             assert sum(map(half_points, pile)) == score.attack_half_points
             assert sum(card in OUDLERS for card in pile) == score.oudlers

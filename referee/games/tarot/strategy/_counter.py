@@ -1,34 +1,24 @@
-"""Counts cards. A set of cards is a bit mask, with the bits in the order of DECK."""
+"""Counts cards. A set of cards is a bit mask."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from referee.errors import InputError
 from referee.games.tarot._cards import (
-    DECK,
     EXCUSE,
-    KING,
     PLACE,
     RANK,
-    SUITS,
     TRUMPS,
     checked_card,
     of_suit,
 )
+from referee.games.tarot._masks import ALL_CARDS, BIT, DISCARDABLE, SUIT_MASKS, cards_of, mask_of
 from referee.games.tarot._tricks import led_suit
 from referee.games.tarot._view import Handful, Trick, View
 from referee.wording import brief
 
-_BIT = {card: 1 << place for card, place in PLACE.items()}
-
-
-def _mask(cards: Iterable[str]) -> int:
-    return sum(map(_BIT.__getitem__, cards))
-
-
-_ALL = _mask(DECK)
-_SUIT = {suit: _mask(of_suit(DECK, suit)) for suit in (*SUITS, TRUMPS)}
-_ABOVE = {(suit, rank): mask & (mask << rank) for suit, mask in _SUIT.items() for rank in range(22)}
-_DISCARDABLE = _mask(card for card in DECK if card[0] in SUITS and RANK[card] != KING)
+_ABOVE = {
+    (suit, rank): mask & (mask << rank) for suit, mask in SUIT_MASKS.items() for rank in range(22)
+}
 
 
 class CardCounter:
@@ -49,7 +39,7 @@ class CardCounter:
         self._players = view.players
         self._played = 0
         # For each seat, the cards that it may hold and those that it does.
-        self._possible = dict.fromkeys(range(view.players), _ALL)
+        self._possible = dict.fromkeys(range(view.players), ALL_CARDS)
         self._known = dict.fromkeys(range(view.players), 0)
         for event in view.history:
             if type(event) is Trick:
@@ -59,8 +49,8 @@ class CardCounter:
         self._note_trick(view.leader, view.trick)
         if view.taker is not None:
             self._note_dog(view, view.taker)
-        hand = _mask(view.hand)
-        self._out = _ALL & ~(self._played | hand | _mask(view.discard))
+        hand = mask_of(view.hand)
+        self._out = ALL_CARDS & ~(self._played | hand | mask_of(view.discard))
         placed = 0
         for known in self._known.values():
             placed |= known
@@ -72,12 +62,12 @@ class CardCounter:
         self._possible[view.you] = self._known[view.you] = hand
 
     def _note_trick(self, leader: int, cards: Sequence[str]) -> None:
-        self._played |= _mask(cards)
+        self._played |= mask_of(cards)
         led, best_trump = led_suit(cards), 0
         for place, card in enumerate(cards, leader):
             suit = card[0]
             if suit == TRUMPS:
-                lacks = 0 if led == TRUMPS else _SUIT[led]
+                lacks = 0 if led == TRUMPS else SUIT_MASKS[led]
                 if RANK[card] > best_trump:
                     best_trump = RANK[card]
                 else:
@@ -85,23 +75,23 @@ class CardCounter:
             elif suit == led or card == EXCUSE:
                 continue
             else:
-                lacks = _SUIT[led] | _SUIT[TRUMPS]
+                lacks = SUIT_MASKS[led] | SUIT_MASKS[TRUMPS]
             self._possible[place % self._players] &= ~lacks
 
     def _note_handful(self, handful: Handful) -> None:
-        shown = _mask(handful.cards)
+        shown = mask_of(handful.cards)
         self._known[handful.seat] |= shown
         if EXCUSE in handful.cards:
-            self._possible[handful.seat] &= shown | ~_SUIT[TRUMPS]
+            self._possible[handful.seat] &= shown | ~SUIT_MASKS[TRUMPS]
 
     def _note_dog(self, view: View, taker: int) -> None:
-        dog = _mask(view.dog)
+        dog = mask_of(view.dog)
         for seat in self._possible:
             if seat != taker:
                 self._possible[seat] &= ~dog
-        self._known[taker] |= dog & ~_DISCARDABLE
+        self._known[taker] |= dog & ~DISCARDABLE
         if of_suit(view.discard, TRUMPS):
-            self._possible[taker] &= ~_DISCARDABLE
+            self._possible[taker] &= ~DISCARDABLE
 
     def _finished_seats(self, view: View) -> list[int]:
         """Those that have played their last card."""
@@ -114,7 +104,7 @@ class CardCounter:
     @property
     def out(self) -> tuple[str, ...]:
         """The cards not played, not in your hand, and not known to you as discarded."""
-        return _cards(self._out)
+        return cards_of(self._out)
 
     def count_out(self, suit: str, above: int = 0) -> int:
         """How many cards of a suit, or of "T", are out with a rank higher than `above`."""
@@ -130,11 +120,11 @@ class CardCounter:
 
     def may_hold(self, seat: int, card: str) -> bool:
         """False when `seat` is known not to hold the card."""
-        return bool(self._of(self._possible, seat) & _BIT[checked_card(card)])
+        return bool(self._of(self._possible, seat) & BIT[checked_card(card)])
 
     def known(self, seat: int) -> tuple[str, ...]:
         """The cards that `seat` was seen to have, and still holds."""
-        return _cards(self._of(self._known, seat))
+        return cards_of(self._of(self._known, seat))
 
     def is_void(self, seat: int, suit: str) -> bool:
         """Whether `seat` is known to hold no card of a suit, or of "T"."""
@@ -142,7 +132,7 @@ class CardCounter:
 
     def highest_trump(self, seat: int) -> int:
         """The rank of the highest trump that `seat` can still hold; 0 for none."""
-        trumps = self._of(self._possible, seat) & _SUIT[TRUMPS]
+        trumps = self._of(self._possible, seat) & SUIT_MASKS[TRUMPS]
         return (trumps >> PLACE["T1"]).bit_length()
 
     def _of(self, masks: dict[int, int], seat: int) -> int:
@@ -153,6 +143,11 @@ class CardCounter:
             raise InputError(f"a seat is a number from 0 to {last}, not {brief(seat)}") from None
 
 
+def masks_of(counter: CardCounter) -> tuple[int, list[int], list[int]]:
+    """For the sampler: the cards that are out, that each seat may hold, and that each does."""
+    return counter._out, [*counter._possible.values()], [*counter._known.values()]
+
+
 def _higher(suit: str, rank: int) -> int:
     try:
         return _ABOVE[suit, rank]
@@ -160,7 +155,3 @@ def _higher(suit: str, rank: int) -> int:
         raise InputError(
             f"a suit is S, H, D, C or T and a rank is 0 to 21, not {brief(suit)} and {brief(rank)}"
         ) from None
-
-
-def _cards(mask: int) -> tuple[str, ...]:
-    return tuple(card for card, bit in _BIT.items() if mask & bit) if mask else ()
