@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     table_absence_seconds: float = Field(120, ge=0)
     table_idle_days: float = Field(7, gt=0)
     table_kept_days: float = Field(90, gt=0)
+    table_memory_bytes: int = Field(2048 * MIB, ge=0)
     rest_width: float = Field(50, gt=0)
     rest_deals: int = Field(4000, ge=1)
     lease_seconds: float = Field(12, ge=1)

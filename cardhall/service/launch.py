@@ -14,7 +14,7 @@ from cardhall.service.preload import warm_up
 from cardhall.service.private_redis import socket_path, start_redis
 from cardhall.service.supervisor import Supervisor
 from ladder.bots.bots import add_house_bots
-from ladder.jobs.jobs import CHECKS, TABLES
+from ladder.jobs.jobs import CHECKS
 from ladder.jobs.processes import declare_worker_version
 from ladder.ratings.standings import refit
 from ladder.settings import Settings
@@ -26,6 +26,7 @@ from sandbox.inside.kernel import die_with_parent
 from worker.queue.broker import broker_url
 from worker.queue.consumer import run_worker
 from worker.queue.scheduler import Scheduler
+from worker.queue.tables import run_table_worker
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +65,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
             # One more only checks uploads, so that an author never waits behind a long match.
             supervisor.start("checks", partial(run_worker, settings, [CHECKS]))
             # And one only moves bots at tables, where people are waiting.
-            supervisor.start("tables", partial(run_worker, settings, [TABLES]))
+            supervisor.start("tables", partial(run_table_worker, settings))
             for _ in range(settings.workers):
                 supervisor.start("worker", partial(run_worker, settings))
         say(f"Cardhall is {_status_text(listener, parts)}. Ctrl-C stops it.")

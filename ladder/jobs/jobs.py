@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
 """The queues, in the order that workers serve them."""
+BROKER_QUEUES = (CHECKS, URGENT, MATCHES)
+"""`worker.queue.tables` finds its own jobs, and no other worker may take them."""
 
 _RETRY_SECONDS = 1
 _LOST_SECONDS = 3
@@ -122,7 +124,7 @@ def to_notify(session: Session, messages: Mapping[str, int]) -> list[tuple[int, 
     leave in the order that they came, so if some are missing, they are the earliest.
     """
     due, long_ago = [], now(session) - _LOST_SECONDS
-    for queue in QUEUES:
+    for queue in BROKER_QUEUES:
         waiting = select(Job.id, Job.notified_at).where(
             Job.queue == queue, Job.held_until.is_(None)
         )

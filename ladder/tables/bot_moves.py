@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
@@ -13,6 +14,7 @@ from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, save_boards
 from referee.bots.log import Message
 from referee.game import Move
+from referee.match import Match
 
 SUBSTITUTE = "house:greedy"
 """It remembers nothing, so it can sit down at any point of a game."""
@@ -24,6 +26,19 @@ class Failure(NamedTuple):
     """Shown to everyone at the table."""
     detail: str
     """For the bot's owner, once the game is over."""
+
+
+class Turn(NamedTuple):
+    """A game in which a bot is to move."""
+
+    match: Match
+    rotation: int
+    moves: list[Move]
+    bots: dict[int, tuple[int, int]]
+    """As in `Run`."""
+    names: dict[int, str | None]
+    withdrawn: list[int]
+    """The positions of the bots that were disabled or deleted."""
 
 
 @dataclass
@@ -41,6 +56,26 @@ class Run:
 
 def bots_at(board: Board) -> dict[int, tuple[int, int]]:
     return {seat.position: (seat.bot_id, seat.since) for seat in board.seats if seat.bot_id}
+
+
+def due_turns(session: Session, table_id: int) -> list[Turn]:
+    table = session.get(StoredTable, table_id)
+    if table is None:
+        return []
+    ids = {seat.bot_id for seat in table.seats}
+    disabled = set(session.scalars(select(Bot.id).where(Bot.id.in_(ids), Bot.disabled)))
+    return [
+        Turn(
+            board.match,
+            board.rotation,
+            board.moves[:],
+            bots_at(board),
+            {seat.position: seat.name for seat in board.seats},
+            [seat.position for seat in board.seats if seat.bot_id in disabled],
+        )
+        for board in boards_of(table)
+        if board.mover and board.mover.bot_id
+    ]
 
 
 def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:

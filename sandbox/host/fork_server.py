@@ -5,6 +5,7 @@ import pickle
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,6 +36,7 @@ class ForkServer:
 
     def __init__(self, guest: str, preload: Sequence[str] = (), packages: Sequence[str] = ()):
         self._library = Library(packages)
+        self._commanding = threading.Lock()
         folders = dict.fromkeys(map(folder_holding, ["sandbox", guest.split(".")[0], *packages]))
         # Some builds of Python cannot find their own libraries without this.
         inherited = {k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"}
@@ -91,9 +93,10 @@ class ForkServer:
 
     def _command(self, command: tuple[Any, ...], descriptors: Sequence[int] = ()) -> bytes:
         try:
-            socket.send_fds(self._control, [pickle.dumps(command)], descriptors)
-            if reply := self._control.recv(4096):
-                return reply
+            with self._commanding:
+                socket.send_fds(self._control, [pickle.dumps(command)], descriptors)
+                if reply := self._control.recv(4096):
+                    return reply
         except OSError:
             pass
         except BaseException:

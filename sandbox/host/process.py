@@ -90,6 +90,18 @@ class Process:
     def cpu_used(self) -> float:
         return max(self.cpu_seconds, self._cpu_seen) if self._closed else self._cpu_time()
 
+    def memory_bytes(self) -> int | None:
+        """Its resident memory less mapped files, or None where /proc hides the child.
+
+        Pages that it still shares with its fork server count too.
+        """
+        try:
+            with open(f"/proc/{self.pid}/statm", "rb") as statm:
+                _, resident, of_files, *_ = map(int, statm.read().split())
+        except OSError:
+            return None
+        return (resident - of_files) * os.sysconf("SC_PAGE_SIZE")
+
     def seconds_left(self) -> float:
         return self._deadline - self._cpu_time()
 

@@ -251,4 +251,7 @@ def test_a_table_outlives_the_service(tmp_path):
         later = wait_for(lambda: (found := user.get(path))["step"] == 4 and found)
         assert later["view"]["hand"] == table["view"]["hand"]
         (worker,) = service.processes("cardhall-tables")
-        assert not any(fork_server.children() for fork_server in worker.children())
+        (fork_server,) = worker.children()
+        assert len(fork_server.children()) == 1
+        user.post(f"{path}/close", expect=200)
+        wait_for(lambda: not fork_server.children())

@@ -14,104 +14,22 @@ from ladder.jobs import jobs
 from ladder.jobs.models import Job
 from ladder.tables.lobby import expire
 from ladder.tables.models import Seat, StoredTable
-from ladder.tables.play import Board, boards_of
+from ladder.tables.play import Board
 from referee.bots.log import Log
 from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.chance import deal_seed
 from referee.games import NAMES, get_game
 from referee.loop import play_match
-from referee.player import Sitting
 from referee.records.replay import RecordedPlayer, Script, load
-from tests.api.site import API, QUICK_ON_RUMMY, on_sqlite, refused, sign_up, submit, upload
-from worker.queue.jobs import JobRunner
-
-
-class TableClient:
-    def __init__(self, client, database, settings, fork_servers):
-        self.client, self.database = client, database
-        self.runner = JobRunner(settings)
-        self.runner._fork_servers = fork_servers
-        self.ada = sign_up(client, "ada")
-
-    def open(self, game, *seats, seed="7", **terms):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("ladder.tables.lobby.new_seed", lambda: seed)
-            answer = self.try_open(game, *seats, **terms)
-        assert answer.status_code == 201, answer.text
-        self.id, self.path = answer.json["id"], f"{API}/tables/{answer.json['id']}"
-        return answer.json
-
-    def try_open(self, game, *seats, **terms):
-        body = {"game": game, "seats": seats, **terms}
-        return self.client.post(f"{API}/tables", json=body, headers=self.ada)
-
-    def get(self, path="", who=None):
-        return self.client.get(self.path + path, headers=self.ada if who is None else who)
-
-    def post(self, path, who=None, **body):
-        return self.client.post(self.path + path, json=body, headers=who or self.ada)
-
-    def move(self, move, who=None, **terms):
-        terms = {"protocol": 1, "step": self.get(who=who).json["step"], **terms}
-        return self.post("/moves", who, move=move, **terms)
-
-    def friend(self, name):
-        who = sign_up(self.client, name)
-        assert self.post("/join", who, invitation=self.get().json["invitation"]).status_code == 200
-        return who
-
-    def job(self):
-        with self.database.read() as session:
-            return session.scalar(select(Job.id).where(Job.held_until.is_(None)))
-
-    def work(self):
-        while job := self.job():
-            self.runner.run(job)
-
-    def boards(self):
-        with self.database.read() as session:
-            return boards_of(session.get_one(StoredTable, self.id))
-
-    def greedy_move(self):
-        board = next(b for b in self.boards() if b.mover and not b.mover.bot_id)
-        game, seat = board.match.game, board.state.seat
-        player = TrustedPlayer(game, house_program(game, "greedy"), Log())
-        player.start(Sitting(0, 0, seat, "x"))
-        player.begin_game(Sitting(0, 0, seat, "x"), board.state)
-        try:
-            return player.move(board.state)
-        finally:
-            player.close()
-
-    def play_out(self, look=lambda table: None, most=500):
-        for _ in range(most):
-            self.work()
-            look(table := self.get("?since=0").json)
-            if table["finished"]:
-                return table
-            answer = self.move(self.greedy_move())
-            assert answer.status_code == 200, answer.text
-            look(answer.json)
-        return table
-
-    def activate(self, source, who=None):
-        bot = upload(self.client, who or self.ada, source).json["id"]
-        self.work()
-        assert self.client.get(f"{API}/bots/{bot}").json["status"] == "active"
-        return bot
-
-
-@pytest.fixture
-def tables(client, database, settings, fork_servers):
-    opened = TableClient(client, database, settings, fork_servers)
-    yield opened
-    opened.runner.database.close()
+from tests.api.site import API, QUICK_ON_RUMMY, on_sqlite, refused, sign_up, submit
 
 
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
-def test_a_bot_that_is_stopped_at_every_turn_plays_as_one_that_never_is(tables, name):
+@pytest.mark.parametrize("memory", [0, 2**30], ids=["rebuilt", "loaded"])
+def test_a_bot_at_a_table_plays_as_in_a_match(tables, name, memory):
+    tables.restart_worker(memory)
     game = get_game(name)
     tables.open(name, "house:expert", "me", *["house:random"] * (game.bot_counts[0] - 2), seed="9")
     refused(tables.get("/record"), 409, "still in play")
@@ -352,12 +270,10 @@ def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(tables):
 
 
 @on_sqlite
-def test_a_bot_that_does_not_repeat_is_replaced(tables, database):
+def test_a_bot_that_does_not_repeat_is_replaced(tables):
     tables.open("rummy", tables.activate(FOULER), "me")
     tables.work()
-    with database.write() as session:  # As if it had chosen another card the first time.
-        other = tables.boards()[0].state.hands[0][0]
-        session.get_one(StoredTable, tables.id).moves = [[1, other]]
+    tables.change_last_discard()
     tables.move(1), tables.move(tables.greedy_move())
     tables.work()
     table = tables.get().json

@@ -13,7 +13,7 @@ from celery.exceptions import SecurityWarning, WorkerShutdown
 from sqlalchemy.exc import DBAPIError
 
 from ladder.jobs import processes
-from ladder.jobs.jobs import CHECKS, MATCHES, QUEUES
+from ladder.jobs.jobs import BROKER_QUEUES, MATCHES
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from worker.queue.broker import TASK, make_app
@@ -27,20 +27,19 @@ _MATCH_NICENESS = 5
 """Matches fill every core, so they get less priority than the site, checks and tables."""
 
 
-def run_worker(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
+def run_worker(settings: Settings, queues: Sequence[str] = BROKER_QUEUES) -> None:
     """Runs until SIGTERM or SIGINT, and then gives its current job back to the queue."""
     if MATCHES in queues:
         # Before any thread or fork server starts, so that they inherit it.
         os.nice(_MATCH_NICENESS)
     with closing(JobRunner(settings)) as runner:
-        _wait_for_own_version(runner.database, settings)
-        role = processes.CHECKER if CHECKS in queues else processes.TABLES
-        role = processes.WORKER if MATCHES in queues else role
+        wait_for_own_version(runner.database, settings)
+        role = processes.WORKER if MATCHES in queues else processes.CHECKER
         with registered(runner.database, role, settings.lease_seconds):
             _consume(settings, queues, runner)
 
 
-def _wait_for_own_version(database: Database, settings: Settings) -> None:
+def wait_for_own_version(database: Database, settings: Settings) -> None:
     """Waits without connecting to the broker, so as not to take other workers' messages."""
     own, found = processes.own_worker_version(), _required_version(database)
     if found == own:

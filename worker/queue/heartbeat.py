@@ -19,10 +19,12 @@ def process_name() -> str:
     return f"{os.uname().nodename}:{os.getpid()}"
 
 
-def try_to_write(database: Database, change: Callable[[Session], object]) -> None:
-    """Ignores an outage. Use it only for changes that a later retry or a timeout makes up for."""
+def try_to_write(database: Database, change: Callable[[Session], object]) -> bool:
+    """False in an outage. Use it only for changes that a later retry or a timeout makes up for."""
     with suppress(DBAPIError), database.write() as session:
         change(session)
+        return True
+    return False
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Runs one job under a lease: an upload's check, a match, or the bots' moves at a table."""
+"""Runs one job under a lease: an upload's check or a match."""
 
 import logging
 import time
@@ -31,7 +31,6 @@ from referee.reports import with_traceback
 from sandbox.errors import SandboxError
 from worker.queue.heartbeat import process_name, repeating, try_to_write
 from worker.queue.listings import list_upload
-from worker.queue.tables import move_bots
 from worker.rehearsal import Verdict, rehearse
 from worker.runtimes.registry import seat_bot, unpack
 from worker.seats.fork_servers import ForkServers
@@ -96,8 +95,6 @@ class JobRunner:
             return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
 
     def _work(self, lease: jobs.Lease) -> Store:
-        if lease.table_id:
-            return move_bots(self.database, self._settings, lease.table_id, self._seated)
         if lease.match_id:
             return self._play(lease.match_id)
         return self._check(lease.bot_id) if lease.bot_id else self._list_uploads()
@@ -106,9 +103,8 @@ class JobRunner:
         with self.database.write() as session:
             if held := jobs.complete(session, lease):
                 store(session)
-            # Warm fork servers take memory, so keep them only when more work is coming. At a
-            # table it always is.
-            is_idle = not lease.table_id and not jobs.has_similar_waiting(session, lease)
+            # Warm fork servers take memory, so keep them only when more work is coming.
+            is_idle = not jobs.has_similar_waiting(session, lease)
         if is_idle:
             self._fork_servers.close_idle()
         return held

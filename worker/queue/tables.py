@@ -1,151 +1,213 @@
-"""Moves a table's bots until a person is asked.
+"""The worker that moves the bots at tables, where people are waiting.
 
-No process waits for a person. Each time, the match loop starts the game again: people's moves
-come from the table, and each bot is asked all that it was asked before, which rebuilds its memory.
+It finds its jobs in the database and not through the broker, so that a turn goes to the worker
+that has the table's bots loaded. Each turn has a thread, so a slow table delays only itself.
 """
 
-import copy
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+import logging
+import threading
+import time
+from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
 
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
 from ladder.contests.contests import limits_of
+from ladder.jobs import jobs, processes
+from ladder.jobs.models import Job
 from ladder.settings import Settings
-from ladder.storage.database import Database
-from ladder.tables.bot_moves import SUBSTITUTE, Failure, Run, bots_at, store_runs
+from ladder.storage.changes import ChangeWatch
+from ladder.storage.database import Database, outage
+from ladder.tables.bot_moves import SUBSTITUTE, Failure, Run, Turn, due_turns, store_runs
 from ladder.tables.models import StoredTable
-from ladder.tables.play import Board, boards_of
 from referee.bots.limits import Limits
-from referee.bots.player import BotPlayer
-from referee.errors import FoulError, IllegalMoveError
-from referee.game import Game, Move, State
-from referee.loop import Leg
-from referee.match import Results
-from referee.player import Player, Sitting
-from referee.reports import with_traceback
+from referee.bots.log import Log
+from referee.bots.messages import MAX_LEVEL
+from referee.game import Game
 from sandbox.errors import SandboxError
-from sandbox.host.cores import one_core
+from worker.open_files import raise_open_file_limit
+from worker.queue.consumer import wait_for_own_version
+from worker.queue.heartbeat import process_name, registered, try_to_write
+from worker.queue.table_bots import LoadedGame, LoadedGames
+from worker.runtimes.registry import seat_bot, unpack
+from worker.seats.fork_servers import ForkServers
+from worker.seats.player import SandboxedPlayer
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.025
+_IDLE_TICK_SECONDS = 0.1
+_HEAD_START_SECONDS = 0.06
+"""How long a turn is left to whichever worker has its bots loaded."""
+_TURNS_AT_ONCE = 32
+_TURNS_FOR_ONE_HOST = 12
+_UNLOAD_AFTER_SECONDS = 600
+_RENEWALS_PER_LEASE = 4
+_NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
+_WAITING = (
+    select(Job.id, StoredTable.id, StoredTable.host_id)
+    .join(StoredTable, Job.table_id == StoredTable.id)
+    .where(Job.queue == jobs.TABLES, Job.held_until.is_(None))
+    .order_by(Job.id)
+)
 
 
-class _PauseError(Exception):
-    """Stops the match loop, which closes the bots' processes as it unwinds."""
-
-    def __init__(self, failure: Failure | None = None) -> None:
-        self.failure = failure
-
-
-class _StoredSeat(Player):
-    """A person's seat. It repeats the stored moves, and pauses the game at the first new choice."""
-
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self.sitting = Sitting(0, 0, 0, "")
-
-    def begin_game(self, sitting: Sitting, state: State) -> None:
-        self.sitting = sitting
-
-    def _stored(self) -> list[Move]:
-        made = len(self.sitting.moves)
-        return self._board.moves[made : made + 1]
-
-    def move(self, state: State) -> Move:
-        if known := self._stored() or self._board.tabletop.only_answers(state):
-            return known[0]
-        raise _PauseError
+def run_table_worker(settings: Settings) -> None:
+    """Runs until SIGTERM, or until the service wants another version of the worker."""
+    raise_open_file_limit()
+    with closing(TableWorker(settings, ForkServers())) as worker:
+        wait_for_own_version(worker.database, settings)
+        with registered(worker.database, processes.TABLES, settings.lease_seconds):
+            while not worker.is_outdated:
+                time.sleep(_TICK_SECONDS if worker.tick() else _IDLE_TICK_SECONDS)
 
 
-class _BotSeat(_StoredSeat):
-    def __init__(self, board: Board, position: int, since: int, bot: BotPlayer) -> None:
-        super().__init__(board)
-        self._position, self._since, self._bot = position, since, bot
+class TableWorker:
+    def __init__(self, settings: Settings, fork_servers: ForkServers) -> None:
+        self.database, self.is_outdated = Database(settings), False
+        self._settings, self._fork_servers = settings, fork_servers
+        self._worker_version = processes.own_worker_version()
+        self._games = LoadedGames(settings.table_memory_bytes)
+        self._watch = ChangeWatch(self.database)
+        # A fork server dies with the thread that started it, and these threads never end.
+        self._threads = ThreadPoolExecutor(_TURNS_AT_ONCE)
+        self._running: dict[int, tuple[int, Future[None]]] = {}
+        """By job: the table's host, and the turn."""
+        self._postponed: dict[int, float] = {}
+        """When each job that is still waiting was first seen."""
+        self._leases: set[jobs.Lease] = set()
+        self._stopping = threading.Event()
+        self._next_upkeep = 0.0
 
-    def start(self, sitting: Sitting) -> None:
-        with self._watched():
-            self._bot.start(sitting)
+    def tick(self) -> bool:
+        """Starts the turns that are due, and returns whether any table is active here."""
+        loaded = self._games.tables()
+        self._running = {job: turn for job, turn in self._running.items() if not turn[1].done()}
+        with suppress(DBAPIError):  # The next tick tries again.
+            if is_upkeep_due := time.monotonic() >= self._next_upkeep:
+                self._upkeep(loaded)
+            if self._watch.changed() or self._postponed or is_upkeep_due:
+                self._start_turns(loaded)
+        return bool(loaded or self._running or self._postponed)
 
-    def begin_game(self, sitting: Sitting, state: State) -> None:
-        super().begin_game(sitting, state)
-        self._bot.begin_game(sitting, state)
+    def _start_turns(self, loaded: set[int]) -> None:
+        with self.database.engine.connect() as connection:
+            waiting = connection.execute(_WAITING).all()
+        now, postponed = time.monotonic(), {}
+        busy = Counter(host for host, _ in self._running.values())
+        for job_id, table_id, host in waiting:
+            seen_at = self._postponed.get(job_id, now)
+            has_room = busy[host] < _TURNS_FOR_ONE_HOST and busy.total() < _TURNS_AT_ONCE
+            is_ours = table_id in loaded or now - seen_at >= _HEAD_START_SECONDS
+            if has_room and is_ours and job_id not in self._running:
+                self._running[job_id] = host, self._threads.submit(self.run, job_id)
+                busy[host] += 1
+            else:
+                postponed[job_id] = seen_at
+        self._postponed = postponed
 
-    def move(self, state: State) -> Move:
-        stored = self._stored()
-        if len(self.sitting.moves) < self._since:
-            return stored[0]
-        with self._watched():
-            move = self._bot.move(state)
-        if stored and not _is_same(state, move, stored[0]):
-            detail = f"move {len(self.sitting.moves) + 1} came out differently when run again"
-            raise _PauseError(Failure(self._position, "did not repeat its earlier moves", detail))
-        return move
+    def _upkeep(self, loaded: set[int]) -> None:
+        """Renews the leases of long turns, and unloads the tables that are over or idle."""
+        seconds = self._settings.lease_seconds
+        self._next_upkeep = time.monotonic() + seconds / _RENEWALS_PER_LEASE
+        for lease in self._leases.copy():
+            try_to_write(self.database, partial(jobs.renew, lease=lease, seconds=seconds))
+        with self.database.read() as session:
+            self.is_outdated = not self._has_required_version(session)
+            in_play = select(StoredTable.id).where(
+                StoredTable.id.in_(loaded), ~StoredTable.finished
+            )
+            over = loaded.difference(session.scalars(in_play)) if loaded else ()
+        self._games.unload(over, _UNLOAD_AFTER_SECONDS)
+        if not (loaded or self._running):
+            self._fork_servers.close_idle()
 
-    def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
-        with self._watched():
-            self._bot.refuse(state, move, reason)
+    def _has_required_version(self, session: Session) -> bool:
+        return processes.required_worker_version(session) in ("", self._worker_version)
 
-    def end_game(self, state: State) -> None:
-        raise _PauseError  # Nothing that a bot does from here on could change the game.
+    def run(self, job_id: int) -> None:
+        """Takes one turn: the moves of a table's bots, until people are to move."""
+        lease = None
+        try:
+            with self.database.write() as session:
+                if not self._has_required_version(session):
+                    return
+                lease = jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
+            if lease and lease.table_id:
+                self._leases.add(lease)
+                self._take_turn(lease, lease.table_id)
+        except Exception as error:
+            self._report(job_id, lease, error)
+        finally:
+            self._leases.discard(lease)
+
+    def _take_turn(self, lease: jobs.Lease, table_id: int) -> None:
+        with self.database.read() as session:
+            turns = due_turns(session, table_id)
+        runs = [self._play(table_id, turn) for turn in turns]
+        with self.database.write() as session:
+            if jobs.complete(session, lease):
+                store_runs(session, table_id, runs)
+
+    def _report(self, job_id: int, lease: jobs.Lease | None, error: Exception) -> None:
+        if self._stopping.is_set():
+            return
+        is_outage = isinstance(error, DBAPIError) and outage(error)
+        is_known = is_outage or isinstance(error, SandboxError)
+        summary = str(error).partition("\n")[0]
+        subject = lease or f"job {job_id}"
+        log.error("%s failed, and will be tried again: %s", subject, summary, exc_info=not is_known)
+        if lease is None:
+            self._stopping.wait(1)
+            return
+        # The reason is public, and an unexpected error's text might quote anything.
+        reason = summary if is_known else f"an internal {type(error).__name__}"
+        # An outage does not count against the job.
+        give_back = partial(jobs.give_back, lease=lease, error=None if is_outage else reason)
+        while not (try_to_write(self.database, give_back) or self._stopping.wait(0.5)):
+            pass
+
+    def _play(self, table_id: int, turn: Turn) -> Run:
+        key = table_id, turn.rotation
+        game = self._games.take(key)
+        if game and (turn.withdrawn or not game.leads_to(turn)):
+            game.close()
+            game = None
+        if turn.withdrawn:
+            failure = Failure(turn.withdrawn[0], "was withdrawn", "it was disabled or deleted")
+            return Run(turn.rotation, len(turn.moves), turn.bots, failure=failure)
+        game = game or LoadedGame(turn, partial(self._seated, turn.match.game))
+        try:
+            run = game.play(turn)
+        except BaseException:
+            game.close()
+            raise
+        if run.failure or game.is_over:
+            game.close()
+        else:
+            self._games.keep(key, game)
+        if run.failure and turn.names[run.failure.position] == SUBSTITUTE:
+            raise SandboxError(f"{SUBSTITUTE} could not play")
+        return run
+
+    def _seated(self, game: Game, bot_id: int) -> SandboxedPlayer:
+        with self.database.read() as session:
+            bot = session.get_one(Bot, bot_id)
+            content, limits = bot.upload.content, limits_of(bot, self._settings)
+        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        return seat_bot(game, program, Log(MAX_LEVEL, limits.log_bytes), self._fork_servers, limits)
 
     def close(self) -> None:
-        self._bot.close()
-
-    @contextmanager
-    def _watched(self) -> Iterator[None]:
-        try:
-            yield
-        except FoulError as foul:
-            detail = with_traceback(foul.message, foul.traceback)
-            raise _PauseError(Failure(self._position, f"fouled ({foul.kind})", detail)) from None
-
-
-def _is_same(state: State, move: Move, stored: Move) -> bool:
-    """A stored move is in the referee's own form, which may order its cards differently."""
-    with suppress(IllegalMoveError):
-        return move == stored or copy.deepcopy(state).apply(move) == stored
-    return False
-
-
-def move_bots(
-    database: Database,
-    settings: Settings,
-    table_id: int,
-    seated: Callable[[Game, Bot, bytes, Limits], BotPlayer],
-) -> Callable[[Session], None]:
-    with database.read() as session:
-        table = session.get(StoredTable, table_id)
-        due = [b for b in (boards_of(table) if table else ()) if b.mover and b.mover.bot_id]
-        ids = {bot_id for board in due for bot_id, _ in bots_at(board).values()}
-        bots = {bot_id: session.get_one(Bot, bot_id) for bot_id in ids}
-        sources = {
-            bot_id: (bot.upload.content, limits_of(bot, settings)) for bot_id, bot in bots.items()
-        }
-    runs = []
-    for board in due:
-        run = Run(board.rotation, len(board.moves), bots_at(board))
-        runs.append(run)
-        if gone := [position for position, (bot, _) in run.bots.items() if bots[bot].disabled]:
-            run.failure = Failure(gone[0], "was withdrawn", "it was disabled or deleted")
-            continue
-        players = {
-            position: seated(board.match.game, bots[bot_id], *sources[bot_id])
-            for position, (bot_id, _) in run.bots.items()
-        }
-        _play_on(board, run, players)
-        if run.failure and bots[run.bots[run.failure.position][0]].name == SUBSTITUTE:
-            raise SandboxError(f"{SUBSTITUTE} could not play")
-    return lambda session: store_runs(session, table_id, runs)
-
-
-def _play_on(board: Board, run: Run, bots: dict[int, BotPlayer]) -> None:
-    seats: Sequence[_StoredSeat] = [
-        _BotSeat(board, p, run.bots[p][1], bots[p]) if p in bots else _StoredSeat(board)
-        for p in range(board.match.bot_count)
-    ]
-    try:
-        with one_core():
-            Leg(board.match, board.rotation, seats, Results()).play([0])
-    except _PauseError as pause:
-        run.failure = pause.failure
-    run.moves = seats[board.seats[0].position].sitting.moves[run.start :]
-    run.messages = {p: bot.log.messages for p, bot in bots.items() if bot.log.messages}
+        """Hands back the turns in progress. Their bots end with the process."""
+        self._stopping.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for lease in self._leases.copy():
+            try_to_write(self.database, partial(jobs.give_back, lease=lease, error=None))
+        self._games.unload((), idle_seconds=0)
+        self._watch.close()
+        self.database.close()

@@ -1,5 +1,6 @@
 """The fork servers that bots start from, each started when first needed and then kept warm."""
 
+import threading
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -21,14 +22,16 @@ class ForkServers:
         self.games = games
         self._second_set: ForkServers | None = None
         self._started: dict[ServerSpec, ForkServer] = {}
+        self._starting = threading.Lock()
 
     def get(self, spec: ServerSpec) -> ForkServer:
-        server = self._started.get(spec)
-        if server is None or not server.alive:
-            if server:
-                server.close()
-            server = self._started[spec] = ForkServer(spec.guest, spec.preload, spec.packages)
-        return server
+        with self._starting:
+            server = self._started.get(spec)
+            if server is None or not server.alive:
+                if server:
+                    server.close()
+                server = self._started[spec] = ForkServer(spec.guest, spec.preload, spec.packages)
+            return server
 
     def second_set(self) -> "ForkServers":
         """Separate fork servers, which lie elsewhere in memory. Kept until `close_idle`."""

@@ -83,6 +83,10 @@ class SandboxedPlayer(BotPlayer):
     def _renew_budget(self) -> None:
         self._process.set_budget(self._limits.game_seconds)
 
+    def memory_bytes(self) -> int:
+        """What the loaded bot holds. Where that cannot be read, it is taken to be the limit."""
+        return self._process.memory_bytes() or self._limits.memory_bytes
+
     def _cpu_used(self) -> float:
         return self._process.cpu_used()
 
