@@ -48,6 +48,13 @@ class Deployment:
         with self.database.read() as session:
             return session.scalar(select(Job).where(Job.match_id == match))
 
+    def messages(self):
+        notifier = Notifier(self.settings)
+        try:
+            return notifier.messages(MATCHES)
+        finally:
+            notifier.disconnect()
+
     def get_busy(self):
         """Gives the id of a match in play, and its worker. Rated matches will follow."""
         match = self.challenge()
@@ -116,12 +123,12 @@ def freeze_a_worker(deployment):
 
 
 def notify_twice(deployment):
-    match, _ = deployment.get_busy()
+    deployment.get_busy()
     notifier = Notifier(deployment.settings)
-    notifier.notify(
-        [(deployment.job(found).id, MATCHES) for found in (match, deployment.challenge())] * 2
-    )
-    wait_for(lambda: not notifier.messages()[MATCHES])
+    deployment.challenge()
+    for _ in range(4):
+        notifier.notify(MATCHES)
+    wait_for(lambda: not notifier.messages(MATCHES))
     notifier.disconnect()
     for found in deployment.matches[-2:]:
         deployment.author.finished({"id": found})
@@ -130,7 +137,7 @@ def notify_twice(deployment):
 
 def kill_the_scheduler(deployment):
     deployment.get_busy()
-    for scheduler in deployment.processes("sched"):
+    for scheduler in deployment.processes("sched") + deployment.processes("notify"):
         scheduler.kill()
 
 

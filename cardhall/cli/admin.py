@@ -12,9 +12,10 @@ from cardhall.cli.service import data_option
 from ladder.accounts import accounts, credentials, erasure
 from ladder.accounts.accounts import ROLES, set_role
 from ladder.admin import moderation
-from ladder.settings import load_settings
+from ladder.settings import Settings, load_settings
 from ladder.storage import backup
 from ladder.storage.database import SQLITE_FILE, Database
+from ladder.storage.location import require_location
 from referee.errors import InputError
 
 _role = click.argument("role", type=click.Choice(ROLES))
@@ -146,20 +147,33 @@ def back_up(file: Path, data: Path | None) -> None:
 @data_option
 def restore(file: Path, replace: bool, data: Path | None) -> None:
     """Fill a database, SQLite or PostgreSQL, from a backup."""
-    with closing(Database(load_settings(data=data))) as database, database.reporting_errors():
+    with _named_database(_settings(data)) as database:
         backup.restore(database, file, replace)
     say(f"Restored {file}.")
 
 
 @contextmanager
 def opened_database(data: Path | None) -> Iterator[Database]:
-    settings = load_settings(data=data)
+    settings = _settings(data)
     # A mistyped folder must not become a new, empty server.
     if not settings.database_url and not (settings.data / SQLITE_FILE).exists():
         raise InputError(
             f"{settings.data} holds no database; give the server's folder with --data, "
             "or set CARDHALL_DATABASE_URL"
         )
-    with closing(Database(settings)) as database, database.reporting_errors():
+    with _named_database(settings) as database:
         database.migrate()
+        yield database
+
+
+def _settings(data: Path | None) -> Settings:
+    settings = load_settings(data=data)
+    require_location(settings)
+    return settings
+
+
+@contextmanager
+def _named_database(settings: Settings) -> Iterator[Database]:
+    with closing(Database(settings)) as database, database.reporting_errors():
+        click.echo(f"Database: {database.name}", err=True)
         yield database

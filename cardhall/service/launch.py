@@ -3,6 +3,7 @@
 import fcntl
 import logging
 import socket
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -19,12 +20,15 @@ from ladder.jobs.processes import declare_worker_version
 from ladder.ratings.standings import refit
 from ladder.settings import Settings
 from ladder.storage.database import Database
+from ladder.storage.location import record_location
+from ladder.storage.sqlite_versions import has_wal_reset_bug
 from referee.errors import InputError
 from referee.games import NAMES
 from sandbox.host.selftest import require_walls
 from sandbox.inside.kernel import die_with_parent
 from worker.queue.broker import broker_url
 from worker.queue.consumer import run_worker
+from worker.queue.dispatcher import Dispatcher
 from worker.queue.scheduler import Scheduler
 from worker.queue.tables import run_table_worker
 
@@ -60,6 +64,7 @@ def launch(settings: Settings, parts: set[str]) -> None:
             settings.cookie_key()
             supervisor.start("site", partial(run_site, settings, listener, die_with_parent))
         if "scheduler" in parts:
+            supervisor.start("notify", lambda: Dispatcher(settings).run())
             supervisor.start("sched", lambda: Scheduler(settings).run())
         if "worker" in parts and settings.workers:
             # One more only checks uploads, so that an author never waits behind a long match.
@@ -88,6 +93,14 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
             database.schema()
             return
         database.migrate()
+        record_location(database)
+        log.info("the database is %s", database.name)
+        if database.engine.name == "sqlite" and has_wal_reset_bug(sqlite3.sqlite_version_info):
+            log.info(
+                "SQLite %s has a very rare bug that can damage a database, so keep backups; "
+                "3.51.3 fixes it",
+                sqlite3.sqlite_version,
+            )
         with database.write() as session:
             declare_worker_version(session)
         add_house_bots(database)

@@ -19,18 +19,23 @@ Limit = Literal[
     "sign_ups", "sign_ins", "wrong_passwords", "uploads", "challenges", "duels", "stored_bytes"
 ]
 _HOUR, _MONTH = ("hour", 3600), ("month", 30 * 86400)
+_CLOCK_SLACK_SECONDS = 1
 
 
 def spend(session: Session, limit: Limit, who: object, amount: int = 1) -> None:
     """Takes `amount` from the bucket, or raises TooManyError. A rollback undoes it."""
     period, seconds = _MONTH if limit == "stored_bytes" else _HOUR
     allowed: int = getattr(settings_of(session), f"{limit}_per_{period}")
-    key, current_time = f"{limit} {who}", now(session)
+    key = f"{limit} {who}"
     insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
     # The update changes nothing, but it locks the row against concurrent requests.
-    bucket = insert(Allowance).values(key=key, full_at=current_time)
+    bucket = insert(Allowance).values(key=key, full_at=0)
     held = bucket.on_conflict_do_update(index_elements=["key"], set_={"key": key})
-    debt = max(session.scalars(held.returning(Allowance.full_at)).one() - current_time, 0)
+    full_at = session.scalars(held.returning(Allowance.full_at)).one()
+    current_time = now(session)
+    debt = max(full_at - current_time, 0)
+    if debt > seconds + _CLOCK_SLACK_SECONDS:  # Emptier than empty: the clock was set back.
+        debt = 0
     debt += seconds * amount / allowed
     if debt > seconds:
         wait = math.ceil(min(debt - seconds, seconds))

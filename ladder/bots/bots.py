@@ -11,7 +11,9 @@ from sqlalchemy.orm import Session
 from ladder.accounts.accounts import MAX_NAME_LENGTH, checked_name, find_user
 from ladder.accounts.models import HOUSE, User
 from ladder.accounts.throttle import spend
+from ladder.bots.fingerprints import fingerprint
 from ladder.bots.models import ACTIVE, CHECKING, RETIRED, Bot, Upload
+from ladder.contests.models import OPEN, Contest
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs.jobs import CHECKS
 from ladder.jobs.models import Job
@@ -124,7 +126,7 @@ def touch_ladder(session: Session, name: str) -> None:
 
 
 def add_house_bots(database: Database) -> None:
-    """Open each game's ladder. A house bot whose source has changed becomes a new version."""
+    """Open each game's ladder. A house bot whose code has changed becomes a new version."""
     try:
         with database.write() as session:
             _add_house_bots(session)
@@ -138,6 +140,9 @@ def _add_house_bots(session: Session) -> None:
         session.add(User(name=HOUSE, folded_name=HOUSE))
     for game in NAMES:
         open_ladder(session, session.get(Ladder, game) or Ladder(name=game, game=game))
+    practising = select(Ladder).join(Contest).where(Contest.status == OPEN, Ladder.game.in_(NAMES))
+    for ladder in session.scalars(practising).all():
+        open_ladder(session, ladder)
 
 
 def open_ladder(session: Session, ladder: Ladder) -> None:
@@ -147,9 +152,15 @@ def open_ladder(session: Session, ladder: Ladder) -> None:
     for name in HOUSE_BOTS:
         ((filename, content),) = house_program(get_game(ladder.game), name).files.items()
         newest = session.scalar(versions(house.id, ladder.name, f"house:{name}").limit(1))
-        if newest is None or newest.sha256 != hashlib.sha256(content).hexdigest():
-            bot = _add_version(session, house, ladder, f"house:{name}", filename, content)
-            activate(session, bot)
+        current = fingerprint(content)
+        # A version from before fingerprints were stored is judged by its own file alone.
+        if newest is None or (newest.fingerprint or fingerprint(newest.upload.content)) != current:
+            newest = _add_version(session, house, ladder, f"house:{name}", filename, content)
+            activate(session, newest)
+        elif newest.sha256 != (sha256 := hashlib.sha256(content).hexdigest()):
+            # The code is the same, but the old file may import it from where it no longer is.
+            newest.sha256, newest.upload.content = sha256, content
+        newest.fingerprint = current
 
 
 def _add_version(

@@ -45,6 +45,8 @@ class Bot(Base):
     language: Mapped[str | None]
     """The name of its runtime, once a worker has recognised the upload."""
     sha256: Mapped[str]
+    fingerprint: Mapped[str | None]
+    """Of a house bot's code. See `ladder.bots.fingerprints`."""
     created_at: Mapped[Created]
     deals: Mapped[int] = mapped_column(default=0)
     """Its rated deals, counted once for each seat that it held."""

@@ -1,12 +1,12 @@
-"""Leases on jobs. The jobs are in the database, and a broker's message holds only a job's id."""
+"""Leases on jobs. The jobs are in the database, and a broker's message only wakes a worker."""
 
 import logging
 import secrets
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, select, update
+from sqlalchemy import ColumnElement, and_, case, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import REJECTED, Bot
@@ -22,11 +22,7 @@ TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "match
 BROKER_QUEUES = (CHECKS, URGENT, MATCHES)
 """`worker.queue.tables` finds its own jobs, and no other worker may take them."""
 
-_RETRY_SECONDS = 1
-_LOST_SECONDS = 3
-"""The least time between two messages for one job."""
-_WINDOW = 200
-"""At most this many jobs of a queue have a message, so that a backlog cannot fill the broker."""
+RETRY_SECONDS = 1
 DISABLED = "one of its bots was disabled or deleted"
 
 
@@ -45,10 +41,17 @@ class Lease(NamedTuple):
         return f"check of bot {self.bot_id}" if self.bot_id else "listing of uploads"
 
 
+def next_job(session: Session, queues: Sequence[str]) -> int | None:
+    """The id of the waiting job that a worker of these queues should take."""
+    rank = case({queue: place for place, queue in enumerate(QUEUES)}, value=Job.queue)
+    waiting = select(Job.id).where(Job.queue.in_(queues), Job.held_until.is_(None))
+    return session.scalar(waiting.order_by(rank, Job.id).limit(1))
+
+
 def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:
     """Takes a lease on the job.
 
-    Returns None if it is done or held, as when a message comes twice.
+    Returns None if it is done or held, as when two workers chose it at once.
     """
     token = secrets.token_hex(16)
     claimed = session.execute(
@@ -87,7 +90,7 @@ def give_back(session: Session, lease: Lease, error: str | None) -> None:
         return
     job.attempts -= error is None
     job.lease, job.error = None, error
-    job.held_until = now(session) + (_RETRY_SECONDS * job.attempts if error else 0)
+    job.held_until = now(session) + (RETRY_SECONDS * job.attempts if error else 0)
     _set_match_status(session, job.match_id, QUEUED)
 
 
@@ -112,36 +115,15 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
         if job.lease:
             lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id, job.table_id)
             log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
-        job.lease = job.held_until = job.notified_at = None
+        job.lease = job.held_until = None
         job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
         _set_match_status(session, job.match_id, QUEUED)
 
 
-def to_notify(session: Session, messages: Mapping[str, int]) -> list[tuple[int, str]]:
-    """The id and queue of each waiting job that has had no message yet, or has lost it.
-
-    `messages` says how many the broker holds, for the queues where that was looked up. Messages
-    leave in the order that they came, so if some are missing, they are the earliest.
-    """
-    due, long_ago = [], now(session) - _LOST_SECONDS
-    for queue in BROKER_QUEUES:
-        waiting = select(Job.id, Job.notified_at).where(
-            Job.queue == queue, Job.held_until.is_(None)
-        )
-        window = session.execute(waiting.order_by(Job.id).limit(_WINDOW)).all()
-        notified = sorted(
-            (notified_at, job_id) for job_id, notified_at in window if notified_at is not None
-        )
-        missing = max(len(notified) - messages.get(queue, len(notified)), 0)
-        due += [
-            (job_id, queue) for notified_at, job_id in notified[:missing] if notified_at < long_ago
-        ]
-        due += [(job_id, queue) for job_id, notified_at in window if notified_at is None]
-    return due
-
-
-def mark_notified(session: Session, job_ids: Collection[int]) -> None:
-    session.execute(update(Job).where(Job.id.in_(job_ids)).values(notified_at=now(session)))
+def count_waiting(session: Session) -> dict[str, int]:
+    """For each of the broker's queues that has any."""
+    waiting = select(Job.queue, func.count()).where(Job.queue != TABLES, Job.held_until.is_(None))
+    return dict(session.execute(waiting.group_by(Job.queue)).all())
 
 
 def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:

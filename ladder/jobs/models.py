@@ -29,8 +29,6 @@ class Job(Base):
     error: Mapped[str | None]
     """Why the last attempt failed."""
     created_at: Mapped[Created]
-    notified_at: Mapped[float | None] = mapped_column("rung_at")
-    """When the broker was last sent a message for this job."""
     worker: Mapped[str | None]
     """The name of the process that last claimed it."""
     lease: Mapped[str | None]

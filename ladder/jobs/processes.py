@@ -1,22 +1,30 @@
 """The workers and schedulers that are alive, and the version that workers must have."""
 
+import hashlib
+
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from ladder.bots.fingerprints import fingerprint
 from ladder.jobs.models import Process, WorkerVersion
 from ladder.storage.database import latest_schema, now
+from referee.bots.program import HOUSE_BOTS, house_program
 from referee.games import NAMES, get_game
 from referee.records.record import FORMAT
 
 ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
 WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
 """An outdated process is a worker that waits, because its version is not the required one."""
+LEASES_UNTIL_MISSED = 3
 
 
 def own_worker_version() -> str:
-    """Everything that a worker and the site must agree on: schema, record format and rules."""
+    """What a worker and the site must agree on: schema, records, rules and house bots."""
     rules = ", ".join(f"{name} {get_game(name).rules_version}" for name in NAMES)
-    return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}"
+    programs = (house_program(get_game(game), name) for game in NAMES for name in HOUSE_BOTS)
+    prints = "".join(fingerprint(file) for each in programs for file in each.files.values())
+    house = hashlib.sha256(prints.encode()).hexdigest()[:8]
+    return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}; house bots {house}"
 
 
 def declare_worker_version(session: Session) -> None:

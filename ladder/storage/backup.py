@@ -79,7 +79,6 @@ def _replace_contents(source: Connection, session: Session, replace: bool) -> No
     _copy(source, target)
     # No worker holds the restored jobs. New revisions make a running scheduler fit again.
     session.query(Job).filter(Job.held_until.is_not(None)).update({"held_until": 0, "lease": None})
-    session.query(Job).update({"notified_at": None})
     session.query(Ladder).update({"revision": Ladder.revision + revision + 1})
     for table in TABLES if postgresql else ():
         if (key := table.autoincrement_column) is not None:

@@ -16,6 +16,7 @@ from sqlalchemy.orm import Session
 
 from ladder import models  # noqa: F401 (loads every feature's models)
 from ladder.settings import Settings
+from ladder.storage.sqlite_versions import require_recent_sqlite
 from referee.errors import InputError
 
 MIGRATIONS = Path(__file__).parent.parent / "migrations"
@@ -43,6 +44,10 @@ class Database:
         self._info = {"current_user_id": current_user_id, "settings": settings}
         url = _url(settings)
         sqlite = url.get_backend_name() == "sqlite"
+        if sqlite:
+            require_recent_sqlite()
+        self.name = str(url.difference_update_query(["password", "sslpassword"]))
+        """Its URL without the password."""
         self.engine = create_engine(
             url,
             connect_args={"timeout": 30} if sqlite else _POSTGRESQL_TIMEOUTS,
@@ -90,8 +95,7 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            url = self.engine.url.difference_update_query(["password", "sslpassword"])
-            raise InputError(f"cannot use the database {url}: {cause(error)}") from None
+            raise InputError(f"cannot use the database {self.name}: {cause(error)}") from None
 
     def close(self) -> None:
         self.engine.dispose()

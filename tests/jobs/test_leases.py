@@ -1,4 +1,4 @@
-"""Leases on jobs, and the messages that announce jobs."""
+"""Leases on jobs."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -47,19 +47,12 @@ def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(databa
         assert read_totals(session, "rummy") == []
 
 
-def test_a_message_is_sent_again_only_when_it_is_lost(database):
-    _, job = queue(database)
-
-    _, later = queue(database)
-
-    def due(messages):
-        return [found for found, _ in act(database, jobs.to_notify, {jobs.MATCHES: messages})]
-
-    assert due(0) == [job, later]
-    act(database, jobs.mark_notified, [job, later])
-    assert due(0) == []
-    act(
-        database,
-        lambda session: session.execute(update(Job).values(notified_at=Job.notified_at - 999)),
-    )
-    assert (due(3), due(2), due(1), due(0)) == ([], [], [job], [job, later])
+def test_the_queues_are_served_in_order_whenever_their_jobs_came(database):
+    queued = {name: queue(database)[1] for name in reversed(jobs.QUEUES)}
+    with database.write() as session:
+        for name, job in queued.items():
+            session.get(Job, job).queue = name
+    assert act(database, jobs.next_job, [jobs.MATCHES]) == queued[jobs.MATCHES]
+    for name in jobs.QUEUES:
+        assert act(database, jobs.next_job, jobs.QUEUES) == queued[name]
+        act(database, jobs.claim, queued[name], 60)

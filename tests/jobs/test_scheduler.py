@@ -8,18 +8,18 @@ from ladder.jobs.models import Job
 from ladder.ratings.models import Ladder
 from tests.storage.queries import becomes_false
 from tests.stored import act, activate, add_version, finish, queue
-from worker.queue import scheduler
+from worker.queue import polling
 from worker.queue.scheduler import Scheduler
 
 
 @pytest.fixture
 def idle_scheduler(database, settings, monkeypatch):
     """A scheduler after its first tick, with no further sweep to come to its aid."""
-    monkeypatch.setattr(scheduler, "_SWEEP_SECONDS", 3600)
-    started = scheduler.Scheduler(settings)
+    monkeypatch.setattr(polling, "SWEEP_SECONDS", 3600)
+    started = Scheduler(settings)
     started.tick()
     yield started
-    started._watch.close()
+    started._trigger.close()
 
 
 def runs_a_query(ticking):
@@ -34,11 +34,10 @@ def runs_a_query(ticking):
     return bool(statements)
 
 
-def test_an_idle_scheduler_runs_no_query_and_announces_a_new_job_at_once(database, idle_scheduler):
+def test_an_idle_scheduler_runs_no_query_until_something_is_committed(database, idle_scheduler):
     assert becomes_false(lambda: runs_a_query(idle_scheduler))
-    _, job = queue(database)
-    idle_scheduler.tick()
-    assert act(database, lambda session: session.get(Job, job).notified_at) is not None
+    queue(database)
+    assert runs_a_query(idle_scheduler)
 
 
 def test_a_fit_that_was_put_off_needs_no_further_change(database, idle_scheduler):

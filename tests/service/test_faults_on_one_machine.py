@@ -35,8 +35,8 @@ def test_nothing_is_lost(deployment, fault):
 def test_the_broker_is_emptied(deployment):
     _, worker = deployment.get_busy()
     with frozen(deployment, worker):
-        match = deployment.challenge()
-        wait_for(lambda: deployment.job(match).notified_at)
+        deployment.challenge()
+        wait_for(deployment.messages)
         for message in (deployment.site.data / "queue").glob("*.msg"):
             message.unlink(missing_ok=True)
     deployment.audit()

@@ -14,7 +14,7 @@ from ladder.jobs import processes
 from ladder.jobs.models import WorkerVersion
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from tests.faults import COMMON, SHORT_LEASE, Deployment
+from tests.faults import COMMON, SHORT_LEASE, Deployment, frozen
 from tests.servers import Service, postgres, require, wait_for
 from tests.stored import act
 
@@ -89,10 +89,11 @@ def test_nothing_is_lost(deployment, fault):
 
 
 def test_uploads_are_accepted_while_the_broker_is_away_and_it_comes_back_empty(deployment):
-    deployment.get_busy()
-    waiting = deployment.challenge()
-    wait_for(lambda: deployment.job(waiting).notified_at)
-    deployment.redis.stop()
+    _, worker = deployment.get_busy()
+    with frozen(deployment, worker):
+        deployment.challenge()
+        wait_for(deployment.messages)
+        deployment.redis.stop()
     deployment.upload()
     wait_for(lambda: "notifying workers failed" in deployment.log())
     deployment.redis.start()

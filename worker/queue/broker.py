@@ -1,18 +1,18 @@
-"""The Celery app. It only notifies workers: a message holds a job's id and nothing else."""
+"""The Celery app. A message only wakes a worker, which asks the database what to do next."""
 
-from collections.abc import Iterable
+import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
 from kombu.exceptions import ChannelError
 
-from ladder.jobs.jobs import MATCHES, QUEUES
+from ladder.jobs.jobs import MATCHES
 from ladder.settings import Settings
 from referee.errors import InputError
 
-TASK = "cardhall.job"
+TASK = "cardhall.wake"
 FILES = "filesystem://"
 
 
@@ -25,7 +25,7 @@ def broker_url(settings: Settings) -> str:
     if url := settings.broker_url:
         if not _is_valid(url):
             raise InputError(f"CARDHALL_BROKER_URL must be redis://HOST:PORT/0 or {FILES}")
-        return url
+        return _verifying(url) if url.startswith("rediss://") else url
     socket = redis_socket(settings)
     return f"redis+socket://{socket.resolve()}" if socket.exists() else FILES
 
@@ -38,8 +38,24 @@ def _is_valid(url: str) -> bool:
         return False
 
 
+def _verifying(url: str) -> str:
+    """Left to itself, kombu accepts any certificate."""
+    parts = urlsplit(url)
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    level = options["ssl_cert_reqs"].lower().removeprefix("cert_")
+    if level not in ("required", "optional", "none"):
+        raise InputError("in CARDHALL_BROKER_URL, ssl_cert_reqs must be required or none")
+    options["ssl_cert_reqs"] = level
+    if level != "none":
+        options.setdefault("ssl_check_hostname", "true")
+    return parts._replace(query=urlencode(options)).geturl()
+
+
 def make_app(settings: Settings) -> Celery:
     url = broker_url(settings)
+    # Celery prefers these to what it is told, and they belong to some other program.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
     # Without a host, even for files, each connection logs a warning.
     app = Celery(
         "cardhall", broker=f"{url}localhost" if url == FILES else url, set_as_current=False
@@ -53,11 +69,7 @@ def make_app(settings: Settings) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         worker_cancel_long_running_tasks_on_connection_loss=False,
-        broker_transport_options={
-            "queue_order_strategy": "priority",
-            "socket_timeout": 10,
-            "socket_connect_timeout": 5,
-        },
+        broker_transport_options={"socket_timeout": 10, "socket_connect_timeout": 5},
     )
     if url == FILES:
         folder = settings.data_folder() / "queue"
@@ -78,16 +90,11 @@ class Notifier:
         self._app = make_app(settings)
         self._connection: Any = None
 
-    def notify(self, jobs: Iterable[tuple[int, str]]) -> None:
-        for job_id, queue in jobs:
-            self._app.send_task(
-                TASK, [job_id], queue=queue, connection=self._connect(), retry=False
-            )
+    def notify(self, queue: str) -> None:
+        """Wakes one of the workers that serve this queue."""
+        self._app.send_task(TASK, queue=queue, connection=self._connect(), retry=False)
 
-    def messages(self) -> dict[str, int]:
-        return {queue: self._size(queue) for queue in QUEUES}
-
-    def _size(self, queue: str) -> int:
+    def messages(self, queue: str) -> int:
         try:
             return int(self._connect().default_channel.queue_declare(queue, passive=True)[1])
         except ChannelError:  # Redis drops a list with its last item.

@@ -59,13 +59,13 @@ def _required_version(database: Database) -> str:
 def _consume(settings: Settings, queues: Sequence[str], runner: JobRunner) -> None:
     app = make_app(settings)
 
-    def do_job(job_id: int) -> None:
+    def do_jobs() -> None:
         try:
-            runner.run(job_id)
+            runner.drain(queues)
         except OutdatedError:
             raise WorkerShutdown(0) from None  # It is started again, and then waits.
 
-    app.task(do_job, name=TASK, shared=False)
+    app.task(do_jobs, name=TASK, shared=False)
     # With a receiver for this signal, Celery leaves logging as it is.
     signals.setup_logging.connect(lambda **details: None, weak=False)
     signals.worker_ready.connect(_stop_at_once_on_signals, weak=False)

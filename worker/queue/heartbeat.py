@@ -12,8 +12,6 @@ from sqlalchemy.orm import Session
 from ladder.jobs import processes
 from ladder.storage.database import Database
 
-_LEASES_UNTIL_MISSED = 3
-
 
 def process_name() -> str:
     return f"{os.uname().nodename}:{os.getpid()}"
@@ -50,7 +48,8 @@ def registered(database: Database, role: str, lease_seconds: float) -> Iterator[
     key = secrets.token_hex(8)
 
     def report(session: Session) -> None:
-        processes.report(session, key, process_name(), role, _LEASES_UNTIL_MISSED * lease_seconds)
+        seconds = processes.LEASES_UNTIL_MISSED * lease_seconds
+        processes.report(session, key, process_name(), role, seconds)
 
     try:
         try_to_write(database, report)

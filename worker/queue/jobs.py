@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
 
@@ -61,6 +61,16 @@ class JobRunner:
         self.database = Database(settings)
         self._fork_servers = ForkServers()
         self._worker_version = processes.own_worker_version()
+
+    def drain(self, queues: Sequence[str] = jobs.BROKER_QUEUES) -> None:
+        """Runs these queues' jobs until none waits."""
+
+        def choose() -> int | None:
+            with self.database.read() as session:
+                return jobs.next_job(session, queues)
+
+        while job_id := _retry_during_outage("a worker", choose):
+            self.run(job_id)
 
     def run(self, job_id: int) -> None:
         lease = _retry_during_outage(f"job {job_id}", lambda: self._claim(job_id))
