@@ -2,6 +2,8 @@
 
 from flask import request
 
+from api.context import settings
+from referee.bots.uploads import as_one_file
 from referee.errors import InputError
 
 
@@ -14,10 +16,12 @@ def number_in_form(name: str) -> int:
 
 
 def file_in_form() -> tuple[str, bytes]:
-    file = request.files.get("file")
-    if not (file and file.filename):
+    """Every file of the request, under whatever field, so that none is dropped unnoticed."""
+    files = [file for _, file in request.files.items(multi=True)]
+    sent = [(file.filename or "", data) for file in files if (data := file.read()) or file.filename]
+    if not sent:
         raise InputError("choose a file to upload")
-    return file.filename, file.read()
+    return as_one_file(sent, settings().limits)
 
 
 def _number(name: str, text: str, least: int) -> int:

@@ -224,6 +224,18 @@ class Game:
     options: tuple[Option, ...] = ()
     solitaire: bool = False
     """Each bot plays each deal alone, in seat 0."""
+    earlier_versions: "tuple[Game, ...]" = ()
+    """The game as it was under each lower `rules_version`, so that old records still replay."""
+
+    def under_rules(self, version: int) -> "Game":
+        """The game as a record of that version was played. Raises InputError."""
+        for game in (self, *self.earlier_versions):
+            if game.rules_version == version:
+                return game
+        raise InputError(
+            f"it follows version {version} of the {self.name} rules, "
+            f"and this Cardhall has version {self.rules_version}"
+        )
 
     def __post_init__(self) -> None:
         _GAMES_BY_VIEW[self.view_type] = self

@@ -8,6 +8,7 @@ from api.bots.present import present_bot, source_download
 from api.bots.schemas import BotOut, NewBot
 from api.context import database, reader, settings
 from api.downloads import download
+from api.forms import file_in_form
 from api.identity import require_owner, signed_in
 from ladder.bots import bots
 from ladder.errors import NotFoundError
@@ -21,7 +22,7 @@ routes = json_blueprint("bots", tag=MAIN_TAG)
 @routes.doc(security=TOKEN, responses=[401, 409, 413, 429])
 def upload_bot(form: NewBot) -> BotOut:
     """Upload a bot, or a new version of one"""
-    file = (form.file.filename or "", form.file.read())
+    file = file_in_form()
     with database().write() as session:
         bot = bots.accept_upload(session, settings(), signed_in(), form.game, form.name, *file)
         return present_bot(bot)

@@ -18,6 +18,7 @@ from api.contests.schemas import (
 )
 from api.context import database, page_of, reader, settings
 from api.downloads import download
+from api.forms import file_in_form
 from api.identity import signed_in
 from api.matches.present import present_match
 from api.matches.schemas import MatchList
@@ -75,7 +76,7 @@ def join_contest(contest_id: int, body: Joining) -> ContestOut:
 @routes.doc(security=TOKEN, responses=[401, 403, 409, 413])
 def enter_bot(contest_id: int, form: NewEntry) -> BotOut:
     """Upload one's entry, or a new version of it"""
-    file = (form.file.filename or "", form.file.read())
+    file = file_in_form()
     with database().write() as session:
         return present_bot(contests.enter(session, contest_id, signed_in(), *file))
 

@@ -1,4 +1,4 @@
-// Dropping a file on a form.
+// Dropping files on a form.
 
 export function acceptDrops(element, take) {
   const hover = (isOver) => element.classList.toggle("dropping", isOver);
@@ -12,7 +12,7 @@ export function acceptDrops(element, take) {
     hover(false);
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    take(event.dataTransfer.files[0]);
+    take(...event.dataTransfer.files);
   });
 }
 
@@ -20,9 +20,9 @@ customElements.define(
   "file-drop",
   class extends HTMLElement {
     connectedCallback() {
-      acceptDrops(this, (file) => {
+      acceptDrops(this, (...files) => {
         const chosen = new DataTransfer();
-        chosen.items.add(file);
+        for (const file of files) chosen.items.add(file);
         this.querySelector("[type=file]").files = chosen.files;
         this.querySelector("button").focus();
       });

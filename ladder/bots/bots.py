@@ -90,7 +90,9 @@ def _name_from(filename: str) -> str:
     >>> _name_from("my bot (2).py")
     'my bot 2'
     """
-    stem = unicodedata.normalize("NFKC", filename.rpartition(".")[0] or filename)
+    stem = unicodedata.normalize(
+        "NFKC", filename.rpartition(".")[0].removesuffix(".tar") or filename
+    )
     return " ".join(re.findall(r"\w[\w.-]*", stem))[:MAX_NAME_LENGTH] or "bot"
 
 

@@ -111,17 +111,10 @@ def _read_match(content: dict[str, Any], bot_count: int) -> Match:
     terms = _take_all(content, {"seed": str, "deals": int, "options": dict, "block_size": int})
     name, rules = _take(content, "game", str), _take(content, "rules", int)
     try:
-        match = Match(
-            get_game(name), bot_count, **terms, rotated=content.get("rotated") is not False
-        )
+        game = get_game(name).under_rules(rules)
+        return Match(game, bot_count, **terms, rotated=content.get("rotated") is not False)
     except InputError as error:
         raise RecordError(f"the record cannot be played: {error}") from None
-    if rules != match.game.rules_version:
-        raise RecordError(
-            f"the record follows version {rules} of the {name} rules, "
-            f"and this Cardhall has version {match.game.rules_version}"
-        )
-    return match
 
 
 def _take(content: object, name: str, kind: type[T]) -> T:

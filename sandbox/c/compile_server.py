@@ -116,8 +116,10 @@ def _ruleset(runnable: tuple[str, ...], readable: tuple[str, ...]) -> int:
 def _leave_root() -> None:
     # A user namespace may have no other user. The compiler then keeps this one, as bots do.
     with suppress(OSError):
-        for name in (*os.listdir(), "."):  # The folder last, so that nobody can swap a file.
-            os.chown(name, NOBODY, NOBODY)
+        # Each folder after its contents, so that nobody can swap a file.
+        for folder, _, names in os.walk(".", topdown=False):
+            for name in (*names, "."):
+                os.chown(os.path.join(folder, name), NOBODY, NOBODY)
         os.setgroups([])
         os.setresgid(NOBODY, NOBODY, NOBODY)
         os.setresuid(NOBODY, NOBODY, NOBODY)

@@ -8,6 +8,7 @@ import ctypes
 import mmap
 import struct
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from sandbox.inside import kernel
@@ -17,7 +18,8 @@ _SEGMENT = struct.Struct("<IIQQ8xQQQ")
 _SECTION = struct.Struct("<4xI8xQQQI20x")
 _SYMBOL = struct.Struct("<I2xHQ8x")
 _RELOCATION = struct.Struct("<QIIq")
-_PT_LOAD = 1
+_PT_LOAD, _PT_GNU_STACK = 1, 0x6474E551
+_PROT_GROWSDOWN = 0x01000000
 _SHT_RELA, _SHT_DYNSYM, _SHT_INIT_ARRAY, _SHT_RELR = 4, 11, 14, 19
 _PROTECTIONS = {4: mmap.PROT_READ, 2: mmap.PROT_WRITE, 1: mmap.PROT_EXEC}
 # For x86-64 and arm64: the relocations to a symbol's address, and the one to the image's own.
@@ -52,7 +54,9 @@ class Image:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._machine, segments_at, sections_at, segments, sections = _HEADER.unpack_from(data)
-        found = map(_Segment._make, self._table(_SEGMENT, segments_at, segments * _SEGMENT.size))
+        rows = self._table(_SEGMENT, segments_at, segments * _SEGMENT.size)
+        found = list(map(_Segment._make, rows))
+        self._runs_on_stack = any(s.kind == _PT_GNU_STACK and s.flags & 1 for s in found)
         self._segments = [segment for segment in found if segment.kind == _PT_LOAD]
         rows = self._table(_SECTION, sections_at, sections * _SECTION.size)
         self._sections = list(map(_Section._make, rows))
@@ -94,6 +98,8 @@ class Image:
             rights = sum(right for flag, right in _PROTECTIONS.items() if segment.flags & flag)
             end = self._base + segment.address + segment.size
             kernel.call("mprotect", first, end - first, rights)
+        if self._runs_on_stack:
+            _make_stack_executable()
 
     def _relocate(self, resolve: Callable[[str], int]) -> None:
         if self._sections_of(_SHT_RELR):
@@ -120,3 +126,12 @@ class Image:
         for section in self._sections_of(_SHT_INIT_ARRAY):
             pointers = ctypes.c_uint64 * (section.size // 8)
             yield from pointers.from_address(self._base + section.address)
+
+
+def _make_stack_executable() -> None:
+    """As the system's loader does. A GNU nested function is called through code on the stack."""
+    top = ctypes.c_size_t.in_dll(kernel.libc, "__libc_stack_end").value
+    rights = mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC | _PROT_GROWSDOWN
+    # If the system refuses, the program may still never take such a function's address.
+    with suppress(OSError):
+        kernel.call("mprotect", top - top % mmap.PAGESIZE, mmap.PAGESIZE, rights)

@@ -60,7 +60,7 @@ class Outcome(NamedTuple):
 def run_confined(
     toolchain: Toolchain, command: Sequence[str], files: Mapping[str, bytes], seconds: int
 ) -> Outcome:
-    """`seconds` of CPU time are for each of its processes. `files` have names of our choosing."""
+    """`seconds` of CPU time are for each of its processes. No path in `files` climbs out."""
     terms = {
         "command": list(command),
         # The fixed date keeps the clock out of __DATE__ and __TIME__.
@@ -86,8 +86,10 @@ def run_confined(
     try:
         with tempfile.TemporaryDirectory(prefix="cardhall-cc-") as scratch:
             for name, data in files.items():
-                Path(scratch, name).write_bytes(data)
-                os.utime(Path(scratch, name), (0, 0))  # and out of __TIMESTAMP__
+                path = Path(scratch, os.fsdecode(name.encode()))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+                os.utime(path, (0, 0))  # and out of __TIMESTAMP__
             report = _report_of_compile_server(scratch, marshal.dumps(terms), seconds)
             code, cpu_seconds = _ending(report, command[0])
             messages = _read(Path(scratch, _MESSAGES), _MESSAGE_BYTES).decode(errors="replace")

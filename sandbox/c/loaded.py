@@ -30,8 +30,8 @@ def library_address(name: str) -> int:
 class LoadedProgram:
     """Maps a program without running any of it.
 
-    `on_message(level, text)` gets each `debugmsg`, and `on_fault(kind, line, text)` whatever the
-    runtime stops the program for. The program may leave the names in `optional` undefined.
+    `on_message(level, text)` gets each `debugmsg`, and `on_fault(kind, file, line, text)` whatever
+    the runtime stops the program for. The program may leave the names in `optional` undefined.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class LoadedProgram:
         optional: Collection[str],
         heap_bytes: int,
         on_message: Callable[[int, bytes], None],
-        on_fault: Callable[[str, int, bytes], NoReturn],
+        on_fault: Callable[[str, bytes, int, bytes], NoReturn],
     ) -> None:
         self._runtime, self._image = Image(runtime), Image(image)
         self._runtime.map(library_address)

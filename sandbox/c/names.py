@@ -1,7 +1,7 @@
 """The library functions that C code may call: ISO C17, less I/O, time, threads and `system`."""
 
-SOURCE = "player.c"
-"""What the compiler is told that the file is called. Its real name could be anything."""
+SOURCE_FOLDER = "src/"
+"""Where the author's files lie in the compiler's scratch folder."""
 
 FROM_RUNTIME = frozenset(
     """

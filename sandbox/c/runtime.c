@@ -18,6 +18,7 @@ static void *(*call_python)(void *function, const char *format, ...);
 static void *on_message, *on_fault;
 static size_t heap_bytes;
 static char text[80000];
+static const char *fault_file = "";
 
 void start(void *allocate, void *release, void *call, void *message, void *fault, size_t heap)
 {
@@ -35,7 +36,7 @@ static _Noreturn void fault(const char *kind, int line, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, 1000, format, arguments);
     va_end(arguments);
-    call_python(on_fault, "siy", kind, line, text);
+    call_python(on_fault, "syiy", kind, fault_file, line, text);
     __builtin_trap();
 }
 
@@ -230,5 +231,6 @@ char *player_setlocale(int category, const char *name)
 
 void player___assert_fail(const char *claim, const char *file, unsigned line, const char *function)
 {
+    fault_file = file;
     fault("crash", line, "assertion failed: %s", claim);
 }

@@ -7,12 +7,14 @@ wall.
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from sandbox.c.loaded import library_address
-from sandbox.c.names import CALLABLE, LINKABLE, as_written
+from sandbox.c.names import CALLABLE, LINKABLE, SOURCE_FOLDER, as_written
 from sandbox.errors import ProgramError
 
 _LINE_MARK = re.compile(rb'^# (\d+) "(.*)".*\n', re.MULTILINE)
+_ESCAPE = re.compile(rb"\\(?:([0-3][0-7]{2})|(.))")
 _TOKEN = re.compile(
     r"""
     "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | ^\#.*
@@ -27,12 +29,17 @@ _BUILT_IN = {"__builtin_alloca": "alloca", "alloca": "alloca"}
 _NAMES_SHOWN = 10
 
 
+class _Place(NamedTuple):
+    file: str = ""
+    line: int = 0
+
+
 class Mentions:
     """Where the author's own lines name things."""
 
     def __init__(self, preprocessed: bytes) -> None:
-        self._first: dict[str, int] = {}
-        self._calls: dict[str, int] = {}
+        self._first: dict[str, _Place] = {}
+        self._calls: dict[str, _Place] = {}
         self._own: set[str] = set()
         text, lines = _own_text(preprocessed)
         row = braces = parentheses = 0
@@ -60,8 +67,8 @@ class Mentions:
                         self._own.add(declared)
                     declared = ""
 
-    def line_of(self, name: str) -> int:
-        return self._calls.get(name) or self._first.get(name, 0)
+    def place_of(self, name: str) -> _Place:
+        return self._calls.get(name) or self._first.get(name, _Place())
 
     def refused_calls(self) -> Iterator[str]:
         for name in self._calls:
@@ -70,15 +77,21 @@ class Mentions:
                 yield name
 
 
-def _own_text(preprocessed: bytes) -> tuple[str, list[int]]:
-    """The text without that of the headers, and the author's number for each of its lines."""
+def _own_text(preprocessed: bytes) -> tuple[str, list[_Place]]:
+    """The text without that of our headers and the system's, and the place of each line."""
     parts = _LINE_MARK.split(preprocessed)
-    texts, lines = list[bytes](), list[int]()
-    for line, file, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        if not file.endswith((b".h", b">")):
+    texts, places = list[bytes](), list[_Place]()
+    for line, quoted, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        file = _ESCAPE.sub(_unescaped, quoted).decode(errors="replace")
+        if file.startswith(SOURCE_FOLDER) or not file.endswith((".h", ">")):
+            own = file.removeprefix(SOURCE_FOLDER) if file.startswith(SOURCE_FOLDER) else ""
             texts.append(text)
-            lines += range(int(line), int(line) + text.count(b"\n"))
-    return b"".join(texts).decode(errors="replace"), [*lines, 0]
+            places += (_Place(own, int(line) + row) for row in range(text.count(b"\n")))
+    return b"".join(texts).decode(errors="replace"), [*places, _Place()]
+
+
+def _unescaped(found: re.Match[bytes]) -> bytes:
+    return found[2] or bytes([int(found[1], 8)])
 
 
 def check_calls(file: str, mentions: Mentions) -> None:
@@ -105,8 +118,8 @@ def _refuse(file: str, mentions: Mentions, names: Iterable[str]) -> None:
 
 
 def _listed(file: str, mentions: Mentions, names: Iterable[str], problem: str) -> str:
-    places = sorted((mentions.line_of(name), _BUILT_IN.get(name, name)) for name in names)
+    places = sorted((mentions.place_of(name), _BUILT_IN.get(name, name)) for name in names)
     return "\n".join(
-        f"{file}{f', line {line}' if line else ''}: uses {name[:100]}, {problem}"
-        for line, name in places[:_NAMES_SHOWN]
+        f"{own or file}{f', line {line}' if line else ''}: uses {name[:100]}, {problem}"
+        for (own, line), name in places[:_NAMES_SHOWN]
     )

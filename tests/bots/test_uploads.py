@@ -1,10 +1,14 @@
 """Uploading bots, and which version of a bot plays."""
 
+import io
+
 from sqlalchemy import update
 
 from ladder.bots import bots
 from ladder.bots.models import Bot, Upload
 from ladder.ratings.standings import refit
+from referee.bots.limits import Limits
+from referee.bots.uploads import open_upload
 from tests.api.site import API, refused, sign_up, upload
 from tests.commands import PLAIN_BOT
 from tests.stored import GREEDY, act, activate, add_version
@@ -64,3 +68,15 @@ def test_a_house_bot_whose_source_changed_becomes_a_new_version(database):
         assert (older.status, newer.status) == ("retired", "active")
         assert session.get(Upload, GREEDY) is not None
     assert refit(database, "rummy").anchor == newer.id
+
+
+def test_several_files_make_one_bot_whatever_their_fields(client):
+    ada, files = (
+        sign_up(client, "ada"),
+        {"mine.py": PLAIN_BOT.encode(), "a.txt": b"", "b.txt": b"1"},
+    )
+    first, second, third = ((io.BytesIO(data), name) for name, data in files.items())
+    form = {"game": "rummy", "file": [first, second], "weights": third}
+    bot = client.post(f"{API}/bots", data=form, headers=ada).json
+    source = client.get(f"{API}/bots/{bot['id']}/source", headers=ada).data
+    assert (bot["name"], open_upload("mine.zip", source, Limits()).files) == ("mine", files)

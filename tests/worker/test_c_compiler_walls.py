@@ -14,6 +14,7 @@ import pytest
 from sandbox.c import jail
 from sandbox.c.compiler import Compiler
 from sandbox.c.selftest import examine_compiler
+from sandbox.c.sources import Sources
 from sandbox.c.toolchain import NoCompilerError
 from sandbox.errors import SandboxError
 from tests import c_players
@@ -97,7 +98,7 @@ def test_a_compiler_killed_from_outside_is_our_fault(compiler, victim):
     killer = threading.Thread(target=kill)
     killer.start()
     with pytest.raises(SandboxError, match="killed from outside"):
-        compiler.preprocess("bot.c", ENDLESS, {}, 60)
+        compiler.preprocess(Sources({"bot.c": ENDLESS}, ["bot.c"], {}), 60)
     killer.join()
     wait_for(lambda: all(map(is_gone, chain)))
 
@@ -105,7 +106,8 @@ def test_a_compiler_killed_from_outside_is_our_fault(compiler, victim):
 def test_nothing_outlives_a_killed_worker(open_folder):
     program = (
         "from sandbox.c.compiler import Compiler; compiler = Compiler(); print(flush=True);"
-        f"compiler.preprocess('bot.c', {ENDLESS!r}, {{}}, 100)"
+        "from sandbox.c.sources import Sources;"
+        f"compiler.preprocess(Sources({{'bot.c': {ENDLESS!r}}}, ['bot.c'], {{}}), 100)"
     )
     terms = {"cwd": ROOT, "env": environment(TMPDIR=str(open_folder)), "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program], **terms) as worker:

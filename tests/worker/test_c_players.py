@@ -72,9 +72,9 @@ def compilations(monkeypatch):
     c_builds._compiler()
     seen, real = [], compiler.Compiler.compile
 
-    def counted(self, name, source, *terms):
-        seen.append(source)
-        return real(self, name, source, *terms)
+    def counted(self, source, *terms):
+        seen.append(source.files[source.units[0]])
+        return real(self, source, *terms)
 
     monkeypatch.setattr(compiler.Compiler, "compile", counted)
     monkeypatch.setattr(c_builds, "_kept", {})

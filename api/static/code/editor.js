@@ -50,7 +50,7 @@ customElements.define(
         event.preventDefault();
         this.upload(new File([this.area.value], this.filename.value));
       });
-      acceptDrops(this, (file) => this.open(file));
+      acceptDrops(this, (...files) => this.open(files));
     }
 
     restoreDraft(original) {
@@ -79,18 +79,19 @@ customElements.define(
       }
     }
 
-    async open(file) {
-      const text = await textOf(file);
+    async open(files) {
+      const [file, another] = files;
+      const text = another || /\.ipynb$/i.test(file.name) ? null : await textOf(file);
       if (text === null) {
         const button = el(
           "button.quiet",
-          { type: "button", onclick: () => this.upload(file) },
-          "Upload it as it is",
+          { type: "button", onclick: () => this.upload(...files) },
+          another ? "Upload them as one bot" : "Upload it as it is",
         );
-        return this.showProblem([
-          `${file.name} is not UTF-8 text, so it cannot be edited here. `,
-          button,
-        ]);
+        const problem = another
+          ? "Only one file can be edited here. "
+          : `${file.name} is not UTF-8 source text, so it cannot be edited here. `;
+        return this.showProblem([problem, button]);
       }
       this.showProblem(null);
       this.setText({ text, filename: file.name });
@@ -101,12 +102,12 @@ customElements.define(
     }
 
     /** Sent with fetch, so that nothing typed is lost if the server refuses it or is down. */
-    async upload(file) {
+    async upload(...files) {
       const body = new FormData(this.form);
       const button = this.form.querySelector(".send button");
       if (button.disabled) return;
       body.delete("source");
-      body.set("file", file);
+      for (const file of files) body.append("file", file);
       button.disabled = true;
       try {
         const response = await fetch(this.form.action, { method: "POST", body });

@@ -49,17 +49,26 @@ void *realloc(void *, size_t);
 #endif
 
 /* <sys/socket.h> has a shutdown of its own. */
-#ifdef SHUT_RDWR
+#if defined SHUT_RDWR && !defined CARDHALL_HELPER
 #define shutdown player_shutdown
 static void shutdown(sernum_t) __asm__("shutdown");
 #endif
 
+/* A player of several files has its callbacks in one. The others need only what is above. */
+#ifndef CARDHALL_HELPER
+
+/* As a parameter's type, this union lets a definition choose either of its members. */
+typedef union {
+    card_t *cards;
+    const card_t *constant_cards;
+} __attribute__((__transparent_union__)) cardhall_hand;
+
 /* The player defines these. A hand has seven cards, but eight in phase1, the new one last. */
 static void powerup(sernum_t);
-static void newgame(sernum_t, card_t *);
-static int phase0(sernum_t, round_t, card_t *, card_t);
-static card_t phase1(sernum_t, round_t, card_t *);
-static void phase2(sernum_t, round_t, card_t *, sernum_t, card_t, int, card_t);
+static void newgame(sernum_t, cardhall_hand);
+static int phase0(sernum_t, round_t, cardhall_hand, card_t);
+static card_t phase1(sernum_t, round_t, cardhall_hand);
+static void phase2(sernum_t, round_t, cardhall_hand, sernum_t, card_t, int, card_t);
 static void shutdown(sernum_t);
 
 /* How the referee finds them. It passes a number as an int, and a list as an array of ints. */
@@ -70,4 +79,5 @@ void (*const cardhall_phase1)(void) = (void (*)(void))phase1;
 void (*const cardhall_phase2)(void) = (void (*)(void))phase2;
 void (*const cardhall_shutdown)(void) = (void (*)(void))shutdown;
 
+#endif
 #endif

@@ -37,8 +37,21 @@ def why_no_set(tiles: Sequence[str]) -> str:
     if len({NUMBERS[tile] for tile in real}) == 1 and len(real) > 1:
         return "a group has three or four tiles, all of different colours"
     if len({tile[0] for tile in real}) == 1:
+        if run := _with_jokers_moved(real, len(tiles)):
+            return f"a joker counts as the tile in its place, so write this run as {' '.join(run)}"
         return "a run counts up by one, from 1 at the lowest to 13 at the highest"
     return "a set is all of one number or all of one colour"
+
+
+def _with_jokers_moved(real: list[str], size: int) -> list[str]:
+    """A run of this size with the real tiles in their given order, if jokers can complete one.
+
+    >>> _with_jokers_moved(["R12", "R13"], 3), _with_jokers_moved(["R2", "R1"], 3)
+    (['J', 'R12', 'R13'], [])
+    """
+    start = min(NUMBERS[real[0]], HIGHEST + 1 - size)
+    run = [t if (t := f"{real[0][0]}{start + n}") in real else JOKER for n in range(size)]
+    return run if start >= 1 and [tile for tile in run if tile != JOKER] == real else []
 
 
 def set_value(tiles: Iterable[str]) -> int:

@@ -1,6 +1,7 @@
 """Compiles and vets a C player, once for each source and worker process."""
 
 import hashlib
+import marshal
 import threading
 from contextlib import closing
 from functools import cache
@@ -11,10 +12,12 @@ from referee.bots.program import Program, game_file
 from referee.errors import FoulError, FoulKind, InputError
 from referee.game import LIFECYCLE, Game
 from sandbox.c.compiler import Compiler
+from sandbox.c.sources import Sources
 from sandbox.c.toolchain import NoCompilerError, find_toolchain
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.replies import storable
 from worker.runtimes.c.requests import Build, Vet
+from worker.runtimes.c.units import choose_units
 from worker.seats.fork_servers import ForkServers, ServerSpec
 
 SERVER = ServerSpec("worker.runtimes.c.guest")
@@ -32,10 +35,6 @@ def build_upload(game: Game, program: Program, fork_servers: ForkServers, limits
         return _build(game, program, fork_servers, limits)
     except NoCompilerError as error:
         raise InputError(f"C players cannot be compiled here: {error}") from None
-    except ProgramError as error:
-        (file,) = program.files
-        message = error.message if error.message.startswith(file) else f"{file}: {error.message}"
-        raise FoulError(cast(FoulKind, error.kind), storable(message)) from None
 
 
 def build_accepted(
@@ -49,8 +48,8 @@ def build_accepted(
 
 
 def _build(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
-    (data,) = program.files.values()
-    key = hashlib.sha256(f"{game.name}\0".encode() + data).digest()
+    # The names count too, since files include one another by name.
+    key = hashlib.sha256(marshal.dumps([game.name, sorted(program.files.items())], 2)).digest()
     with _lock:
         try:
             build = _kept.pop(key, None) or _compile(game, program, fork_servers, limits)
@@ -67,24 +66,33 @@ def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Li
     headers = {path.name: path.read_bytes() for path in game_file(game, "").glob("*.h")}
     if not headers:
         raise InputError(f"{game.name} bots are written in Python; it takes no C players")
-    ((file, data),) = program.files.items()
-    source = data + b"\n"
-    compiler, job = _compiler(), (file, source, headers, limits.c_compile_seconds)
+    units = choose_units(program.files, [each.name for each in game.callbacks if each.required])
+    try:
+        return _compile_and_vet(game, Sources(program.files, units, headers), fork_servers, limits)
+    except ProgramError as error:
+        named = error.message.startswith(tuple(program.files))
+        message = error.message if named else f"{units[0]}: {error.message}"
+        raise FoulError(cast(FoulKind, error.kind), storable(message)) from None
+
+
+def _compile_and_vet(
+    game: Game, sources: Sources, fork_servers: ForkServers, limits: Limits
+) -> Build:
+    compiler, entry, preprocessed = _compiler(), sources.units[0], b""
 
     def vet(image: bytes) -> None:
-        request = Vet(file, preprocessed, image, min(headers), [*game.callbacks, *LIFECYCLE])
+        callbacks = [*game.callbacks, *LIFECYCLE]
         with closing(fork_servers.get(SERVER).spawn(limits.memory_bytes)) as process:
             process.set_budget(limits.load_seconds)
-            process.exchange(request)
+            process.exchange(Vet(entry, preprocessed, image, min(sources.headers), callbacks))
 
-    preprocessed = b""
     try:
-        preprocessed = compiler.preprocess(*job)
-        image = compiler.compile(*job)
+        preprocessed = compiler.preprocess(sources, limits.c_compile_seconds)
+        image = compiler.compile(sources, limits.c_compile_seconds)
     except ProgramError:
         if find_toolchain() != compiler.toolchain:
             raise SandboxError("the C compiler changed while it was in use") from None
         vet(b"")
         raise
     vet(image)
-    return Build(compiler.runtime, image)
+    return Build(entry, compiler.runtime, image)

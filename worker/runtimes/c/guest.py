@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from referee.bots.runner import RESEED
 from sandbox.c.elf import Image
 from sandbox.c.loaded import LoadedProgram
+from sandbox.c.names import SOURCE_FOLDER
 from sandbox.c.vetting import Mentions, check_calls, check_needs
 from sandbox.errors import ProgramError
 from sandbox.inside import channel
@@ -57,20 +58,28 @@ def _load(request: LoadC) -> dict[str, Callable[..., Any]]:
         sink.write(level, text.decode(errors="replace").removesuffix("\n"))
         program.log_level.value = sink.level
 
-    def on_fault(kind: str, line: int, text: bytes) -> NoReturn:
+    def on_fault(kind: str, file: bytes, line: int, text: bytes) -> NoReturn:
         codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
         doing = next(
             (f"in {c.co_name}" for c in codes if c.co_filename == NATIVE_CALL), "while loading"
         )
-        place = f"{load.entry}, line {line}" if line else load.entry
+        name = file.decode(errors="replace").removeprefix(SOURCE_FOLDER)
+        place = load.program.place(name if name in load.program.files else load.entry, line)
         channel.fail(kind, f"{place}: {text.decode(errors='replace')} ({doing})")
 
     try:
-        program = LoadedProgram(*request.build, names, request.heap_bytes, on_message, on_fault)
+        program = LoadedProgram(
+            request.build.runtime,
+            request.build.image,
+            names,
+            request.heap_bytes,
+            on_message,
+            on_fault,
+        )
     except MemoryError:
-        on_fault("memory", 0, b"its static data goes over the memory limit")
+        on_fault("memory", b"", 0, b"its static data goes over the memory limit")
     except ValueError as error:
-        on_fault("crash", 0, str(error).encode())
+        on_fault("crash", b"", 0, str(error).encode())
     program.log_level.value = sink.level
     program.reseed(load.seed)
     program.construct()

@@ -21,7 +21,7 @@ class CPlayer(SandboxedPlayer):
     def _load_request(self, load: Load) -> tuple[object, int]:
         if self._build is None:
             self._build = build_accepted(self._game, self.program, self._fork_servers, self._limits)
-        (self._entry,) = self.program.files
+        self._entry = self._build.entry
         heap_bytes = self._limits.c_heap_bytes
         request = LoadC(load._replace(entry=self._entry), self._build, heap_bytes)
         return request, len(self._build.image) + heap_bytes

@@ -18,6 +18,8 @@ class Vet(NamedTuple):
 
 
 class Build(NamedTuple):
+    entry: str
+    """The file that holds the callbacks."""
     runtime: bytes
     image: bytes
 

@@ -1,11 +1,11 @@
 """C as a runtime."""
 
+import posixpath
 from typing import TYPE_CHECKING
 
 from referee.bots.program import Program
 from referee.bots.source import decode_source
-from referee.bots.uploads import Upload, safe_filename
-from referee.errors import InputError
+from referee.bots.uploads import Upload
 from worker.runtimes.interface import Runtime
 
 if TYPE_CHECKING:
@@ -18,12 +18,14 @@ class CRuntime(Runtime):
     why_unrepeatable = "reading a variable that was never set, or using an address as a number"
 
     def prepare(self, upload: Upload) -> Program:
-        path, *others = sources = list(filter(self.is_source, upload.files))
-        if others:
-            held = ", ".join(sources[:10])
-            raise InputError(f"a C player is one .c file, but {upload.name} holds {held}")
-        source = decode_source(upload.files[path]).encode(errors="replace")
-        return Program({safe_filename(path): source}, self.name)
+        top = posixpath.commonpath([posixpath.dirname(path) for path in upload.files])
+        files = {
+            path.removeprefix(f"{top}/"): (
+                decode_source(data).encode(errors="replace") if _is_text(path) else data
+            )
+            for path, data in upload.files.items()
+        }
+        return Program(files, self.name)
 
     def player_class(self) -> "type[SandboxedPlayer]":
         from worker.runtimes.c.player import CPlayer
@@ -34,3 +36,7 @@ class CRuntime(Runtime):
         from sandbox.c.selftest import examine_compiler
 
         return [examine_compiler()]
+
+
+def _is_text(path: str) -> bool:
+    return path.lower().endswith((".c", ".h", ".inc"))
