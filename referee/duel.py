@@ -107,7 +107,7 @@ class DuelTerms:
         }
 
 
-def in_words(report: dict[str, Any], new: str, old: str) -> str:
+def in_words(report: dict[str, Any], new: str, old: str, filler: str = FILLER) -> str:
     """A report as one or two sentences.
 
     >>> from referee.games import get_game
@@ -116,7 +116,7 @@ def in_words(report: dict[str, Any], new: str, old: str) -> str:
     'The cap came first; the interval suggests one, so raise the cap.'
     """
     if report["verdict"] == "forfeit":
-        names = {"new": new, "old": old, "house": FILLER}
+        names = {"new": new, "old": old, "house": filler}
         who = " and ".join(f"{names[role]} ({role.upper()})" for role in report["forfeited_by"])
         return f"Forfeit: {who} gave up deals by fouling, so the duel stopped with no verdict."
     words = {

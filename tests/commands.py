@@ -43,6 +43,13 @@ def cardhall_json(*arguments, **terms):
     return json.loads(cardhall(*arguments, "--json", **terms).stdout)
 
 
+def without_cpu(result):
+    """CPU times are the one part of a result that differs from run to run."""
+    for bot in result["bots"]:
+        assert 0 <= bot.pop("cpu_per_game") <= bot.pop("worst_cpu") < 2
+    return result
+
+
 def write_bot(folder, source, name="bot.py"):
     path = folder / name
     path.write_text(textwrap.dedent(source), encoding="utf-8")

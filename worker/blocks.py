@@ -58,6 +58,7 @@ def play_on_all_cores(
     players: Sequence[BotPlayer],
     fork_servers: ForkServers,
     on_games: OnGames | None = None,
+    cores: int | None = None,
 ) -> Results:
     """Each block seats the bots anew. `players` only collect their decisions, CPU time and logs."""
     blocks, results = match.blocks(), Results()
@@ -66,7 +67,7 @@ def play_on_all_cores(
         return play_block_anew(match, blocks[number], specs, own)
 
     # A short last block is not worth the start of another fork server.
-    cores = min(usable_cores(), round(match.deals / match.block_size))
+    cores = min(cores or usable_cores(), round(match.deals / match.block_size))
     with closing(
         map_in_parallel(play, len(blocks), cores, match.game.name, fork_servers)
     ) as played:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.program import Program, house_program
+from referee.bots.usage import BotUsage
 from referee.errors import FoulError, InputError
 from referee.game import Game, Options
 from referee.match import Foul, Match
@@ -40,8 +41,10 @@ def rehearse(
     limits: Limits,
     options: Options | None = None,
     seats: int | None = None,
+    usage: BotUsage | None = None,
 ) -> Verdict:
-    """By default, with the options and at the table of the game's ladder."""
+    """By default, with the options and at the table of the game's ladder. Adds to `usage`."""
+    usage, program = usage or BotUsage(), replace(program, public_only=True)
     table = Match(game, 1 if game.solitaire else seats or game.ladder_bots, _SEED, 1, options or {})
     # A second fork server lies elsewhere in memory, which exposes a bot that depends on addresses.
     others = fork_servers.second_set()
@@ -55,10 +58,12 @@ def rehearse(
         return Verdict(str(error))
     records = []
     for own_fork_servers in (fork_servers, others):
-        for record in _play(table, name, program, own_fork_servers, fork_servers, limits):
+        for record in _play(table, name, program, own_fork_servers, fork_servers, limits, usage):
             if record.results.fouls:
                 return _rejection(record)
             records.append(record)
+    if usage.timed:
+        return Verdict()
     for first, second in zip(records, records[len(_GAMES_AGAINST) :], strict=False):
         if difference := first_difference(first, second):
             return Verdict(
@@ -70,7 +75,13 @@ def rehearse(
 
 
 def _play(
-    table: Match, name: str, program: Program, own: ForkServers, shared: ForkServers, limits: Limits
+    table: Match,
+    name: str,
+    program: Program,
+    own: ForkServers,
+    shared: ForkServers,
+    limits: Limits,
+    usage: BotUsage,
 ) -> Iterator[Record]:
     game, opponents = table.game, table.bot_count - 1
     for house, games in _GAMES_AGAINST.items():
@@ -80,7 +91,9 @@ def _play(
             seat_bot(game, house_program(game, house), Log(), shared, Limits())
             for _ in range(opponents)
         ]
-        yield Record(match, [name, *[f"house:{house}"] * opponents], play_sandboxed(match, players))
+        results = play_sandboxed(match, players)
+        usage.merge(players[0].usage)
+        yield Record(match, [name, *[f"house:{house}"] * opponents], results)
 
 
 def _rejection(record: Record) -> Verdict:

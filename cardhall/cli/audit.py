@@ -43,7 +43,7 @@ def audit(
     """
     if sources:
         # Imported here, because an audit without sources must work where the sandbox cannot load.
-        from cardhall.cli.seating import require_linux
+        from cardhall.local.seating import require_linux
 
         require_linux()
     with open_zip(path) as archive, output.progress_line() as show:
@@ -54,7 +54,7 @@ def audit(
             games = bundle.audit(commitment, lambda n: show(n / matches, f"checking match {n:,}"))
         except InputError as error:
             raise InputError(f"the audit fails: {error}") from None
-        differences = _play_again(bundle, uploads, cores, show) if uploads else None
+        differences, timed = _play_again(bundle, uploads, cores, show) if uploads else (None, 0)
 
     whose = "the published commitment" if commitment else "the bundle's copy of the commitment"
     proved = [
@@ -70,8 +70,10 @@ def audit(
     else:
         proved.append(
             "the sources have the entries' hashes, and made the same moves and fouls again in "
-            f"{matches - len(differences):,} of the {matches:,} matches"
+            f"{matches - len(differences) - timed:,} of the {matches:,} matches"
         )
+        if timed:
+            unproved.insert(0, f"{chose} in the matches ({timed:,}) where a bot called time_left")
         if differences:
             unproved.insert(0, f"{chose} where they did not repeat, as an honest bot may not")
     warnings = [] if commitment else [_OWN_COPY]
@@ -91,8 +93,8 @@ def audit(
 
 def _play_again(
     bundle: Bundle, uploads: list[bytes], cores: int | None, show: Callable[[float, str], None]
-) -> list[str]:
-    """Where each match that did not repeat first differs."""
+) -> tuple[list[str], int]:
+    """Where each match that did not repeat first differs, and how many more a timed bot changed."""
     from worker.blocks import BotSpec, play_block_anew
     from worker.runtimes.registry import unpack
     from worker.seats.fork_servers import ForkServers
@@ -105,20 +107,26 @@ def _play_again(
         for entry, upload in zip(about.entries, uploads, strict=True)
     ]
 
-    def play(number: int, fork_servers: ForkServers) -> Results:
+    def play(number: int, fork_servers: ForkServers) -> tuple[Results, bool]:
         table, results = [bots[bot] for bot in about.schedule[number]], Results()
+        is_timed = False
         for block in match.blocks():
-            results.extend(play_block_anew(match, block, table, fork_servers).results)
-        return results
+            played = play_block_anew(match, block, table, fork_servers)
+            results.extend(played.results)
+            is_timed |= any(usage.timed for _, _, usage, _ in played.usage)
+        return results, is_timed
 
-    differences, total = [], len(about.schedule)
+    differences, timed, total = [], 0, len(about.schedule)
     with (
         ForkServers([about.game]) as own,
         closing(map_in_parallel(play, total, cores or usable_cores(), about.game, own)) as played,
     ):
-        for number, results in enumerate(played):
+        for number, (results, is_timed) in enumerate(played):
             show(number / total, f"playing match {number:,} again")
             record = bundle.record(number)
             if difference := first_difference(record, Record(match, record.bots, results)):
-                differences.append(f"{bundle.place(number)}: {difference}")
-    return differences
+                if is_timed:
+                    timed += 1
+                else:
+                    differences.append(f"{bundle.place(number)}: {difference}")
+    return differences, timed

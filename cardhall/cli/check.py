@@ -3,9 +3,11 @@
 import click
 
 from cardhall.cli import output
-from cardhall.cli.records import keep_record
-from cardhall.cli.seating import bot_name, read_bot, require_linux
+from cardhall.local.records import keep_record
+from cardhall.local.results import cpu_as_json
+from cardhall.local.seating import bot_name, read_bot, require_linux
 from referee.bots.limits import Limits
+from referee.bots.usage import BotUsage
 from referee.errors import InputError
 from referee.games import get_game
 from referee.reports import foul_report
@@ -26,11 +28,12 @@ def check(game_name: str, bot: str, as_json: bool) -> None:
     from worker.seats.fork_servers import ForkServers
 
     game, limits = get_game(game_name), Limits.from_environment()
+    usage = BotUsage()
     try:
         program = read_bot(game, bot, limits, as_uploaded=True)
         with ForkServers([game.name]) as fork_servers, output.progress_line() as show:
             show(0, f"Rehearsing {bot}")
-            verdict = rehearse(game, bot_name(bot), program, fork_servers, limits)
+            verdict = rehearse(game, bot_name(bot), program, fork_servers, limits, usage=usage)
     except InputError as refusal:
         verdict = Verdict(str(refusal))
     error = verdict.error
@@ -40,10 +43,14 @@ def check(game_name: str, bot: str, as_json: bool) -> None:
         )
     if as_json:
         status = "rejected" if error else "active"
-        output.say_json({"status": status, "error": error, "warning": verdict.warning})
+        output.say_json(
+            {"status": status, "error": error, "warning": verdict.warning, **cpu_as_json(usage)}
+        )
     elif not error:
         output.say(
-            f"{bot} is accepted." + (f"\nWarning: {verdict.warning}" if verdict.warning else "")
+            f"{bot} is accepted.\nIt used {output.cpu_in_words(usage, limits.game_seconds)}."
         )
+        if verdict.warning:
+            output.say(f"Warning: {verdict.warning}")
     if error:
         raise InputError(f"{bot} is rejected: {error}")

@@ -10,8 +10,8 @@ import click
 from cardhall.cli import output
 from cardhall.cli.client import send_bot
 from cardhall.cli.output import say
-from cardhall.cli.records import check_writable, save
 from cardhall.cli.server import Server, chosen_server
+from cardhall.local.records import check_writable, save
 from referee.games import get_game
 from referee.pairs import numbers_in, pairs_in
 

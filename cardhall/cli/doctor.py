@@ -6,7 +6,7 @@ import click
 
 from cardhall.cli import output
 from cardhall.cli.output import say
-from cardhall.cli.seating import require_linux
+from cardhall.local.seating import require_linux
 from sandbox.offered import OFFERED
 from worker.runtimes.registry import RUNTIMES
 

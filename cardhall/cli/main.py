@@ -3,7 +3,7 @@
 import os
 import sys
 
-from cardhall.cli import head_start
+from cardhall.local import head_start
 
 
 def main() -> None:

@@ -12,12 +12,14 @@ from typing import Any
 import click
 
 from referee.bots.log import Log
+from referee.bots.usage import BotUsage
 from referee.chance import deal_seed
 from referee.match import PlayedGame
 from referee.records.record import Record
 from referee.records.replay import narrate, place, positions
 from referee.reports import escape_controls
 from referee.scoring import points
+from referee.shares import mean_payoffs, shares
 from referee.wording import count
 
 GAMES, MOVES, MESSAGES = 2, 3, 4
@@ -29,6 +31,9 @@ trusted_option = click.option(
 )
 game_options = click.option(
     "--option", "options", multiple=True, metavar="K=V", help="An option of the game."
+)
+param_option = click.option(
+    "--param", "params", multiple=True, metavar="K=V", help="For the first bot's referee.param."
 )
 cores_option = click.option(
     "--cores", type=click.IntRange(1, 1024), metavar="N", help="How many to use.  [default: all]"
@@ -78,19 +83,6 @@ def counting_games(total: int) -> Iterator[Callable[[int], None]]:
 def with_rank_in_words(row: dict[str, Any]) -> dict[str, Any]:
     rank = f"{'=' * row['tied']}{row['rank']}"
     return {**row, "rank": rank, "range": f"{row['best_rank']}-{row['worst_rank']}"}
-
-
-def games_as_json(record: Record) -> list[dict[str, Any]]:
-    return [
-        {
-            "deal": game.deal,
-            "seed": deal_seed(record.match.seed, game.deal),
-            "seats": record.match.seating(game.rotation),
-            "payoffs": game.payoffs,
-            "rounds": game.rounds,
-        }
-        for game in record.results.games
-    ]
 
 
 def labels(record: Record) -> list[str]:
@@ -153,7 +145,13 @@ def tally(record: Record) -> Iterator[str]:
         "fouls": [str(sum(f.bot == bot for f in results.fouls)) for bot in range(match.bot_count)],
         "points": [f"{total:.1f}".removesuffix(".0") for total in points(match, results)],
     }
-    if match.game.solitaire:
+    if parts := shares(match, results):
+        columns["share"] = [f"{part.share:.1%}" for part in parts]
+        columns["95% interval"] = [f"{part.low:.1%} to {part.high:.1%}" for part in parts]
+    if not match.game.solitaire:
+        payoffs = mean_payoffs(match, results)
+        columns["mean payoff"] = ["" if mean is None else f"{mean:+.2f}" for mean in payoffs]
+    else:
         rounds = [
             [g.rounds for g in results.games if g.rotation == b] for b in range(match.bot_count)
         ]
@@ -163,6 +161,11 @@ def tally(record: Record) -> Iterator[str]:
     widths = [max(map(len, [name, *cells])) for name, cells in columns.items()]
     for first, *rest in [list(columns), *zip(*columns.values(), strict=True)]:
         yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+
+
+def cpu_in_words(usage: BotUsage, limit: float) -> str:
+    mean, worst = usage.cpu_per_game, usage.worst_cpu
+    return f"{mean:.3f} s of CPU a game, and {worst:.3f} s at worst, of the {limit:g} s allowed"
 
 
 def _games_won_lost_drawn(record: Record) -> dict[str, list[str]]:

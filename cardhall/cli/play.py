@@ -3,16 +3,17 @@
 import secrets
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import click
 
 from cardhall.cli import output
 from cardhall.cli.output import say
-from cardhall.cli.records import check_writable, keep_record, save_record
-from cardhall.cli.seating import HUMAN, Seating, bot_name
-from referee.bots.log import Log
+from cardhall.local.records import check_writable, save_record
+from cardhall.local.results import DEFAULT_DEALS, FOULS_SHOWN, foul_reports, match_as_json
+from cardhall.local.seating import HUMAN, bot_name, check_params_read, seating_for_command
+from referee.bots.limits import Limits
 from referee.bots.player import BotPlayer
 from referee.errors import InputError
 from referee.game import Game
@@ -21,12 +22,7 @@ from referee.match import Match
 from referee.pairs import pairs_in
 from referee.player import Player
 from referee.records.record import Record
-from referee.reports import foul_report
-from referee.scoring import points
 from referee.terminal import Console, HumanPlayer
-
-DEFAULT_DEALS = 100
-FOULS_SHOWN = 3
 
 
 @click.command()
@@ -44,6 +40,7 @@ FOULS_SHOWN = 3
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Save the record.")
 @output.trusted_option
 @output.game_options
+@output.param_option
 def play(
     game_name: str,
     bots: Sequence[str],
@@ -54,11 +51,12 @@ def play(
     record_path: Path | None,
     trusted: bool,
     options: Sequence[str],
+    params: Sequence[str],
 ) -> None:
     """Play a match on this machine.
 
-    Each deal is played once for each rotation of the seats. A BOT is a .py, .c or .zip file, a
-    folder, house:random, house:greedy, house:expert, or human.
+    Each deal is played once for each rotation of the seats. A BOT is a source file, a notebook,
+    an archive, a folder, a house bot such as house:greedy, or human.
 
     \b
       cardhall play rummy mine.py house:greedy --deals 500
@@ -67,6 +65,8 @@ def play(
     """
     game = get_game(game_name)
     game.check_bot_count(len(bots))
+    if params and bots[0] == HUMAN:
+        raise InputError("--param goes to the first bot, so put that bot before human")
     if record_path:
         check_writable(record_path)
     seed = secrets.token_hex(6) if seed is None else seed
@@ -78,25 +78,30 @@ def play(
         if HUMAN in bots:
             given = _ask_options(game, given, console)
         match = Match(game, len(bots), seed, deals, game.read_options(given))
-        with Seating(game, trusted or set(bots) == {HUMAN}) as seating:
+        with seating_for_command(game, trusted or set(bots) == {HUMAN}) as seating:
             players = [
-                HumanPlayer(game, console) if bot == HUMAN else seating.seat(bot, debug)
-                for bot in bots
+                HumanPlayer(game, console)
+                if bot == HUMAN
+                else seating.seat(bot, debug, params=None if number else pairs_in(params))
+                for number, bot in enumerate(bots)
             ]
-            record = Record(match, list(map(bot_name, bots)), seating.play(match, players))
+            # A person, or a debugger, needs the terminal.
+            counter = output.counting_games(match.deals * match.bot_count)
+            with nullcontext() if trusted or HUMAN in bots else counter as on_games:
+                results = seating.play(match, players, on_games)
+            record = Record(match, list(map(bot_name, bots)), results)
     except EOFError:
         console.say("\nEnd of input: you have left the table.")
         return
 
     if record_path:
         save_record(record, record_path)
-    saved_as = str(record_path or keep_record(record)) if record.results.fouls else ""
-    reports = [foul_report(foul, saved_as, bots[foul.bot]) for foul in record.results.fouls]
-    logs = {bot: p.log for bot, p in enumerate(players) if isinstance(p, BotPlayer)}
+    check_params_read(bots[0], players[0], results)
+    reports = foul_reports(record, bots, record_path)
     if as_json:
-        output.say_json(_as_json(record, players, logs, reports))
+        output.say_json(match_as_json(record, players, reports))
     else:
-        _say_result(record, debug, logs, reports)
+        _say_result(record, debug, players, reports)
 
 
 def _console(to_stderr: bool) -> Console:
@@ -123,34 +128,13 @@ def _ask_options(game: Game, given: dict[str, object], console: Console) -> dict
     return answers
 
 
-def _as_json(
-    record: Record, players: Sequence[Player], logs: dict[int, Log], reports: Sequence[str]
-) -> dict[str, Any]:
-    fouls = list(zip(record.results.fouls, reports, strict=True))
-    totals = points(record.match, record.results)
-    return {
-        "game": record.match.game.name,
-        "seed": record.match.seed,
-        "decisions": sum(player.decisions for player in players),
-        "digest": record.digest(),
-        "bots": [
-            {
-                "name": name,
-                "points": totals[bot],
-                "log": logs[bot].text() if bot in logs else "",
-                "fouls": [
-                    {"deal": foul.deal, "kind": foul.kind, "message": report}
-                    for foul, report in fouls
-                    if foul.bot == bot
-                ],
-            }
-            for bot, name in enumerate(record.bots)
-        ],
-        "games": output.games_as_json(record),
+def _say_result(
+    record: Record, debug: int, players: Sequence[Player], reports: Sequence[str]
+) -> None:
+    bots = {
+        number: player for number, player in enumerate(players) if isinstance(player, BotPlayer)
     }
-
-
-def _say_result(record: Record, debug: int, logs: dict[int, Log], reports: Sequence[str]) -> None:
+    logs = {number: player.log for number, player in bots.items()}
     for line in output.game_lines(record, debug, logs):
         say(line)
     if debug >= output.GAMES:
@@ -162,3 +146,6 @@ def _say_result(record: Record, debug: int, logs: dict[int, Log], reports: Seque
             say(f"{names[foul.bot]} fouled in deal {foul.deal} ({foul.kind}): {report}\n")
     for line in output.tally(record):
         say(line)
+    for number, player in bots.items():
+        limits = Limits() if record.bots[number].startswith("house:") else Limits.from_environment()
+        say(f"{names[number]} used {output.cpu_in_words(player.usage, limits.game_seconds)}.")

@@ -1,12 +1,11 @@
-"""Record files: reading one from a path or an address, and saving one."""
+"""Reads a record from a path or an address."""
 
 import os
 import re
-from pathlib import Path
 
 from cardhall.cli.output import counting_games
 from referee.errors import InputError
-from referee.records.record import Record, parse
+from referee.records.record import Record, check_record_size, parse, read_within_limit
 from referee.records.replay import verified
 
 
@@ -18,7 +17,9 @@ def read_record(source: str) -> Record:
 
 def _read(source: str) -> bytes:
     try:
-        return Path(source).read_bytes()
+        with open(source, "rb") as file:
+            check_record_size(os.fstat(file.fileno()).st_size)
+            return read_within_limit(file)
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
 
@@ -37,34 +38,3 @@ def _download(url: str) -> bytes:
     except ValueError as error:
         raise InputError(f"cannot reach {url}: {error}") from None
     return fetch(request, stored_login())  # The token opens one's private matches.
-
-
-def check_writable(path: Path) -> None:
-    """Refuses a bad path early, so that a long match is not played for nothing."""
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        why = "it is a folder" if path.is_dir() else "its folder is missing, or it is read-only"
-        raise InputError(f"cannot write {path}: {why}")
-
-
-def save(content: bytes, path: Path) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
-def save_record(record: Record, path: Path) -> None:
-    save(record.dump(), path)
-
-
-def keep_record(record: Record) -> str:
-    """Save a record in the user's cache, so that the command in a foul's report works as it is."""
-    try:
-        cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-        folder = Path(cache or Path.home() / ".cache", "cardhall")
-        folder.mkdir(parents=True, exist_ok=True)
-        path = folder / f"{record.checksum()[:12]}.json"
-        path.write_bytes(record.dump())
-    except (OSError, RuntimeError):
-        return "FILE_FROM_--record"
-    return str(path)

@@ -1,15 +1,19 @@
 """cardhall replay"""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from cardhall.cli import output
 from cardhall.cli.output import say
-from cardhall.cli.records import check_writable, read_record, save
-from cardhall.cli.seating import Seating
+from cardhall.cli.records import read_record
+from cardhall.local.records import check_writable, save
+from cardhall.local.results import games_as_json
+from cardhall.local.seating import seating_for_command
 from referee.bots.messages import MAX_LEVEL
 from referee.errors import InputError
+from referee.pairs import pairs_in
 from referee.records.record import Record
 from referee.records.substitute import SubstitutePlayer
 from referee.reports import with_traceback
@@ -26,6 +30,10 @@ from referee.wording import count
 @click.option("--bot", metavar="BOT", help="Run this bot in the place of a recorded one.")
 @click.option("--as", "number", type=int, metavar="N", help="Which one, counted from 0.")
 @click.option("--deal", type=int, metavar="D", help="Only this deal.")
+@click.option(
+    "--move", type=click.IntRange(1), metavar="M", help="With --bot and --deal: from this move on."
+)
+@output.param_option
 @output.trusted_option
 @output.json_option
 def replay(
@@ -35,13 +43,16 @@ def replay(
     bot: str | None,
     number: int | None,
     deal: int | None,
+    move: int | None,
+    params: Sequence[str],
     trusted: bool,
     as_json: bool,
 ) -> None:
     """Read a recorded match move by move, or run your bot through it.
 
-    With --bot, the others make their recorded moves, so their source is not needed. It starts
-    where the leg started, and stops at the first move that differs.
+    With --bot, the others make their recorded moves, so their source is not needed. It stops at
+    the first move that differs. With --deal, and --move, the bot is first fed the recorded games
+    up to there, whatever it answers.
 
     \b
       cardhall replay match.json --deal 3
@@ -51,6 +62,8 @@ def replay(
     """
     if bot is None and number is not None:
         raise InputError("--as goes with --bot")
+    if move is not None and (bot is None or deal is None):
+        raise InputError("--move goes with --bot and --deal")
     if html is not None:
         _check_out(html, source, bot)
     record = read_record(source)
@@ -58,13 +71,25 @@ def replay(
     if deal is not None and deal not in range(match.deals):
         raise InputError(f"the record has deals 0 to {match.deals - 1}, not {deal}")
     if bot is not None:
-        _run_bot(record, bot, _checked_number(record, number), deal, trusted, as_json)
+        longest = max((len(g.moves) for g in record.results.games if g.deal == deal), default=0)
+        if move is not None and move > longest + 1:
+            raise InputError(f"deal {deal} has {count(longest, 'move')} at most, not {move}")
+        _run_bot(
+            record,
+            bot,
+            _checked_number(record, number),
+            deal,
+            move,
+            pairs_in(params),
+            trusted,
+            as_json,
+        )
     elif html is not None:
         _export(record, html, deal, as_json)
     elif as_json:
         totals = points(match, record.results)
         bots = [{"name": n, "points": p} for n, p in zip(record.bots, totals, strict=True)]
-        games = [game for game in output.games_as_json(record) if deal in (None, game["deal"])]
+        games = [game for game in games_as_json(record) if deal in (None, game["deal"])]
         about = {"game": match.game.name, "seed": match.seed, "digest": record.digest()}
         output.say_json({**about, "bots": bots, "games": games})
     elif verify:
@@ -107,18 +132,26 @@ def _checked_number(record: Record, number: int | None) -> int:
 
 
 def _run_bot(
-    record: Record, bot: str, number: int, deal: int | None, trusted: bool, as_json: bool
+    record: Record,
+    bot: str,
+    number: int,
+    deal: int | None,
+    move: int | None,
+    params: Mapping[str, str],
+    trusted: bool,
+    as_json: bool,
 ) -> None:
-    with Seating(record.match.game, trusted) as seating:
-        player = seating.seat(bot, MAX_LEVEL, trace_returns=True)
-        substitute = SubstitutePlayer(record, number, player)
-        difference = substitute.play(deal)
+    with seating_for_command(record.match.game, trusted) as seating:
+        player = seating.seat(bot, MAX_LEVEL, trace_returns=True, params=params)
+        substitute = SubstitutePlayer(record, number, player, deal, move or 1)
+        differences = substitute.play()
     fouls = [
         {"deal": f.deal, "kind": f.kind, "message": with_traceback(f.message, f.traceback)}
         for f in substitute.fouls
     ]
     if as_json:
-        output.say_json({"difference": difference, "fouls": fouls, "log": player.log.text()})
+        found = {"difference": next(iter(differences), None), "differences": differences}
+        output.say_json({**found, "fouls": fouls, "log": player.log.text()})
         return
     for message in player.log.messages:
         if deal in (None, message.deal):
@@ -126,8 +159,14 @@ def _run_bot(
             say(f"[{where}] {message.text}")
     for foul in fouls:
         say(f"{bot} fouled in deal {foul['deal']} ({foul['kind']}): {foul['message']}\n")
-    if difference:
+    for same in substitute.first_moves.values() if move else ():
+        say(f"At {same}, as in the record.")
+    for difference in differences:
         say(f"{bot} did not repeat the record: {difference}.")
+    if differences:
+        return
+    if deal is not None:
+        say(f"{bot} played as {record.bots[number]} did in the record, in deal {deal}.")
     else:
         moves = count(player.decisions, "move")
         say(f"{bot} played as {record.bots[number]} did in the record, over {moves}.")

@@ -11,12 +11,12 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from referee.errors import InputError
 
 _API = "/api/v1"
-_MAX_ANSWER_BYTES = 512 * 1024 * 1024
+_MAX_ANSWER_GIB = 2
 
 
 class RefusedError(InputError):
@@ -63,6 +63,20 @@ class Server(NamedTuple):
         raise InputError(f"{self.url} does not answer as a Cardhall server does")
 
 
+class _Redirects(HTTPRedirectHandler):
+    """Following a redirect loses a request's body and its token, so only a plain GET does."""
+
+    def redirect_request(self, request: Request, *details: Any) -> Request | None:
+        if request.data is None and not request.has_header("Authorization"):
+            return super().redirect_request(request, *details)
+        address = server_address(details[-1])
+        kind = "https" if address.startswith("https:") else "new"
+        raise InputError(
+            f"{server_address(request.full_url)} redirects to {address}; "
+            f"use the {kind} address: cardhall login {address}"
+        )
+
+
 def fetch(request: Request, login: Server | None) -> bytes:
     """The token goes only to the server that gave it, and never along a redirect."""
     url = request.full_url
@@ -71,9 +85,15 @@ def fetch(request: Request, login: Server | None) -> bytes:
     if login:
         request.add_unredirected_header("Authorization", f"Bearer {login.token}")
     try:
-        with urlopen(request, timeout=60) as response:
-            data: bytes = response.read(_MAX_ANSWER_BYTES)
-            return data
+        with build_opener(_Redirects).open(request, timeout=60) as response:
+            data = bytearray()
+            while piece := response.read(2**20):
+                data += piece
+                if len(data) > _MAX_ANSWER_GIB * 2**30:
+                    raise InputError(f"{url} answers with more than {_MAX_ANSWER_GIB} GiB")
+            return bytes(data)
+    except InputError:
+        raise
     except HTTPError as error:
         cause = error.reason
         with suppress(ValueError, TypeError, KeyError, OSError):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cardhall.cli.seating import require_linux
+from cardhall.local.seating import require_linux
 
 data_option = click.option("--data", type=Path, metavar="DIR", help="[default: ./cardhall-data]")
 _host = click.option("--host", help="Use 0.0.0.0 to let other machines in.  [default: 127.0.0.1]")

@@ -6,6 +6,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     UniqueConstraint,
+    true,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -60,6 +61,8 @@ class Bot(Base):
     """While this is set, an active bot keeps its place but gets no rated matches."""
     disabled: Mapped[bool] = mapped_column(default=False)
     """A disabled bot never runs again. An admin disabled it, or its source was deleted."""
+    may_import_private: Mapped[bool] = mapped_column(default=False, server_default=true())
+    """True for a version that was stored while bots could still import all of `referee`."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
@@ -16,13 +16,16 @@ from pydantic import ValidationError
 from ladder.contests.bundle import MANIFEST, Manifest, record_name
 from ladder.contests.schedule import commitment, final_match, tables
 from ladder.contests.scoreboard import Placed, Scoreboard
+from referee.bots.limits import MIB, size_in_words
 from referee.errors import InputError
 from referee.games import get_game
 from referee.records.outcome import Outcome
 from referee.records.record import Record, parse
 from referee.records.replay import load
 
-_LARGEST_FILE = 512 * 1024 * 1024
+_LARGEST_FILE = 512 * MIB
+_MANIFEST_BYTES, _MANIFEST_BYTES_A_FILE = 4 * MIB, 1024
+"""Every row of the schedule has a record, so a long manifest belongs to a bundle of many files."""
 _ROUNDING = 0.11
 """Another machine's arithmetic may round an Elo to the next tenth."""
 
@@ -30,8 +33,11 @@ _ROUNDING = 0.11
 class Bundle:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
+        most_bytes = _MANIFEST_BYTES + _MANIFEST_BYTES_A_FILE * len(archive.infolist())
         try:
-            self.manifest = about = Manifest.model_validate_json(_read(archive, MANIFEST))
+            self.manifest = about = Manifest.model_validate_json(
+                _read(archive, MANIFEST, most_bytes)
+            )
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["loc"] == ("format",):
@@ -39,6 +45,8 @@ class Bundle:
             where = ".".join(map(str, problem["loc"])) or "its start"
             raise InputError(f"{MANIFEST} is damaged at {where}: {problem['msg']}") from None
         game = get_game(about.game)
+        with suppress(InputError):  # The audit names what is wrong with the record.
+            game = game.under_rules(self.record(0).match.game.rules_version)
         self.match = final_match(game, about.seats, about.seed, about.deals, about.options)
 
     def audit(self, published: str | None, on_match: Callable[[int], None]) -> int:
@@ -165,15 +173,17 @@ def _contents(path: Path) -> Iterator[bytes]:
             raise InputError(f"cannot read {file}: {error.strerror}") from None
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+def _read(archive: zipfile.ZipFile, name: str, most_bytes: int = _LARGEST_FILE) -> bytes:
     try:
         member = archive.getinfo(name)
     except KeyError:
         raise InputError(f"{name} is missing from the bundle") from None
     # Python unpacks the other methods with no bound on memory.
     bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if member.file_size > _LARGEST_FILE or not bounded:
-        raise InputError(f"{name} is too large, or is packed by another method than Deflate")
+    if member.file_size > most_bytes:
+        raise InputError(f"{name} is too large: the limit is {size_in_words(most_bytes)}")
+    if not bounded:
+        raise InputError(f"{name} is packed by another method than Deflate")
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)

@@ -73,6 +73,7 @@ def _deal(
     session: Session, settings: Settings, table: StoredTable, host_id: int, seats: list[Seat]
 ) -> StoredTable:
     lock_owner(session, host_id)
+    table.rules_version = get_game(table.game).rules_version
     _require_room(session, settings, Person(host_id), "the host is")
     for position, seat in enumerate(seats):
         seat.position = position

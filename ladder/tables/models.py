@@ -23,6 +23,7 @@ class StoredTable(Base):
     id: Mapped[Key]
     host_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
     game: Mapped[str]
+    rules_version: Mapped[int] = mapped_column(server_default="1")
     options: Mapped[dict[str, int]] = mapped_column(JSON)
     seed: Mapped[str]
     moves: Mapped[list[list[Any]]] = mapped_column(JSON)

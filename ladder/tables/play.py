@@ -25,7 +25,12 @@ PROTOCOL = 1
 
 def terms_of(table: StoredTable) -> Match:
     return Match(
-        get_game(table.game), len(table.seats), table.seed, 1, table.options, rotated=False
+        get_game(table.game).under_rules(table.rules_version),
+        len(table.seats),
+        table.seed,
+        1,
+        table.options,
+        rotated=False,
     )
 
 

@@ -24,6 +24,8 @@ class Program:
     """Where those paths start on this machine, if anywhere, so that a debugger finds them."""
     params: Mapping[str, str] = field(default_factory=dict)
     """For `referee.param`, as they were typed."""
+    public_only: bool = False
+    """Whether it may import only the public names of `referee`, as an upload may."""
 
     @cached_property
     def mentions_numpy(self) -> bool:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args
+from typing import Any, BinaryIO, TypeVar, get_args
 
 from referee.errors import FOUL_KINDS, InputError, RecordError
 from referee.games import get_game
 from referee.match import Foul, Match, PlayedGame, Results, Stage
 
 FORMAT = 1
+MAX_RECORD_GIB = 2
 T = TypeVar("T")
 
 
@@ -69,6 +70,20 @@ def _hash(value: object) -> str:
     return hashlib.sha256(_compact(value, sort_keys=True)).hexdigest()
 
 
+def check_record_size(size: int) -> None:
+    if size > MAX_RECORD_GIB * 2**30:
+        raise RecordError(f"the file is larger than {MAX_RECORD_GIB} GiB, the limit for a record")
+
+
+def read_within_limit(file: BinaryIO) -> bytes:
+    """Stops early at a file that is plainly not JSON, such as a video or /dev/zero."""
+    data = bytearray(file.read(2**20))
+    while b"{" in data[:1000] and (piece := file.read(2**24)):
+        check_record_size(len(data) + len(piece))
+        data += piece
+    return bytes(data)
+
+
 def parse(data: bytes) -> tuple[Record, dict[str, str]]:
     """The record and the hashes that its file claims. `referee.records.replay.load` checks both."""
     content = _decode(data)
@@ -96,6 +111,8 @@ def _decode(data: bytes) -> dict[str, Any]:
         raise RecordError("the record is empty")
     try:
         content = json.loads(data)
+    except MemoryError:
+        raise RecordError("the record is too large for this machine's memory") from None
     except (ValueError, RecursionError) as error:
         if b'"format"' in data[:200]:
             raise RecordError(f"the record is cut short or damaged ({error})") from None

@@ -19,15 +19,23 @@ class DifferenceError(Exception):
 
 
 class SubstitutePlayer(Player):
-    def __init__(self, record: Record, bot: int, player: Player) -> None:
-        self._record, self._bot, self._player = record, bot, player
-        self._script = Script(record)
-        self.fouls: list[Foul] = []
-        """Every foul that the bot commits, whether or not the record has it too."""
+    """With a deal, the bot is first fed the record up to there, whatever it answers on the way."""
 
-    def play(self, deal: int | None = None) -> str | None:
-        """Play every leg, or those of one deal as far as that deal. Gives the first difference."""
-        match = self._record.match
+    def __init__(
+        self, record: Record, bot: int, player: Player, deal: int | None = None, move: int = 1
+    ) -> None:
+        self._record, self._bot, self._player = record, bot, player
+        self._deal, self._move = deal, move
+        self._script = Script(record)
+        self._is_running = False
+        self.fouls: list[Foul] = []
+        """Those committed, the recorded ones that came again included."""
+        self.first_moves: dict[int, str] = {}
+        """By rotation, its first move from the chosen place on, if that is the recorded one."""
+
+    def play(self) -> list[str]:
+        """The first difference of the match or, with a deal, of each rotation of that deal."""
+        match, deal, differences = self._record.match, self._deal, []
         players = [
             self if bot == self._bot else RecordedPlayer(self._script, bot)
             for bot in range(match.bot_count)
@@ -41,35 +49,53 @@ class SubstitutePlayer(Player):
                     try:
                         Leg(match, rotation, players, Results()).play(deals)
                     except DifferenceError as difference:
-                        return str(difference)
-        return None
+                        differences.append(str(difference))
+                        if deal is None:
+                            return differences
+        return differences
+
+    def _is_being_fed(self) -> bool:
+        here = (self._sitting.deal, len(self._sitting.moves) + 1)
+        return self._deal is not None and here < (self._deal, self._move)
 
     def start(self, sitting: Sitting) -> None:
         self._sitting = sitting
         with self._compared("powerup", last_chance=True):
             self._player.start(sitting)
+            self._is_running = True
 
     def begin_game(self, sitting: Sitting, state: State) -> None:
         self._sitting = sitting
-        self._player.begin_game(sitting, state)
+        if not self._is_running:  # It fouled in a deal that it was only being fed.
+            self.start(sitting)
+        if self._is_running:
+            self._player.begin_game(sitting, state)
 
     def move(self, state: State) -> Move:
-        with self._compared("game"):
-            move = self._player.move(state)
         made = len(self._sitting.moves)
         recorded = self._script.moves[self._sitting.deal, self._sitting.rotation][made : made + 1]
-        if [move] == recorded:
-            return move
+        move = None
+        if self._is_running:
+            with self._compared("game"):
+                move = self._player.move(state)
+        if self._is_being_fed():
+            if recorded:
+                return recorded[0]
+            raise FoulError(self._script.foul(self._sitting, self._bot, "game") or "crash", "")
         try:
-            move = copy.deepcopy(state).apply(move)
+            move = move if [move] == recorded else copy.deepcopy(state).apply(move)
         except IllegalMoveError:
             return move  # The loop will refuse it.
+        where = f"move {made + 1} of {place(self._sitting)}"
         if [move] == recorded:
+            if self._sitting.rotation not in self.first_moves:
+                self.first_moves[self._sitting.rotation] = (
+                    f"{where}: the bot {state.describe(move)}"
+                )
             return move
         before = state.describe(recorded[0]) if recorded else "does not get this far"
         raise DifferenceError(
-            f"move {made + 1} of {place(self._sitting)} differs: the bot {state.describe(move)}, "
-            f"and in the record it {before}"
+            f"{where} differs: the bot {state.describe(move)}, and in the record it {before}"
         )
 
     def refuse(self, state: State, move: Move, reason: IllegalMoveError) -> None:
@@ -78,32 +104,40 @@ class SubstitutePlayer(Player):
 
     def end_game(self, state: State) -> None:
         with self._compared("game", last_chance=True):
-            self._player.end_game(state)
+            if self._is_running:
+                self._player.end_game(state)
 
     def stop(self) -> None:
         after = (self._sitting.deal + 1, self._sitting.rotation)
         ends_block = after[0] not in self._record.match.block_of(self._sitting.deal)
         with self._compared("shutdown", ends_block or after not in self._script.moves):
-            self._player.stop()
+            if self._is_running:
+                self._player.stop()
 
     def close(self) -> None:
+        self._is_running = False
         self._player.close()
 
     @contextmanager
     def _compared(self, stage: Stage, last_chance: bool = False) -> Iterator[None]:
         sitting = self._sitting
         recorded = self._script.foul(sitting, self._bot, stage)
+        is_earlier_deal = self._deal is not None and sitting.deal < self._deal
         try:
             yield
         except FoulError as error:
             where = (sitting.deal, sitting.rotation, self._bot)
             self.fouls.append(Foul(*where, error.kind, stage, error.message, error.traceback))
-            if recorded:
+            if is_earlier_deal:
+                self.close()
+            elif recorded:
                 raise
-            raise DifferenceError(
-                f"{place(sitting)} differs: the record has no such foul"
-            ) from None
+            else:
+                cause = f"{place(sitting)} differs: the record has no such foul"
+                raise DifferenceError(cause) from None
         if recorded and last_chance:
+            if is_earlier_deal:
+                raise FoulError(recorded, "")
             raise DifferenceError(f"{place(sitting)} differs: its {recorded} foul did not recur")
 
 

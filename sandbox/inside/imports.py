@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec
+from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any
 
@@ -60,17 +61,21 @@ def check_imports(
     packages: Collection[str],
     is_own: Callable[[str], bool],
     source_text: Callable[[str], str],
+    private_import: Callable[[str, Sequence[str]], str | None],
 ) -> None:
     """Refuse the imports, made from files under `root`, of all that is not offered."""
     real_import, real_import_module = builtins.__import__, importlib.import_module
     offered = OFFERED.union(packages)
 
-    def is_refused(name: str) -> bool:
+    def is_refused(name: str, fromlist: Sequence[str] = ()) -> bool:
         top = name.partition(".")[0]
-        if top in offered or name in offered or not top:
+        if not sys._getframe(2).f_code.co_filename.startswith((root, "<string>")):
             return False
-        importing_file = sys._getframe(2).f_code.co_filename
-        return importing_file.startswith((root, "<string>")) and not is_own(top)
+        if private := private_import(name, fromlist):
+            raise NotOfferedError(
+                f"imported {private}, which is not one of the public names in the manual", name=name
+            )
+        return not (top in offered or name in offered or not top or is_own(top))
 
     def guarded_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -78,7 +83,7 @@ def check_imports(
         # The interpreter passes a list when a C function, and not the program, is importing.
         if level == 0 and fromlist != []:
             is_part = fromlist and all(f"{name}.{part}" in offered for part in fromlist)
-            if not is_part and is_refused(name):
+            if not is_part and is_refused(name, fromlist or ()):
                 top = name.partition(".")[0]
                 if top not in sys.stdlib_module_names or is_inside_try(root, source_text):
                     raise _not_offered("imported", name)
@@ -86,7 +91,7 @@ def check_imports(
         return real_import(name, globals, locals, fromlist, level)
 
     def guarded_import_module(name: str, package: str | None = None) -> ModuleType:
-        if is_refused(name):
+        if is_refused(resolve_name(name, package) if package else name):
             raise _not_offered("imported", name)
         return real_import_module(name, package)
 

@@ -18,6 +18,7 @@ from tests.commands import (
     cardhall,
     cardhall_json,
     environment,
+    without_cpu,
     write_bot,
 )
 from tests.servers import gone, wait_for
@@ -33,9 +34,12 @@ def test_json_is_one_object_of_the_documented_shape(tmp_path):
     bot = write_bot(tmp_path, CHATTY_BOT, "mine.py")
     played = cardhall_json("play", "rummy", bot, "house:greedy", "--seed", 7, "--deals", 3)
     assert list(played) == ["game", "seed", "decisions", "digest", "bots", "games"]
-    assert played["bots"] == [
-        {"name": "mine", "points": 0, "log": "", "fouls": []},
-        {"name": "house:greedy", "points": 3, "log": "", "fouls": []},
+    assert [list(bot) for bot in played["bots"]] == 2 * [
+        "name points share low high mean_payoff cpu_per_game worst_cpu log fouls".split()  # noqa: SIM905
+    ]
+    assert [(bot["name"], bot["points"], bot["log"], bot["fouls"]) for bot in played["bots"]] == [
+        ("mine", 0, "", []),
+        ("house:greedy", 3, "", []),
     ]
     assert [game["seats"] for game in played["games"]] == [[0, 1]] * 3 + [[1, 0]] * 3
     first = played["games"][0]
@@ -72,12 +76,14 @@ def test_a_foul_is_no_failure_and_its_command_reproduces_it(tmp_path):
 def test_replay_tells_what_play_told_and_runs_a_bot_to_its_first_difference(tmp_path):
     record, terms = tmp_path / "match.json", ("--deals", 2, "--seed", "x", "--debug", 3)
     played = cardhall("play", "rummy", "house:expert", "house:greedy", *terms, "--record", record)
-    assert cardhall("replay", record).stdout.startswith(played.stdout)
+    assert cardhall("replay", record).stdout.startswith(
+        played.stdout.partition("house:expert used")[0]
+    )
     assert "deal 0," not in cardhall("replay", record, "--deal", 1).stdout.lower()
     same = cardhall("replay", record, "--bot", "house:greedy", "--as", 1).stdout
     assert "played as house:greedy did" in same
     other = cardhall("replay", record, "--bot", "house:random", "--as", 1, "--deal", 1).stdout
-    assert re.search(r"did not repeat the record: move \d+ of deal 0, rotation 0", other)
+    assert re.search(r"did not repeat the record: move \d+ of deal 1, rotation 0", other)
     for wrong, cause in [(["--bot", "x.py"], "--as 1 for house:greedy"), (["--deal", 2], "0 to 1")]:
         assert cause in cardhall("replay", record, *wrong, expect=2).stderr
     record.write_bytes(record.read_bytes()[:-100])
@@ -115,7 +121,7 @@ def test_new_writes_a_starter_that_plays_alike_sandboxed_and_trusted(tmp_path, g
     advice = cardhall("new", game, cwd=tmp_path).stdout.partition("Try it: cardhall ")[2]
     command = [*advice.split()[:-1], "house:expert", "--deals", 2, "--seed", 1]
     walled = cardhall_json(*command, cwd=tmp_path)
-    assert walled == cardhall_json(*command, "--trusted", cwd=tmp_path)
+    assert without_cpu(walled) == without_cpu(cardhall_json(*command, "--trusted", cwd=tmp_path))
     assert not any(bot["fouls"] for bot in walled["bots"])
 
 
@@ -124,6 +130,7 @@ def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
     source = re.search(r"```python\n(.+?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
     game = "rummy" if page == "bots.md" else page[6:-3]
     verdict = cardhall_json("check", game, write_bot(tmp_path, source))
+    assert 0 < verdict.pop("cpu_per_game") <= verdict.pop("worst_cpu")
     assert verdict == {"status": "active", "error": None, "warning": None}
 
 

@@ -15,7 +15,15 @@ from referee.games import NAMES, get_game
 from referee.match import Match
 from referee.records.outcome import Outcome
 from sandbox.errors import SandboxError
-from tests.commands import COMMAND, PLAIN_BOT, cardhall, cardhall_json, environment, write_bot
+from tests.commands import (
+    COMMAND,
+    PLAIN_BOT,
+    cardhall,
+    cardhall_json,
+    environment,
+    without_cpu,
+    write_bot,
+)
 from tests.playing import play, program_of, sandboxed
 from tests.servers import gone, wait_for
 from worker import blocks
@@ -119,7 +127,7 @@ def test_spread_blocks_give_the_games_and_logs_of_one_core(fork_servers, monkeyp
 
 def test_play_gives_one_digest_spread_or_trusted():
     command = ("play", "dice", "house:greedy", "--option", "ranks=3", "--seed", 7, "--deals", 310)
-    assert cardhall_json(*command) == cardhall_json(*command, "--trusted")
+    assert without_cpu(cardhall_json(*command)) == without_cpu(cardhall_json(*command, "--trusted"))
 
 
 @pytest.mark.parametrize(

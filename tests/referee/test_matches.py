@@ -181,13 +181,13 @@ def test_any_mix_of_fouls_is_scored_once_replays_and_recurs(bots, deals, seed):
     assert sum(seen.deals for seen in observe(record.match, record.results)) == deals
     assert load(record.dump()) == record
     substitute = SubstitutePlayer(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bots[0])))
-    assert substitute.play() is None
+    assert substitute.play() == []
     assert substitute.fouls == [foul for foul in record.results.fouls if foul.bot == 0]
 
 
-def test_an_substitute_stops_where_it_differs_or_where_a_foul_does_not_recur():
+def test_a_substitute_stops_where_it_differs_or_where_a_foul_does_not_recur():
     def difference(record, bot):
-        return SubstitutePlayer(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bot))).play()
+        return SubstitutePlayer(record, 0, TrustedPlayer(RUMMY, program_of(RUMMY, bot))).play()[0]
 
     clean = play("rummy", [PLAIN_BOT, "greedy"])
     changed = PLAIN_BOT.replace("hand[0]", "hand[round > 1]")

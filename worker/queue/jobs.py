@@ -31,6 +31,7 @@ from referee.reports import with_traceback
 from sandbox.errors import SandboxError
 from worker.queue.heartbeat import process_name, repeating, try_to_write
 from worker.queue.listings import list_upload
+from worker.queue.programs import NO_UPLOAD_LIMITS, accepted_program
 from worker.rehearsal import Verdict, rehearse
 from worker.runtimes.registry import seat_bot, unpack
 from worker.seats.fork_servers import ForkServers
@@ -47,8 +48,6 @@ T = TypeVar("T")
 _RENEWALS_PER_LEASE = 4
 _LISTINGS_PER_JOB = 10
 _OUTAGE_PAUSE_SECONDS = 0.5
-# A bot that was once accepted plays on, even if the limits on uploads have since been lowered.
-_NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
 
 
 class OutdatedError(Exception):
@@ -123,7 +122,7 @@ class JobRunner:
         try_to_write(self.database, lambda session: jobs.give_back(session, lease, error))
 
     def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
-        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        program = accepted_program(bot, content)
         bot_log = Log(MAX_LEVEL, limits.log_bytes)
         return seat_bot(game, program, bot_log, self._fork_servers, limits)
 
@@ -157,7 +156,7 @@ class JobRunner:
         listed = {}
         for bot, content, limits in uploads:
             # A rejected upload may be a zip bomb, so it is held to the limits.
-            applied = limits if bot.status == REJECTED else _NO_UPLOAD_LIMITS
+            applied = limits if bot.status == REJECTED else NO_UPLOAD_LIMITS
             listed[bot.id] = list_upload(bot.filename, content, applied)
 
         def store(session: Session) -> None:

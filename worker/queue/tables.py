@@ -25,7 +25,6 @@ from ladder.storage.changes import ChangeWatch
 from ladder.storage.database import Database, outage
 from ladder.tables.bot_moves import SUBSTITUTE, Failure, Run, Turn, due_turns, store_runs
 from ladder.tables.models import StoredTable
-from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
 from referee.game import Game
@@ -33,8 +32,9 @@ from sandbox.errors import SandboxError
 from worker.open_files import raise_open_file_limit
 from worker.queue.consumer import wait_for_own_version
 from worker.queue.heartbeat import process_name, registered, try_to_write
+from worker.queue.programs import accepted_program
 from worker.queue.table_bots import LoadedGame, LoadedGames
-from worker.runtimes.registry import seat_bot, unpack
+from worker.runtimes.registry import seat_bot
 from worker.seats.fork_servers import ForkServers
 from worker.seats.player import SandboxedPlayer
 
@@ -48,7 +48,6 @@ _TURNS_AT_ONCE = 32
 _TURNS_FOR_ONE_HOST = 12
 _UNLOAD_AFTER_SECONDS = 600
 _RENEWALS_PER_LEASE = 4
-_NO_UPLOAD_LIMITS = Limits(upload_bytes=2**40, unpacked_bytes=2**40, unpacked_files=2**40)
 _WAITING = (
     select(Job.id, StoredTable.id, StoredTable.host_id)
     .join(StoredTable, Job.table_id == StoredTable.id)
@@ -199,7 +198,7 @@ class TableWorker:
         with self.database.read() as session:
             bot = session.get_one(Bot, bot_id)
             content, limits = bot.upload.content, limits_of(bot, self._settings)
-        program = unpack(bot.filename, content, _NO_UPLOAD_LIMITS)
+        program = accepted_program(bot, content)
         return seat_bot(game, program, Log(MAX_LEVEL, limits.log_bytes), self._fork_servers, limits)
 
     def close(self) -> None:

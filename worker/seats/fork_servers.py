@@ -30,8 +30,11 @@ class ForkServers:
             if server is None or not server.alive:
                 if server:
                     server.close()
-                server = self._started[spec] = ForkServer(spec.guest, spec.preload, spec.packages)
+                server = self._started[spec] = self._start(spec)
             return server
+
+    def _start(self, spec: ServerSpec) -> ForkServer:
+        return ForkServer(spec.guest, spec.preload, spec.packages)
 
     def second_set(self) -> "ForkServers":
         """Separate fork servers, which lie elsewhere in memory. Kept until `close_idle`."""

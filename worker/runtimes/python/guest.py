@@ -6,6 +6,7 @@ from traceback import walk_stack
 from typing import NoReturn
 
 from referee.bots.messages import LogSink, PrintStream
+from referee.bots.public import private_import
 from referee.bots.runner import Runner
 from referee.bots.tracebacks import foul_at
 from referee.errors import FoulError
@@ -74,6 +75,7 @@ def _load(request: Load) -> Runner:
         ["referee", "numpy"] if request.program.mentions_numpy else ["referee"],
         lambda name: name in importer.loaded or importer.find_spec(name, None) is not None,
         source_text,
+        private_import if request.program.public_only else lambda *names: None,
     )
     defined = runner.load(request.callbacks, request.seed)
     channel.answer([runner.entry, defined])

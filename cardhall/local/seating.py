@@ -1,12 +1,13 @@
 """Turns the BOT arguments of a command into players."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
-from cardhall.cli.head_start import drop_unused, fork_servers_for
-from cardhall.cli.output import counting_games
+from cardhall.local.head_start import drop_unused, fork_servers_for
 from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
@@ -14,7 +15,7 @@ from referee.bots.program import Program, house_program
 from referee.bots.uploads import as_sent
 from referee.errors import FoulError, InputError
 from referee.game import Game
-from referee.loop import play_match
+from referee.loop import OnGames, play_match
 from referee.match import Match, Results
 from referee.player import Player
 from referee.reports import with_traceback
@@ -51,23 +52,42 @@ def require_linux() -> None:
         )
 
 
-class Seating:
-    """Seats bots in the sandbox or, if they are trusted, in this process."""
-
-    def __init__(self, game: Game, trusted: bool) -> None:
-        self._game = game
-        self._limits = Limits.from_environment()
-        self.fork_servers: ForkServers | None = None
-        self._seated: dict[Player, tuple[Program, Limits, int]] = {}
-        if not trusted:
-            require_linux()
-            self.fork_servers = fork_servers_for(game.name)
+@contextmanager
+def seating_for_command(game: Game, trusted: bool) -> Iterator["Seating"]:
+    if not trusted:
+        require_linux()
+    with nullcontext() if trusted else fork_servers_for(game.name) as fork_servers:
         drop_unused()
+        yield Seating(game, fork_servers)
 
-    def seat(self, argument: str, log_level: int, trace_returns: bool = False) -> BotPlayer:
+
+def check_params_read(argument: str, player: Player, results: Results) -> None:
+    """For the first bot. A misspelt name would otherwise compare a bot with itself unnoticed."""
+    if not isinstance(player, BotPlayer) or any(foul.bot == 0 for foul in results.fouls):
+        return  # The foul may be why, and says more.
+    if unread := sorted(player.program.params.keys() - player.usage.params_read):
+        names = ", ".join(unread)
+        raise InputError(f"{argument} never read the parameter {names} with referee.param")
+
+
+class Seating:
+    """Seats bots in the sandbox or, with no fork servers, in this process."""
+
+    def __init__(self, game: Game, fork_servers: "ForkServers | None") -> None:
+        self._game, self.fork_servers = game, fork_servers
+        self._limits = Limits.from_environment()
+        self._seated: dict[Player, tuple[Program, Limits, int]] = {}
+
+    def seat(
+        self,
+        argument: str,
+        log_level: int,
+        trace_returns: bool = False,
+        params: Mapping[str, str] | None = None,
+    ) -> BotPlayer:
         """Raises InputError if the bot cannot be read or loaded."""
         limits = Limits() if argument.startswith(_HOUSE) else self._limits
-        program = read_bot(self._game, argument, limits)
+        program = replace(read_bot(self._game, argument, limits), params=params or {})
         log = Log(log_level, limits.log_bytes)
         player: BotPlayer
         if self.fork_servers is None:
@@ -89,25 +109,21 @@ class Seating:
 
         return BotSpec(*self._seated[player])
 
-    def play(self, match: Match, players: Sequence[Player]) -> Results:
+    def play(
+        self,
+        match: Match,
+        players: Sequence[Player],
+        on_games: OnGames | None = None,
+        cores: int | None = None,
+    ) -> Results:
         if self.fork_servers is None:
             return play_match(match, players)
-        bots = [player for player in players if isinstance(player, BotPlayer)]
         from worker.seats.matches import play_sandboxed
 
-        if len(bots) < len(players):
-            return play_sandboxed(match, players)
-        with counting_games(match.deals * match.bot_count) as on_games:
-            if match.deals <= match.block_size:
-                return play_sandboxed(match, players, on_games)
-            from worker.blocks import play_on_all_cores
+        bots = [player for player in players if isinstance(player, BotPlayer)]
+        if len(bots) < len(players) or match.deals <= match.block_size:
+            return play_sandboxed(match, players, on_games)
+        from worker.blocks import play_on_all_cores
 
-            specs = list(map(self.bot_spec, bots))
-            return play_on_all_cores(match, specs, bots, self.fork_servers, on_games)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self.fork_servers:
-            self.fork_servers.close()
+        specs = list(map(self.bot_spec, bots))
+        return play_on_all_cores(match, specs, bots, self.fork_servers, on_games, cores)

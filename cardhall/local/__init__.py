@@ -1,0 +1,1 @@
+"""Matches and duels on this machine, for the command and for `import cardhall` alike."""
