@@ -1,1 +1,1 @@
-"""Alembic migrations, run at start by `ladder.database.Database.migrate`."""
+"""Alembic migrations, run at start by `ladder.storage.database.Database.migrate`."""

@@ -1,5 +1,6 @@
 """A cut or altered record is refused with the cause."""
 
+import dataclasses
 import json
 import random
 
@@ -105,3 +106,21 @@ def test_the_digest_depends_on_the_deals_and_moves_alone(record):
     renamed.bots = ["other", "names"]
     assert renamed.digest() == record.digest()
     assert play("rummy", ["greedy", "expert"], deals=2).digest() != record.digest()
+
+
+def test_a_record_replays_under_its_own_rules_after_they_have_changed(monkeypatch):
+    old = play("rummy", ["greedy", "random"], deals=2)
+    first = old.match.game
+    second = dataclasses.replace(
+        first,
+        rules_version=2,
+        start=lambda seed, seats, options: first.start(f"{seed} again", seats, options),
+        earlier_versions=(first,),
+    )
+    for module in ("referee.records.record", "tests.playing"):
+        monkeypatch.setattr(f"{module}.get_game", lambda name: second)
+    new = play("rummy", ["greedy", "random"], deals=2)
+    assert new.digest() != old.digest()
+    for record, version in ((old, 1), (new, 2)):
+        assert json.loads(record.dump())["rules"] == version
+        assert load(record.dump()).dump() == record.dump()
