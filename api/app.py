@@ -17,6 +17,7 @@ from werkzeug.routing import IntegerConverter
 from api import context, errors, features
 from api.admin.metrics import metrics
 from api.identity import logins, visitor, visitor_id
+from api.live.topics import events_address
 from api.ratings.scale import Scale
 from api.tables.polls import TablePolls
 from ladder.settings import Settings
@@ -86,6 +87,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     features.attach(app)
     app.add_template_global(Scale.covering, "scale_covering")
+    app.add_template_global(events_address)
     app.context_processor(_for_every_page)
     app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[assignment]
     app.get("/healthz")(app.doc(hide=True)(_healthz))

@@ -1,29 +1,36 @@
-"""How long moves take to reach the other players, with many tables in play and a busy ladder.
+"""How long moves take to reach the other players, with many tables in play.
 
-python -m bench.tables [--tables 50] [--seconds 60]
+python -m bench.tables [--tables 200] [--seconds 30] [--database URL] [--busy-ladder]
 
-Each table is seven-card rummy for two people and house:greedy. The people ask as the page does.
+Each table is seven-card rummy for a host, a guest and house:greedy. A person thinks for 1 to 5 s
+before each draw and each discard. They follow the table as the page does: by its events, with a
+request for each new revision and after 15 s without one. URL names an empty PostgreSQL database.
 """
 
 import argparse
+import asyncio
 import json
 import os
 import random
+import re
 import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
-from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
 import requests
 
-from bench.service import running_service
+from bench.service import Service, running_service
+from referee.games import get_game
+from worker.runtimes.registry import starter
 
-_WAITING_SECONDS = 0.3
 _THINKING_SECONDS = (1, 5)
+_FULL_FETCH_SECONDS = 15
+_WARM_UP_SECONDS = 15
 _STEPS_A_ROUND = 6
 _NEVER_RESTING = {"CARDHALL_REST_DEALS": "1000000000", "CARDHALL_REST_WIDTH": "0.001"}
 
@@ -37,36 +44,73 @@ class Table:
     answered: list[float] = field(default_factory=list)
 
 
-def sit(api: str, token: str, table: Table, until: float) -> None:
-    address = urlsplit(api)
-    server = HTTPConnection(address.netloc)
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+class Person:
+    def __init__(self, api: str, headers: str, table: Table) -> None:
+        self._address, self._headers, self._table = urlsplit(api), headers, table
+        self._news, self._announced = asyncio.Event(), ""
 
-    def call(path: str, body: object = None) -> Any:
-        method, data = ("POST", json.dumps(body)) if body else ("GET", None)
-        server.request(method, f"{address.path}/tables/{table.id}{path}", data, headers)
-        answer = server.getresponse()
-        content = answer.read()
-        assert answer.status in (200, 204), content
-        return json.loads(content) if content else None
+    async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        return await asyncio.open_connection(self._address.hostname, self._address.port)
 
-    seen = call("")
-    while time.monotonic() < until and not seen["finished"]:
-        step = seen["step"]
-        if seen["ask"]:
-            server.close()  # The server would drop it while the person thinks.
-            time.sleep(random.uniform(*_THINKING_SECONDS))
-            move = 1 if seen["ask"] == "phase0" else seen["view"]["hand"][0]
-            table.sent[step + 1] = time.monotonic()
-            seen = call("/moves", {"protocol": seen["protocol"], "step": step, "move": move})
-            continue
-        time.sleep(_WAITING_SECONDS)
-        seen = call(f"?since={step}&after={seen['revision']}") or seen
-        for reached in range(step + 1, seen["step"] + 1):
+    async def _call(self, path: str, body: object = None) -> Any:
+        method, data = ("POST", json.dumps(body)) if body else ("GET", "")
+        self._writer.write(
+            f"{method} {self._address.path}/tables/{self._table.id}{path} HTTP/1.1\r\n"
+            f"Host: bench\r\n{self._headers}"
+            f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n{data}".encode()
+        )
+        head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        content = await self._reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        assert head.split()[1] == b"200", content
+        return json.loads(content)
+
+    async def _listen(self, path: str) -> None:
+        reader, writer = await self._connect()
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: bench\r\n\r\n".encode())
+        try:
+            async for line in reader:
+                if line.startswith(b"data: "):
+                    self._announced = line[6:].strip().decode()
+                    self._news.set()
+        finally:
+            writer.close()
+
+    async def play(self) -> None:
+        await asyncio.sleep(random.uniform(0, _THINKING_SECONDS[1]))
+        self._reader, self._writer = await self._connect()
+        seen = await self._call("")
+        listening = asyncio.create_task(self._listen(seen["events"]))
+        whole_at = time.monotonic() + _FULL_FETCH_SECONDS
+        try:
+            while not seen["finished"]:
+                if seen["ask"]:
+                    await asyncio.sleep(random.uniform(*_THINKING_SECONDS))
+                    seen = await self._move(seen)
+                    continue
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._news.wait(), whole_at - time.monotonic())
+                self._news.clear()
+                if self._announced != seen["revision"] or time.monotonic() >= whole_at:
+                    whole_at = time.monotonic() + _FULL_FETCH_SECONDS
+                    seen = await self._look(seen)
+        finally:
+            listening.cancel()
+            self._writer.close()
+
+    async def _move(self, seen: Any) -> Any:
+        move = 1 if seen["ask"] == "phase0" else seen["view"]["hand"][0]
+        self._table.sent[seen["step"] + 1] = time.monotonic()
+        terms = {"protocol": seen["protocol"], "step": seen["step"], "move": move}
+        return await self._call("/moves", terms)
+
+    async def _look(self, seen: Any) -> Any:
+        fresh, table = await self._call(f"?since={seen['step']}"), self._table
+        for reached in range(seen["step"] + 1, fresh["step"] + 1):
             if reached in table.sent:
                 table.relayed.append(time.monotonic() - table.sent[reached])
             elif reached % _STEPS_A_ROUND == 0:
                 table.answered.append(time.monotonic() - table.sent[reached - 2])
+        return fresh
 
 
 def _report(name: str, seconds: list[float]) -> None:
@@ -78,50 +122,79 @@ def _report(name: str, seconds: list[float]) -> None:
     )
 
 
-def _cpu_seconds(processes: list[psutil.Process]) -> float:
-    return float(sum(sum(process.cpu_times()[:2]) for process in processes))
+def _cpu_seconds(service: Service) -> dict[str, float]:
+    """By part. The bots and their fork servers count with the worker that started them."""
+    used = Counter[Any]()
+    for part in service.process.children():
+        for process in (part, *part.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                used[part.name().removeprefix("cardhall-")] += sum(process.cpu_times()[:4])
+    return dict(used)
+
+
+class Browser:
+    def __init__(self, service: Service) -> None:
+        self._site, self._session = service.api.removesuffix("/api/v1"), requests.Session()
+        page = self._session.get(f"{self._site}/login").text
+        self._token = re.findall(r'name="csrf_token" value="(.+?)"', page)[0]
+
+    def submit(self, path: str, **form: object) -> str:
+        fields = {"csrf_token": self._token, **form}
+        answer = self._session.post(self._site + path, fields, allow_redirects=False)
+        assert answer.status_code == 303, answer.text
+        return str(answer.headers["Location"])
+
+    def headers(self) -> str:
+        cookies = "; ".join(f"{name}={value}" for name, value in self._session.cookies.items())
+        return f"Cookie: {cookies}\r\nX-CSRFToken: {self._token}\r\n"
+
+
+def _open_tables(service: Service, count: int) -> tuple[list[Table], list[Person]]:
+    host, guest, tables = Browser(service), Browser(service), []
+    host.submit("/login", name="bench", password="bench bench")
+    for _ in range(count):
+        path = host.submit("/tables", game="rummy", seat=["open", "house:greedy"], listed="on")
+        guest.submit(f"{path}/join", name="guest")
+        tables.append(Table(int(path.rpartition("/")[2])))
+    people = [Person(service.api, who.headers(), t) for t in tables for who in (host, guest)]
+    return tables, people
+
+
+async def _measure(service: Service, count: int, seconds: float) -> None:
+    tables, people = _open_tables(service, count)
+    async with asyncio.TaskGroup() as group:
+        playing = [group.create_task(person.play()) for person in people]
+        await asyncio.sleep(_WARM_UP_SECONDS)
+        before = _cpu_seconds(service)
+        for table in tables:
+            table.relayed, table.answered = [], []
+        await asyncio.sleep(seconds)
+        for task in playing:
+            task.cancel()
+    shares = {part: (used - before[part]) / seconds for part, used in _cpu_seconds(service).items()}
+    _report("a move reaches the other person", [s for t in tables for s in t.relayed])
+    _report("the bot's answer reaches a person", [s for t in tables for s in t.answered])
+    print("of one core:", ", ".join(f"{part} {share:.0%}" for part, share in shares.items()))
+    (worker,) = (process for process in service.family() if process.name() == "cardhall-tables")
+    bots = [bot for fork_server in worker.children() for bot in fork_server.children()]
+    held = sum(bot.memory_full_info().pss for bot in bots)
+    print(f"loaded bots: {len(bots)}, in {held / 1e6:,.0f} MB")
+    print(f"load average: {os.getloadavg()[0]:.1f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=50)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--tables", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--database", default="", metavar="URL")
+    parser.add_argument("--busy-ladder", action="store_true", help="rated matches fill both cores")
     given = parser.parse_args()
-    with running_service(2, CARDHALL_OPEN_TABLES=str(given.tables), **_NEVER_RESTING) as service:
-
-        def post(path: str, body: Any, token: str = "") -> Any:
-            headers = {"Authorization": f"Bearer {token}"} if token else {}
-            answer = requests.post(service.api + path, json=body, headers=headers)
-            answer.raise_for_status()
-            return answer.json()
-
-        def newest_match() -> int:
-            return max((m["id"] for m in service.get("/matches?per_page=1")["items"]), default=0)
-
-        tokens = [post("/users", {"name": n, "password": "bench bench"})["token"] for n in "ab"]
-        terms, tables = {"game": "rummy", "seats": ["me", "open", "house:greedy"]}, []
-        for _ in range(given.tables):
-            opened = post("/tables", terms, tokens[0])
-            post(f"/tables/{opened['id']}/join", {"invitation": opened["invitation"]}, tokens[1])
-            tables.append(Table(opened["id"]))
-        before, until = newest_match(), time.monotonic() + given.seconds
-        site = [process for process in service.family() if process.name() == "cardhall-site"]
-        cpu_before = _cpu_seconds(site)
-        with ThreadPoolExecutor(2 * len(tables)) as pool:
-            seats = [
-                pool.submit(sit, service.api, t, each, until) for each in tables for t in tokens
-            ]
-            for seat in seats:
-                seat.result()
-        print(f"the site used {(_cpu_seconds(site) - cpu_before) / given.seconds:.0%} of one core")
-        _report("a move reaches the other person", [s for t in tables for s in t.relayed])
-        _report("the bot's answer reaches a person", [s for t in tables for s in t.answered])
-        print(f"rated matches begun meanwhile: {newest_match() - before}")
-        print(f"load average: {os.getloadavg()[0]:.1f}")
-        time.sleep(2)
-        (worker,) = (process for process in service.family() if process.name() == "cardhall-tables")
-        held = sum(len(fork_server.children()) for fork_server in worker.children())
-        print(f"bot processes held for {len(tables)} idle tables: {held}")
+    settings = {"CARDHALL_OPEN_TABLES": str(given.tables), "CARDHALL_DATABASE_URL": given.database}
+    settings |= _NEVER_RESTING if given.busy_ladder else {"CARDHALL_REST_DEALS": "1"}
+    with running_service(2, **settings) as service:
+        if given.busy_ladder:
+            service.upload("starter", starter(get_game("rummy"), "bot.py"))
+        asyncio.run(_measure(service, given.tables, given.seconds))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,25 @@
-// Keeps a page current, so that only the server renders it. The page is fetched again and again, and
-// the element with an id and data-live="SECONDS" is replaced, until it comes without data-live.
+// Keeps a page current, so that only the server renders it. The page is fetched again, and the
+// element with an id and data-live="SECONDS" is updated from it, until it comes without data-live.
 //
+//   data-events  events that say when to fetch; SECONDS is then the least time between fetches
 //   data-since   sent along as `since`, so that the server can answer 204 when nothing has changed
 //   data-say     read out by screen readers when it changes
 
+import { follow } from "./events.js";
+import { markup, patch } from "./patch.js";
+
 const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
 const SLOWEST_SECONDS = 30;
+/** Events do not cover all that a page shows, so it still polls, this many times as slowly. */
+const SLOWER_WITH_EVENTS = 5;
 
 const region = () => document.querySelector("[data-live]");
-const withoutTokens = (element) =>
-  element.outerHTML.replace(/name="csrf_token" value="[^"]*"/g, "");
 let timer,
   shown,
+  events,
+  hasNews = false,
+  isFetching = false,
+  fetchedAt = Date.now(),
   lastRequest = 0,
   failures = 0;
 
@@ -20,15 +28,15 @@ function replace(old, fresh) {
   const scrolled = [...old.querySelectorAll(".wide")].map((each) => each.scrollLeft);
   if (fresh.dataset.say !== old.dataset.say)
     document.getElementById("said").textContent = fresh.dataset.say;
-  old.replaceWith(fresh);
-  for (const [at, each] of fresh.querySelectorAll(".wide").entries())
+  patch(old, fresh);
+  for (const [at, each] of old.querySelectorAll(".wide").entries())
     each.scrollLeft = scrolled[at] ?? 0;
-  if (!focused) return;
+  if (!focused || focused === document.activeElement) return;
   const same = (each) =>
     each.tagName === focused.tagName &&
     each.href === focused.href &&
     each.textContent === focused.textContent;
-  const candidates = [...fresh.querySelectorAll(FOCUSABLE)];
+  const candidates = [...old.querySelectorAll(FOCUSABLE)];
   (candidates.find(same) ?? candidates.find((each) => each.tagName === focused.tagName))?.focus({
     preventScroll: true,
   });
@@ -42,6 +50,7 @@ export async function refresh(always = false) {
     address = new URL(location);
   if (!old || document.hidden) return;
   if (old.dataset.since && !always) address.searchParams.set("since", old.dataset.since);
+  [hasNews, isFetching] = [false, true];
   try {
     const response = await fetch(address, { cache: "no-store" });
     const text = await response.text();
@@ -49,28 +58,37 @@ export async function refresh(always = false) {
     if ([401, 403, 404].includes(response.status)) return location.reload(); // That page says why.
     if (!response.ok) throw new Error(response.statusText);
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(old.id);
-    if (fresh && withoutTokens(fresh) !== shown) {
-      shown = withoutTokens(fresh);
+    if (fresh && markup(fresh) !== shown) {
+      shown = markup(fresh);
       replace(old, fresh);
     }
     failures = 0;
   } catch {
     failures += 1;
   }
+  [isFetching, fetchedAt] = [false, Date.now()];
   document.getElementById("offline").hidden = failures < 2;
   wait(always && failures > 0);
 }
 
 function wait(always) {
   clearTimeout(timer);
-  if (region())
-    timer = setTimeout(
-      refresh,
-      1000 * Math.min(region().dataset.live * 2 ** failures, SLOWEST_SECONDS),
-      always,
-    );
+  const { live, events: address } = region()?.dataset ?? {};
+  if (events?.address !== address) {
+    events?.close();
+    events = address ? follow(address, onNews) : undefined;
+  }
+  if (!live) return;
+  const slower = events?.isOpen() && !hasNews && !failures ? SLOWER_WITH_EVENTS : 2 ** failures;
+  const due = fetchedAt + 1000 * Math.min(live * slower, SLOWEST_SECONDS);
+  timer = setTimeout(refresh, due - Date.now(), always);
 }
 
-shown = region() && withoutTokens(region());
+function onNews() {
+  hasNews = true;
+  if (!isFetching) wait(false);
+}
+
+shown = region() && markup(region());
 document.addEventListener("visibilitychange", () => refresh());
 wait(false);

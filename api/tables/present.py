@@ -2,24 +2,37 @@
 
 from typing import Any
 
-from flask import url_for
+from flask import Response, url_for
 
 from api.context import settings
+from api.live.topics import events_address
 from api.tables.schemas import SeatOut, TableOut
 from ladder.tables.access import Person, is_in_charge, seat_of, takes_part
 from ladder.tables.lobby import is_free_to_give
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import PROTOCOL, Board, boards_of, names_at
 from referee.narration import marks_of
-from referee.tabletop import as_json, position
+from referee.tabletop import position
 
-_MOVES_DESCRIBED = 16
 _MOST_FRAMES = 14
 
 
 def present_table(table: StoredTable, person: Person, since: int | None = None) -> TableOut:
-    boards, seat = boards_of(table), seat_of(table, person)
-    names = names_at(table)
+    with boards_of(table) as boards:
+        return _present(table, boards, person, since)
+
+
+def table_response(table: StoredTable, person: Person, since: int | None = None) -> Response:
+    """For the busiest routes. APIFlask would check and copy the whole game's history once more."""
+    return Response(
+        present_table(table, person, since).model_dump_json(), mimetype="application/json"
+    )
+
+
+def _present(
+    table: StoredTable, boards: list[Board], person: Person, since: int | None
+) -> TableOut:
+    seat, names = seat_of(table, person), names_at(table)
     board_of = {each: board for board in boards for each in board.seats}
     in_charge, inside = is_in_charge(table, person), takes_part(table, person)
 
@@ -39,6 +52,7 @@ def present_table(table: StoredTable, person: Person, since: int | None = None) 
     return TableOut(
         **{name: getattr(table, name) for name in public},
         protocol=PROTOCOL,
+        events=events_address(table=table.id),
         seats=list(map(seat_out, table.seats)),
         is_host=person.user_id == table.host_id,
         invitation=link if inside else None,
@@ -51,19 +65,15 @@ def present_table(table: StoredTable, person: Person, since: int | None = None) 
 def _from_seat(table: StoredTable, board: Board, seat: Seat, since: int | None) -> dict[str, Any]:
     you, step = board.seats.index(seat), board.step(seat)
     told, frames = [], []
-    for at, state, move in board.moments(seat):
+    for at, before, mover, words in board.position.recent(you):
         if since is not None and at > max(since, step - _MOST_FRAMES):
-            frames.append({"step": at, "position": position(state, you)})
-        if at >= step - _MOVES_DESCRIBED:
-            words = state.describe(move) if state.seat == you else state.describe_to_others(move)
-            told.append(
-                {"step": at + 1, "seat": state.seat, "words": words, "marks": marks_of(words)}
-            )
+            frames.append({"step": at, "position": before})
+        told.append({"step": at + 1, "seat": mover, "words": words, "marks": marks_of(words)})
     return {
         "you": seat.position,
         "step": step,
         "ask": board.state.asked if board.mover is seat else None,
-        "view": as_json(board.tabletop.view(board.state, you)),
+        "view": board.position.view(you),
         "scene": {
             "you": you,
             "names": [names_at(table)[each.position] for each in board.seats],

@@ -11,7 +11,7 @@ from api.downloads import download
 from api.identity import signed_in
 from api.schemas import paged
 from api.tables.guests import person
-from api.tables.present import present_table
+from api.tables.present import present_table, table_response
 from api.tables.schemas import (
     Draft,
     Joining,
@@ -74,24 +74,26 @@ def list_tables(paging: TableFilter) -> TableList:
 @routes.input(Look, location="query", arg_name="look")
 @routes.output(TableOut)
 @routes.doc(security=MAYBE_TOKEN)
-def get_table(table_id: int, look: Look) -> TableOut | Response:
+def get_table(table_id: int, look: Look) -> Response:
     """A table, with your own seat's view"""
     if look.after and access.is_unchanged(reader().connection(), table_id, look.after):
         return Response(status=204)
-    return present_table(access.get_table(reader(), person(), table_id), person(), look.since)
+    asker = person()
+    return table_response(access.get_table(reader(), asker, table_id), asker, look.since)
 
 
 @routes.post("/tables/<int:table_id>/moves")
 @routes.input(NewMove, arg_name="body")
 @routes.output(TableOut)
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
-def make_move(table_id: int, body: NewMove) -> TableOut:
+def make_move(table_id: int, body: NewMove) -> Response:
     """Make your move"""
+    mover = person()
     with database().write() as session:
-        table = _locked(session, table_id)
-        seat = access.own_seat(table, person())
+        table = access.get_table(session, mover, table_id, lock=True)
+        seat = access.own_seat(table, mover)
         play.make_move(session, table, seat, body.protocol, body.step, body.move)
-    return present_table(table, person())
+    return table_response(table, mover)
 
 
 @routes.post("/tables/<int:table_id>/drafts")
@@ -101,9 +103,7 @@ def review_draft(table_id: int, body: Draft) -> dict[str, Any]:
     """Review an unfinished move, for the site's own page; the shape may change"""
     table = access.get_table(reader(), person(), table_id)
     seat = access.own_seat(table, person())
-    board = play.Board.at(table, seat)
-    play.require_current(board, seat, body.protocol, body.step)
-    return board.tabletop.review(board.state, board.seats.index(seat), play.plain(body.draft))
+    return play.review(table, seat, body.protocol, body.step, body.draft)
 
 
 @routes.post("/tables/<int:table_id>/join")

@@ -23,6 +23,7 @@ class TableOut(BaseModel):
     listed: bool
     finished: bool
     revision: str = Field(description="Send it as `after` to ask whether anything has changed.")
+    events: str = Field(description="The path of server-sent events that give each new revision.")
     seats: list[SeatOut]
     notices: list[str]
     error: str | None = Field(description="Why the server failed to run the bots.")

@@ -10,7 +10,7 @@ _LATE_IMPORTS = """
     celery.app.amqp celery.app.control celery.app.events celery.app.log celery.app.trace
     celery.apps.worker celery.backends.base celery.concurrency.solo celery.loaders.app
     celery.worker.autoscale celery.worker.components celery.worker.consumer celery.worker.strategy
-    gunicorn.glogging gunicorn.workers.gthread kombu.transport.redis numpy.random
+    gunicorn.glogging gunicorn.workers.gasgi kombu.transport.redis numpy.random
     worker.queue.file_transport
     """.split()  # noqa: SIM905
 

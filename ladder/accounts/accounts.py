@@ -5,7 +5,7 @@ import re
 import secrets
 import unicodedata
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -89,8 +89,12 @@ def issue_token(database: Database, user: User, label: str = "") -> str:
     return token
 
 
+# Built once, as every request runs it.
+_TOKEN_OWNER = select(User).join(Token).where(Token.sha256 == bindparam("sha256"))
+
+
 def token_owner(session: Session, token: str) -> User | None:
-    return session.scalar(select(User).join(Token).where(Token.sha256 == hash_secret(token)))
+    return session.scalar(_TOKEN_OWNER, {"sha256": hash_secret(token)})
 
 
 def hash_secret(secret: str) -> str:

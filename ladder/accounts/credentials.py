@@ -2,7 +2,7 @@
 
 import secrets
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from ladder.accounts.accounts import hash_password, hash_secret
@@ -37,10 +37,18 @@ def start_session(session: Session, user: User) -> str:
     return secret
 
 
+# Built once, as every request runs it.
+_SESSION_OWNER = (
+    select(User)
+    .join(BrowserSession)
+    .where(BrowserSession.sha256 == bindparam("sha256"))
+    .where(BrowserSession.created_at >= bindparam("since"))
+)
+
+
 def session_owner(session: Session, secret: str) -> User | None:
-    recent = BrowserSession.created_at >= now(session) - _SESSION_SECONDS
-    own = BrowserSession.sha256 == hash_secret(secret)
-    return session.scalar(select(User).join(BrowserSession).where(own, recent))
+    terms = {"sha256": hash_secret(secret), "since": now(session) - _SESSION_SECONDS}
+    return session.scalar(_SESSION_OWNER, terms)
 
 
 def end_session(session: Session, secret: str) -> None:

@@ -3,13 +3,19 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, false, or_, select, text
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, or_, select, text
+from sqlalchemy.orm import Session, joinedload, lazyload
+from sqlalchemy.orm.attributes import set_committed_value
 
 from ladder.errors import ForbiddenError, NotFoundError
 from ladder.tables.models import Seat, StoredTable
 
 _REVISION = text("SELECT revision FROM tables WHERE id = :id")
+# Every move runs these, and building a statement takes longer than running it.
+_TABLE = select(StoredTable).where(StoredTable.id == bindparam("id"))
+_WITH_SEATS = _TABLE.options(joinedload(StoredTable.seats))
+_LOCKED = _TABLE.options(lazyload(StoredTable.seats)).with_for_update(key_share=True)
+_SEATS = select(Seat).where(Seat.table_id == bindparam("id")).order_by(Seat.position)
 
 
 class Person(NamedTuple):
@@ -23,13 +29,21 @@ class Person(NamedTuple):
         return by_account or (self.guest is not None and seat.guest == self.guest)
 
 
+def find_table(session: Session, table_id: int, lock: bool = False) -> StoredTable | None:
+    terms = {"id": table_id}
+    if not lock:
+        return session.scalars(_WITH_SEATS, terms).unique().one_or_none()
+    # The seats are read after the lock is won, or they might be from before another's change.
+    if table := session.scalar(_LOCKED, terms):
+        set_committed_value(table, "seats", session.scalars(_SEATS, terms).all())
+    return table
+
+
 def get_table(
     session: Session, person: Person, table_id: int, invitation: str = "", lock: bool = False
 ) -> StoredTable:
     """Pass `lock` before any change, so that only one transaction at a time changes the table."""
-    table = session.get(
-        StoredTable, table_id, with_for_update={"key_share": True} if lock else None
-    )
+    table = find_table(session, table_id, lock)
     if table is None or not (
         table.listed
         or takes_part(table, person)

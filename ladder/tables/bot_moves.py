@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
+from ladder.tables.access import find_table
 from ladder.tables.lobby import announce, find_bot, seat_bot
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, save_boards
@@ -59,41 +60,43 @@ def bots_at(board: Board) -> dict[int, tuple[int, int]]:
 
 
 def due_turns(session: Session, table_id: int) -> list[Turn]:
-    table = session.get(StoredTable, table_id)
+    table = find_table(session, table_id)
     if table is None:
         return []
     ids = {seat.bot_id for seat in table.seats}
     disabled = set(session.scalars(select(Bot.id).where(Bot.id.in_(ids), Bot.disabled)))
-    return [
-        Turn(
-            board.match,
-            board.rotation,
-            board.moves[:],
-            bots_at(board),
-            {seat.position: seat.name for seat in board.seats},
-            [seat.position for seat in board.seats if seat.bot_id in disabled],
-        )
-        for board in boards_of(table)
-        if board.mover and board.mover.bot_id
-    ]
+    with boards_of(table) as boards:
+        return [
+            Turn(
+                board.match,
+                board.rotation,
+                board.moves[:],
+                bots_at(board),
+                {seat.position: seat.name for seat in board.seats},
+                [seat.position for seat in board.seats if seat.bot_id in disabled],
+            )
+            for board in boards
+            if board.mover and board.mover.bot_id
+        ]
 
 
 def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
-    table = session.get_one(StoredTable, table_id, with_for_update={"key_share": True})
-    boards = boards_of(table)
-    for run in runs:
-        board = boards[run.rotation]
-        # If the game or its seats changed meanwhile, drop the run. `save_boards` queues another.
-        if (run.start, run.bots) != (len(board.moves), bots_at(board)):
-            continue
-        for move in run.moves:
-            board.apply(move)
-        for position, messages in run.messages.items():
-            _report(table.seats[position], messages=messages)
-        if run.failure and board.mover:
-            _replace(session, table, run.failure, len(board.moves))
-        table.touch()
-    save_boards(session, table, boards)
+    if (table := find_table(session, table_id, lock=True)) is None:
+        return
+    with boards_of(table) as boards:
+        for run in runs:
+            board = boards[run.rotation]
+            # If the game or its seats have changed, drop the run. `save_boards` queues another.
+            if (run.start, run.bots) != (len(board.moves), bots_at(board)):
+                continue
+            for move in run.moves:
+                board.position.apply(move)
+            for position, messages in run.messages.items():
+                _report(table.seats[position], messages=messages)
+            if run.failure and board.mover:
+                _replace(session, table, run.failure, len(board.moves))
+            table.touch()
+        save_boards(session, table, boards)
 
 
 def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:

@@ -17,7 +17,7 @@ from ladder.settings import Settings
 from ladder.storage.database import Database
 from ladder.tables.access import Person, is_in_charge, own_seat, own_tables, seat_of
 from ladder.tables.models import Seat, StoredTable
-from ladder.tables.play import Board, boards_of, save_boards, terms_of
+from ladder.tables.play import Board, board_at, boards_of, save_boards, terms_of
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import new_seed
@@ -83,7 +83,8 @@ def _deal(
     table.touch()
     session.add(table)
     session.flush()
-    save_boards(session, table, boards_of(table))
+    with boards_of(table) as boards:
+        save_boards(session, table, boards)
     return table
 
 
@@ -167,10 +168,12 @@ def give_seat(
     if position >= len(table.seats):
         raise NotFoundError(f"the seats are 0 to {len(table.seats) - 1}")
     seat = table.seats[position]
-    board = Board.at(table, seat)
+    with boards_of(table) as boards:
+        board = board_at(boards, seat)
+        is_free, made = is_free_to_give(settings, table, board, seat), len(board.moves)
     if person.sat_in(seat) and seat.name:
         raise ConflictError("that is your own seat; leave the table to give it up")
-    if not is_free_to_give(settings, table, board, seat):
+    if not is_free:
         raise ConflictError(
             "a seat can be given away when it is empty, or when its player has kept the game "
             f"waiting for {settings.table_absence_seconds:g} seconds"
@@ -180,9 +183,10 @@ def give_seat(
         seat.name = seat.bot_id = table.error = None
         announce(table, f"The host opened {whose}.")
     else:
-        seat_bot(seat, find_bot(session, table.game, player), len(board.moves))
+        seat_bot(seat, find_bot(session, table.game, player), made)
         announce(table, f"{seat.name} took {whose}.")
-    save_boards(session, table, boards_of(table))
+    with boards_of(table) as boards:
+        save_boards(session, table, boards)
 
 
 def seat_bot(seat: Seat, bot: Bot, since: int) -> None:

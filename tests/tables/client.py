@@ -1,5 +1,7 @@
 """Plays at tables through their routes, and does the workers' jobs on request."""
 
+from copy import deepcopy
+
 import pytest
 from sqlalchemy import select
 
@@ -74,7 +76,9 @@ class TableClient:
 
     def boards(self):
         with self.database.read() as session:
-            return boards_of(session.get_one(StoredTable, self.id))
+            table = session.get_one(StoredTable, self.id)
+        with boards_of(table) as boards:
+            return deepcopy(boards)
 
     def greedy_move(self):
         board = next(b for b in self.boards() if b.mover and not b.mover.bot_id)

@@ -15,6 +15,7 @@ from ladder.jobs.models import Job
 from ladder.tables.lobby import expire
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board
+from ladder.tables.positions import Position
 from referee.bots.log import Log
 from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
@@ -57,11 +58,14 @@ def test_every_number_of_seats_reaches_a_first_move(tables, name):
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_no_answer_to_a_seat_depends_on_a_hidden_card(tables, name, monkeypatch):
-    """Each position is asked for twice, the second time with all that is hidden shuffled."""
+    """Each position is asked for twice, the second time rebuilt, and with hidden cards shuffled."""
     built, looks, seed = Board.__init__, [], "a secret seed"
 
-    def with_hidden_cards_shuffled(board, table, rotation):
-        built(board, table, rotation)
+    def with_hidden_cards_shuffled(board, table, match, rotation, kept):
+        afresh = Position(match, rotation)
+        for move in kept.moves:
+            afresh.apply(move)
+        built(board, table, match, rotation, afresh)
         hidden = [zone.cards for zone in board.state.zones() if 0 not in zone.seen_by]
         cards = [card for zone in hidden for card in zone]
         random.Random(len(looks)).shuffle(cards)

@@ -1,4 +1,6 @@
-// Talks to the server. It polls with short requests, so that no web thread is held open.
+// Talks to the server. Events say when to look at the table, and without them it polls.
+
+import { follow } from "../events.js";
 
 const PROTOCOL = 1;
 const WAITING_MS = 300,
@@ -19,7 +21,11 @@ export function connect(first, token, { onChange, onError }) {
   let table = first,
     lastFullFetch = Date.now(),
     posts = 0,
+    requests = 0,
+    announced = null,
     timer;
+
+  const hasNews = () => announced !== null && announced !== table.revision;
 
   async function call(path, body) {
     const headers = { "X-CSRFToken": token, "Content-Type": "application/json" };
@@ -51,44 +57,63 @@ export function connect(first, token, { onChange, onError }) {
     onChange(fresh);
   }
 
-  async function poll(whole = Date.now() - lastFullFetch > FULL_FETCH_MS) {
+  async function poll(whole = hasNews() || Date.now() - lastFullFetch > FULL_FETCH_MS) {
     const before = posts;
     let pause;
     if (whole) lastFullFetch = Date.now();
+    announced = null;
+    requests++;
     try {
       const fresh = await call(`?since=${table.step}${whole ? "" : `&after=${table.revision}`}`);
-      if (fresh && before === posts) accept(fresh);
+      // A move that was answered meanwhile may be older or newer than this, so look again.
+      if (before !== posts) pause = 0;
+      else if (fresh) accept(fresh);
       onError(null);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       const isPermanent = [401, 403, 404, 426].includes(error.status);
       onError(error.message, isPermanent);
-      if (isPermanent) return;
+      if (isPermanent) return events.close();
       pause = OWN_TURN_MS;
+    } finally {
+      requests--;
     }
     schedulePoll(pause);
   }
 
-  function schedulePoll(
-    pause = document.hidden ? HIDDEN_MS : table.ask || table.finished ? OWN_TURN_MS : WAITING_MS,
-  ) {
+  function usualPause() {
+    // A request that is under way may well bring the announced revision.
+    if (hasNews() && !requests) return 0;
+    if (events.isOpen())
+      return Math.max(lastFullFetch + FULL_FETCH_MS - Date.now(), 0) + WAITING_MS;
+    return document.hidden ? HIDDEN_MS : table.ask || table.finished ? OWN_TURN_MS : WAITING_MS;
+  }
+
+  function schedulePoll(pause = usualPause()) {
     clearTimeout(timer);
     timer = setTimeout(poll, pause);
   }
 
   async function change(path, body) {
+    requests++;
     try {
       const fresh = await call(path, body);
       posts++;
       accept(fresh);
-      schedulePoll();
     } catch (error) {
       // The move may have arrived though its answer was lost, or another tab has moved.
       if (error.status !== 422) poll(true);
       throw error;
+    } finally {
+      requests--;
+      schedulePoll();
     }
   }
 
+  const events = follow(first.events, (revision) => {
+    announced = revision ?? announced;
+    schedulePoll();
+  });
   document.addEventListener("visibilitychange", () => document.hidden || poll(true));
   schedulePoll();
   const atStep = (more) => ({ protocol: PROTOCOL, step: table.step, ...more });

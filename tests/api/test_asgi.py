@@ -1,0 +1,88 @@
+"""The adapter between the event loop and a WSGI application."""
+
+import asyncio
+import itertools
+
+from api import asgi
+
+SCOPE = {
+    "method": "POST",
+    "raw_path": b"/caf%C3%A9",
+    "query_string": b"",
+    "http_version": "1.1",
+    "server": ("here", 80),
+    "client": ("10.0.0.1", 5),
+    "headers": [],
+}
+
+
+class Connection:
+    def __init__(self, adapter, **scope):
+        self.incoming, self.sent = asyncio.Queue(), asyncio.Queue(2)
+        self.task = asyncio.create_task(adapter(SCOPE | scope, self.incoming.get, self.sent.put))
+
+    async def write(self, body, more=False):
+        await self.incoming.put({"type": "http.request", "body": body, "more_body": more})
+        await asyncio.sleep(0)
+
+    async def answer(self):
+        return (await self.sent.get())["status"], (await self.sent.get())["body"]
+
+
+def echo(environ, start_response):
+    start_response("200 OK", [])
+    return [environ["wsgi.input"].read(), environ.get("HTTP_X_FORWARDED_FOR", "").encode()]
+
+
+def test_the_oldest_unfinished_bodies_make_room_for_new_ones(monkeypatch):
+    monkeypatch.setattr(asgi, "_HELD_BODIES", 2)
+
+    async def run():
+        adapter = asgi.WsgiAdapter(echo, body_limit=10)
+        connections = [Connection(adapter) for _ in range(3)]
+        for connection in connections:
+            await connection.write(b"12345678", more=True)
+        for connection in connections:
+            await connection.write(b"9")
+        return [(await connection.answer())[0] for connection in connections]
+
+    assert asyncio.run(run()) == [408, 200, 200]
+
+
+def test_a_header_with_an_underscore_cannot_pass_for_the_proxys():
+    async def run():
+        headers = [
+            (b"x-forwarded-for", b"a"),
+            (b"x-forwarded-for", b"b"),
+            (b"x_forwarded_for", b"c"),
+        ]
+        connection = Connection(asgi.WsgiAdapter(echo, 10), headers=headers)
+        await connection.write(b"from ")
+        return await connection.answer()
+
+    assert asyncio.run(run()) == (200, b"from a,b")
+
+
+def test_unread_downloads_hold_no_thread_and_end_when_their_clients_leave():
+    made = itertools.count()
+
+    def endless(environ, start_response):
+        start_response("200 OK", [])
+        while next(made) >= 0:
+            yield bytes(100_000)
+
+    async def run():
+        adapter = asgi.WsgiAdapter(endless, 10)
+        connections = [Connection(adapter) for _ in range(20)]
+        for connection in connections:
+            await connection.write(b"")
+            assert (await connection.answer())[0] == 200
+        for connection in connections:
+            await connection.incoming.put({"type": "http.disconnect"})
+            while not connection.task.done():
+                await asyncio.sleep(0.001)
+                if connection.sent.full():
+                    await connection.sent.get()
+
+    asyncio.run(run())
+    assert next(made) <= 20 * 6
