@@ -29,8 +29,11 @@ class Program:
 
     @cached_property
     def mentions_numpy(self) -> bool:
-        """Decided without parsing, which only the sandbox may do."""
-        return any(b"numpy" in data for data in self.files.values())
+        """Itself, or by way of `referee.learning`. Only the sandbox may parse, so this does not."""
+        return any(
+            b"numpy" in data or (b"learning" in data and b"referee" in data)
+            for data in self.files.values()
+        )
 
     def aliases(self, entry: str) -> dict[str, str]:
         """Further paths for the files above the entry's folder, as if they lay in it.
