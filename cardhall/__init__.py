@@ -7,16 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cardhall.learning.environments import env, gym_env
     from cardhall.local.library import duel, play
     from referee.errors import InputError
     from sandbox.errors import SandboxError
 
-__all__ = ["InputError", "SandboxError", "duel", "play"]
+__all__ = ["InputError", "SandboxError", "duel", "env", "gym_env", "play"]
 
 _MODULES = {
     "InputError": "referee.errors",
     "SandboxError": "sandbox.errors",
     "duel": "cardhall.local.library",
+    "env": "cardhall.learning.environments",
+    "gym_env": "cardhall.learning.environments",
     "play": "cardhall.local.library",
 }
 

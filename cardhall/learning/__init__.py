@@ -1,0 +1,1 @@
+"""The learning environments, and the decisions of recorded games."""
