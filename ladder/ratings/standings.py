@@ -17,6 +17,8 @@ from referee.game import Game, Options
 from referee.games import get_game
 from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
 
+_MOST_EXACT = 2000
+"""A ladder is fitted again and again, so beyond this many versions it takes the quicker way."""
 _UNKNOWN = Rating(ANCHOR_ELO, ANCHOR_ELO - Z95 * MAX_ERROR, ANCHOR_ELO + Z95 * MAX_ERROR)
 
 
@@ -32,7 +34,7 @@ class Standings:
     ratings: dict[Any, Rating]
     """By bot id, retired versions included."""
     met: Counter[tuple[int, int]]
-    """The deals that each pair has shared, the lower id first."""
+    """The deals that each pair of active bots has shared, the lower id first."""
 
     @property
     def playing(self) -> list[Bot]:
@@ -50,11 +52,13 @@ def refit(database: Database, ladder: str, before: Standings | None = None) -> S
         tallies = read_totals(session, ladder)
     anchor = next(bot.id for bot in active if bot.is_house and bot.name == ANCHOR)
     start = {bot: rating.elo for bot, rating in before.ratings.items()} if before else None
-    ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start)
+    ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start, most_exact=_MOST_EXACT)
     met: Counter[Any] = Counter()
-    for tally in tallies:
-        for pair in combinations(dict.fromkeys(tally.bots), 2):
-            met[pair] += tally.deals
+    active_ids = {bot.id for bot in active}
+    for lineup, deals in zip(tallies.lineups, tallies.lineup_deals().tolist(), strict=True):
+        if len(seated := active_ids.intersection(lineup)) > 1:
+            for pair in combinations(sorted(seated), 2):
+                met[pair] += int(deals)
     seats, options = (contest.seats, contest.options) if contest else (game.ladder_bots, {})
     standings = Standings(ladder, game, seats, options, row.revision, anchor, active, ratings, met)
     _store(database, standings)
@@ -79,7 +83,7 @@ def _store(database: Database, standings: Standings) -> None:
         if session.scalar(newer.values(fitted_revision=standings.revision).returning(Ladder.name)):
             on_ladder = select(Bot.id).where(Bot.ladder == standings.ladder)
             session.execute(delete(BotRating).where(BotRating.bot_id.in_(on_ladder)))
-            session.execute(insert(BotRating), rows)
+            session.connection().execute(insert(BotRating), rows)
 
 
 def leaderboard(ladder: str) -> Select[Bot]:

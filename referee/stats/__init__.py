@@ -1,9 +1,11 @@
 """Elo ratings as a Bradley–Terry fit, with intervals that treat the deal as the unit.
 
-Each submodule gives the derivation of its part. This package needs NumPy.
+Each submodule gives the derivation of its part. This package needs NumPy, and SciPy for
+large ladders.
 """
 
 from referee.stats._evidence import Tally as Tally
+from referee.stats._evidence import TallyColumns as TallyColumns
 from referee.stats._fit import DEFAULT_PRIOR as DEFAULT_PRIOR
 from referee.stats._fit import fit as fit
 from referee.stats._fit import fit_tallies as fit_tallies

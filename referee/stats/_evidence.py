@@ -1,10 +1,11 @@
 """Tallies as arrays: the totals of each pair of bots, and how much the deals scatter."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.scoring import Pattern, pair_score
 from referee.stats._scale import Floats, Indices, expected_score
@@ -23,24 +24,55 @@ class Tally(NamedTuple):
     squares: int
 
 
+class TallyColumns:
+    """Many tallies in little memory: each distinct line-up and pattern once, and a row of numbers.
+
+    `rows` has the fields of ROW, of which the first two are places in the two lists.
+    """
+
+    ROW = np.dtype(
+        [("lineup", np.intp), ("pattern", np.intp), ("deals", float), ("squares", float)]
+    )
+
+    def __init__(
+        self,
+        lineups: Sequence[tuple[Hashable, ...]],
+        patterns: Sequence[Pattern],
+        rows: NDArray[Any],
+    ) -> None:
+        self.lineups, self.patterns, self.rows = lineups, patterns, rows
+
+    @classmethod
+    def of(cls, tallies: Iterable[Tally]) -> "TallyColumns":
+        if isinstance(tallies, cls):
+            return tallies
+        lineups: dict[tuple[Hashable, ...], int] = {}
+        patterns: dict[Pattern, int] = {}
+        numbered = (
+            (
+                lineups.setdefault(bots, len(lineups)),
+                patterns.setdefault(pattern, len(patterns)),
+                *n,
+            )
+            for bots, pattern, *n in tallies
+        )
+        rows = np.fromiter(numbered, cls.ROW)
+        return cls(list(lineups), list(patterns), rows)
+
+    def __iter__(self) -> Iterator[Tally]:
+        for lineup, pattern, deals, squares in self.rows.tolist():
+            yield Tally(self.lineups[lineup], self.patterns[pattern], int(deals), int(squares))
+
+    def lineup_deals(self) -> Floats:
+        return np.bincount(self.rows["lineup"], self.rows["deals"], len(self.lineups)).astype(float)
+
+
 class Evidence:
     """Bots are numbered with the anchor as 0. Pair k is `first[k]` and `second[k]`."""
 
     def __init__(self, tallies: Iterable[Tally], anchor: Hashable) -> None:
-        lineups: dict[tuple[Hashable, ...], int] = {}
-        patterns: dict[Pattern, int] = {}
-        rows = np.fromiter(
-            (
-                (
-                    lineups.setdefault(bots, len(lineups)),
-                    patterns.setdefault(pattern, len(patterns)),
-                    deals,
-                    squares,
-                )
-                for bots, pattern, deals, squares in tallies
-            ),
-            dtype=[("lineup", np.intp), ("pattern", np.intp), ("deals", float), ("squares", float)],
-        )
+        columns = TallyColumns.of(tallies)
+        lineups, patterns, rows = columns.lineups, columns.patterns, columns.rows
         _check(rows["deals"], rows["squares"])
         self._lineup, self._pattern, self._squares = (
             rows["lineup"],
@@ -74,7 +106,7 @@ class Evidence:
             rows["deals"] * np.where(swapped[self._lineup], counts - score, score)
             for (score, counts), swapped in zip(self._outcomes(), left > right, strict=True)
         )
-        lineup_deals = np.bincount(self._lineup, rows["deals"], len(lineups))
+        lineup_deals = columns.lineup_deals()
         self.bot_deals = np.zeros(size)
         for seat, bots in enumerate(self._seated):
             is_first_seat = (self._seated[:seat] != bots).all(axis=0)

@@ -21,6 +21,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from referee.stats._covariance import ExactCovariance, SparseCovariance
 from referee.stats._evidence import Evidence, Tally
 from referee.stats._graph import Graph
 from referee.stats._scale import (
@@ -36,6 +37,7 @@ from referee.stats._scale import (
 )
 
 DEFAULT_PRIOR = 0.5
+_MOST_EXACT = 5000
 _UNSEEN_OBSERVATIONS = 1.0
 _MOST_STEPS = 200
 _MIN_ERROR = 1e-3
@@ -68,10 +70,12 @@ def fit_tallies(
     anchor: Name,
     prior: float = DEFAULT_PRIOR,
     start: Mapping[Name, float] | None = None,
+    most_exact: int = _MOST_EXACT,
 ) -> dict[Name, Rating]:
     """Ratings of the anchor and every bot in `tallies`, for tables of any size.
 
-    `start` holds the Elo of an earlier fit. It saves time and does not change the answer.
+    `start` holds the Elo of an earlier fit. It saves time and does not change the answer. With more
+    than `most_exact` bots, the intervals' widths are estimated: see `referee.stats._covariance`.
 
     >>> fit_tallies([], "greedy")
     {'greedy': Rating(elo=1500.0, low=1500.0, high=1500.0, deals=0, error=700.0)}
@@ -80,7 +84,7 @@ def fit_tallies(
         raise ValueError(f"the prior must be a finite number of deals, zero or more, not {prior}")
     model = _Model(Evidence(tallies, anchor), prior)
     strength = model.maximise(cast(Mapping[Hashable, float], start or {}))
-    from_anchor, from_neighbours = model.errors(strength)
+    from_anchor, from_neighbours = model.errors(strength, model.bot_count <= most_exact)
     elo = ANCHOR_ELO + ELO_PER_LOGIT * strength[: model.bot_count]
     columns = elo, elo - Z95 * from_anchor, elo + Z95 * from_anchor, from_neighbours
     rows = np.round(columns, _DECIMALS).T.tolist()
@@ -127,20 +131,20 @@ class _Model:
             strength += step * math.log1p(longest) / longest
         raise ArithmeticError(f"the ratings did not settle in {_MOST_STEPS} steps")
 
-    def errors(self, strength: Floats) -> tuple[Floats, Floats]:
+    def errors(self, strength: Floats, is_exact: bool) -> tuple[Floats, Floats]:
         """Each bot's standard error in Elo: against the anchor, and against its neighbours."""
         count, lead = self.bot_count, self.graph.across(strength)
         curvature = self.deals * deal_information(lead)
-        inverse = self.graph.inverse(curvature)[:count]
-        scatter = self.graph.laplacian(np.append(self._scatter(strength), self.prior_deals / 4))
-        weighted = inverse @ scatter
-        del scatter
+        scatter = np.append(self._scatter(strength), self.prior_deals / 4)
+        sandwich = (ExactCovariance if is_exact else SparseCovariance)(
+            self.graph, curvature, scatter
+        )
         # How far the ratings would move without the prior counts as error too. It is the main
         # uncertainty between two large groups of which one wins every deal.
         pull = self._surplus(lead)
         pull[: len(self.evidence.deals)] = 0
-        bias = inverse @ self.graph.net(pull)
-        variance = np.einsum("ij,ij->i", weighted, inverse) + bias**2
+        bias = sandwich.solve(self.graph.net(pull))[:count]
+        variance = sandwich.diagonal()[:count] + bias**2
 
         played = self.evidence.deals > 0
         group = Graph(count, self.real.first[played], self.real.second[played]).groups()
@@ -150,10 +154,9 @@ class _Model:
         if len(main) > 1:
 
             def covariance(weights: Floats) -> Floats:
-                spread = np.zeros((len(weights), count))
+                spread = np.zeros((len(weights), self.graph.size))
                 spread[:, main] = weights
-                product = (spread @ inverse) @ weighted.T + np.outer(spread @ bias, bias)
-                return product[:, main]
+                return sandwich.times(spread)[:, main] + np.outer(weights @ bias[main], bias[main])
 
             local[main] = _own_variance(
                 strength[main], information[main], variance[main], covariance

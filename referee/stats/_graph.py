@@ -9,6 +9,7 @@ from referee.stats._scale import Floats, Indices
 
 _SMALL = 150  # Up to this many nodes, LAPACK on the whole matrix is the quickest way.
 _MOST_ITERATIONS = 1000
+_LARGEST_TO_INVERT = 5001
 
 
 class Graph(NamedTuple):
@@ -75,7 +76,8 @@ class Graph(NamedTuple):
         residual = target - degree * (target.sum() / degree.sum())
         direction = residual / degree
         error = initial_error = residual @ direction
-        for _ in range(_MOST_ITERATIONS):
+        # A long chain needs as many iterations as it has nodes.
+        for _ in range(_MOST_ITERATIONS if self.size <= _LARGEST_TO_INVERT else 2 * self.size):
             if error <= 1e-8 * initial_error:
                 return solution - float(solution[0])
             image = self.net(weights * self.across(direction))

@@ -119,7 +119,7 @@ def test_a_deleted_account_leaves_no_name_or_source_and_changes_no_total(client,
     with database.write() as session:
         session.get(Entry, (played, 0)).log = b'[[4, "private"]]'
         session.get(Bot, bot).warning = "private"
-    totals = act(database, read_totals, "rummy")
+    totals = list(act(database, read_totals, "rummy"))
 
     answer = client.post(f"{API}/account/delete", headers=owner, json={"password": PASSWORD})
     assert answer.status_code == 204
@@ -127,7 +127,8 @@ def test_a_deleted_account_leaves_no_name_or_source_and_changes_no_total(client,
         for table in Base.metadata.sorted_tables:
             rows = repr(session.execute(select(table)).all())
             assert not re.search("lovelace|# private|['\"]private['\"]|pbkdf2", rows), table
-    assert (act(database, read_totals, "rummy"), status(database, waiting)) == (totals, "failed")
+    assert list(act(database, read_totals, "rummy")) == totals
+    assert status(database, waiting) == "failed"
     shown = [client.get(f"{API}/bots/{found}").json["status"] for found in (bot, unchecked)]
     assert shown == ["retired", "rejected"]
     heir = sign_up(client, "lovelace")

@@ -44,7 +44,7 @@ def test_a_match_that_always_fails_is_set_aside_and_costs_no_bot_anything(databa
         assert status(database, match) == expected
     with database.read() as session:
         assert "no fault of any bot: no fork server" in session.get(StoredMatch, match).error
-        assert read_totals(session, "rummy") == []
+        assert list(read_totals(session, "rummy")) == []
 
 
 def test_the_queues_are_served_in_order_whenever_their_jobs_came(database):

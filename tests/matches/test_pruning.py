@@ -30,12 +30,12 @@ def test_pruning_drops_only_the_records_of_old_ladder_matches(database, settings
             .values(finished_at=1)
         )
         session.get(StoredMatch, unrated).rated = False
-    totals = act(database, read_totals, "rummy")
+    totals = list(act(database, read_totals, "rummy"))
     assert (prune(database, 30), prune(database, 30)) == (1, 0)
     with database.read() as session:
         kept = set(session.scalars(select(StoredRecord.match_id)))
         assert kept & {old, unrated, recent, practice} == {unrated, recent, practice}
-        assert read_totals(session, "rummy") == totals
+        assert list(read_totals(session, "rummy")) == totals
     client = create_app(settings).test_client()
     refused(client.get(f"{API}/matches/{old}/record"), 404, "dropped its record")
     page = client.get(f"/matches/{old}")

@@ -95,6 +95,18 @@ def field(count: int, seed: int, centre: float = 1500, spread: float = 150) -> l
     return [*HOUSE_ELOS, *uploads.tolist()]
 
 
+def long_history(versions: int, active: int, seats: int, seed: int, matches: int = 20) -> Ladder:
+    """Each version has about `matches`, against the anchor and those that are active beside it."""
+    ladder = Ladder(field(versions, seed, spread=250), seed, ties=0.3)
+    for bot in range(1, versions):
+        earlier = range(max(0, bot - active), max(bot, seats + 1))
+        for number in range(matches // seats):
+            drawn = [*[ANCHOR] * (number == 0), *ladder.chance.sample(earlier, seats)]
+            others = [other for other in dict.fromkeys(drawn) if other != bot][: seats - 1]
+            ladder.play(sorted([bot, *others]), 200 if number else 20)
+    return ladder
+
+
 def place_newcomer(ladder: Ladder, elo: float, policy: Policy, matches: int) -> tuple[int, int]:
     """Adds a bot; gives the deals and rounds of scheduling that bring it within ±50 Elo."""
     bot, rounds = len(ladder.elos), 0
