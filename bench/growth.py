@@ -1,6 +1,8 @@
 """Pages and scheduling as a ladder's history grows, and local play as a match grows.
 
-python -m bench.growth [--bots 2000] [--matches 1000000]
+python -m bench.growth [--bots 2000] [--matches 1000000] [--database URL] [--no-play]
+
+URL names an empty PostgreSQL database.
 """
 
 import argparse
@@ -32,6 +34,8 @@ _PATHS = (
     "/api/v1/matches",
     f"/api/v1/matches?bot={_GREEDY}",
     f"/bots/{_GREEDY}",
+    f"/bots/{_GREEDY}?only=losses",
+    f"/bots/{_GREEDY}?only=fouls",
     f"/bots/{_FIRST_BOT}",
 )
 
@@ -66,13 +70,17 @@ def add_bots(database: Database, count: int) -> range:
 
 
 def add_matches(database: Database, numbers: range, bots: range) -> None:
-    """All against house:greedy, whose own lists are then the longest there can be."""
+    """All against house:greedy, whose own lists are then the longest there can be.
+
+    It lost and fouled only in the oldest, so a search for those has the furthest to go.
+    """
     same = {"game": "rummy", "options": {}, "seed": "7", "deals": 200, "block_size": 200}
     same |= {"rated": True, "status": FINISHED}
     remaining = iter(numbers)
     while batch := list(islice(remaining, 50_000)):
         entries = [
             {"match_id": number, "position": position, "bot_id": bot, "points": 100}
+            | dict.fromkeys(("lost", "fouled"), bot == _GREEDY and number < 10_030)
             for number in batch
             for position, bot in enumerate((_GREEDY, bots[number % len(bots)]))
         ]
@@ -84,15 +92,15 @@ def add_matches(database: Database, numbers: range, bots: range) -> None:
 def milliseconds(work: Callable[[], object], times: int = 5) -> list[float]:
     taken = []
     for _ in range(times):
-        started = time.process_time()
+        started = time.perf_counter()  # PostgreSQL's time is not this process's CPU time.
         work()
-        taken.append(1000 * (time.process_time() - started))
+        taken.append(1000 * (time.perf_counter() - started))
     return taken
 
 
-def measure_history(bot_count: int, matches: int) -> None:
+def measure_history(bot_count: int, matches: int, url: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        settings = load_settings(data=folder, workers=2)
+        settings = load_settings(data=folder, workers=2, database_url=url)
         database = Database(settings)
         database.migrate()
         add_house_bots(database)
@@ -111,7 +119,7 @@ def measure_history(bot_count: int, matches: int) -> None:
             # The gap leaves room for the ids of the matches that are planned meanwhile.
             add_matches(database, range(2 * stored + 10_000, stored + size + 10_000), bots)
             stored = size
-            print(f"{bot_count:,} bots and {size:,} matches, milliseconds of CPU")
+            print(f"{bot_count:,} bots and {size:,} matches, milliseconds")
             report("  a fit from nothing, and planning", milliseconds(fit_and_plan, 3))
             planner = Planner(database, settings)
             report("  planning with nothing new", milliseconds(planner.step, 9)[2:], ".1f")
@@ -134,10 +142,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bots", type=int, default=2000)
     parser.add_argument("--matches", type=int, default=1_000_000)
+    parser.add_argument("--database", default="", metavar="URL")
+    parser.add_argument("--no-play", action="store_true", help="leave out local play")
     arguments = parser.parse_args()
-    for deals in (1000, 10_000):
+    for deals in () if arguments.no_play else (1000, 10_000):
         measure_match(deals)
-    measure_history(arguments.bots, arguments.matches)
+    measure_history(arguments.bots, arguments.matches, arguments.database)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,14 @@ played; between them stand copies of the first few, which span more than deflate
 import json
 import sys
 import tempfile
+import time
+import tracemalloc
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
 
+from flask.testing import FlaskClient
 from sqlalchemy import LargeBinary, insert, select, type_coerce
 
 from api.app import create_app
@@ -77,6 +80,15 @@ def _store(database: Database, match: Match) -> tuple[int, int]:
         return stored.id, size
 
 
+def _download(client: FlaskClient, address: str) -> str:
+    tracemalloc.start()
+    started = time.process_time()
+    size = sum(map(len, client.get(address).response))
+    seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{size / 1e6:,.0f} MB in {seconds:.1f} s of CPU, holding {peak / 1e6:.1f} MB"
+
+
 def main() -> None:
     for game in map(get_game, sys.argv[1:] or NAMES):
         with tempfile.TemporaryDirectory() as folder:
@@ -90,6 +102,7 @@ def main() -> None:
                     print(f"{game.name}, {bots} bots, a record of {size / 1e6:,.0f} MB")
                     print(f"  the page, at the first deal: {cost(client, page)}")
                     print(f"  the last deal: {cost(client, f'{page}/game?deal={DEALS - 1}')}")
+                    print(f"  the download: {_download(client, f'{page}/record')}")
 
 
 if __name__ == "__main__":

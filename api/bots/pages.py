@@ -1,11 +1,10 @@
 """A bot's page."""
 
-from typing import Any
+from typing import Any, Literal
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Select, Text, cast, select
-from sqlalchemy.orm import aliased
+from sqlalchemy import Select
 
 from api.blueprints import page_blueprint
 from api.bots.present import present_bot, source_download
@@ -20,7 +19,7 @@ from ladder.accounts.accounts import find_user
 from ladder.bots import bots
 from ladder.bots.models import Bot
 from ladder.errors import NotFoundError
-from ladder.matches.models import Entry, StoredMatch
+from ladder.matches.models import StoredMatch
 from ladder.matches.visibility import newest_matches
 from ladder.ratings.play_stats import head_to_head
 from referee.errors import InputError
@@ -28,6 +27,11 @@ from referee.errors import InputError
 routes = page_blueprint("bots")
 
 _ROWS = 25
+_FILTERS: dict[str, Literal["lost", "fouled"] | None] = {
+    "": None,
+    "losses": "lost",
+    "fouls": "fouled",
+}
 
 
 def about(stored: Bot) -> dict[str, Any]:
@@ -73,17 +77,9 @@ def bot(bot_id: int) -> str:
 
 
 def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
-    """A match is lost when another bot took more points."""
-    own, other = aliased(Entry), aliased(Entry)
-    entry = select(own.position).where(own.match_id == StoredMatch.id, own.bot_id == bot_id)
-    ahead = (other.bot_id != bot_id) & (other.points > own.points)
-    filters = {
-        "losses": entry.join(other, (other.match_id == own.match_id) & ahead),
-        "fouls": entry.where(cast(own.fouls, Text) != "[]"),
-    }
-    if only and only not in filters:
+    if only not in _FILTERS:
         raise InputError(f"only must be losses or fouls, not {only[:40]!r}")
-    return newest_matches(bot_id).where(filters[only].exists()) if only else newest_matches(bot_id)
+    return newest_matches(bot_id, _FILTERS[only])
 
 
 @routes.get("/users/<owner>/<game>/<name>")

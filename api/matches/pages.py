@@ -1,7 +1,6 @@
 """A match's page, and the games that its replay viewer asks for, one at a time."""
 
 import gzip
-from contextlib import closing
 from itertools import islice
 
 from flask import Response, jsonify, make_response, redirect, render_template, request, url_for
@@ -9,10 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from api.blueprints import page_blueprint
 from api.context import database, reader
-from api.downloads import download
 from api.forms import number_in_address
 from api.identity import owns, signed_in
 from api.matches.present import own_messages, present_match
+from api.matches.routes import get_record
 from ladder.errors import ConflictError, NotFoundError
 from ladder.matches import matches
 from ladder.matches.models import FINISHED, Entry, StoredMatch
@@ -60,8 +59,7 @@ def game(match_id: int) -> Response:
 @routes.get("/matches/<int:match_id>/record")
 def download_record(match_id: int) -> ResponseReturnValue:
     """The JSON route takes no cookie, so in a browser it would refuse a private record."""
-    content = matches.record_of(reader(), matches.get_match(reader(), match_id))
-    return download(content, f"match-{match_id}.json")
+    return get_record(match_id)
 
 
 @routes.post("/matches/<int:match_id>/rerun")
@@ -78,8 +76,7 @@ def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
             f"match {stored.id} has deals 0 to {stored.deals - 1} "
             f"and rotations 0 to {len(stored.entries) - 1}"
         )
-    with closing(record_in_pieces(reader(), stored.id)) as pieces:
-        record = excerpt(pieces, deal, rotation)
+    record = excerpt(record_in_pieces(database(), stored.id), deal, rotation)
     game = game_frames(record, deal, rotation, next(iter(record.results.games), None))
     game |= {"messages": [], "commands": []}
     for bot in record.match.seating(rotation):

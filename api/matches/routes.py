@@ -12,6 +12,7 @@ from api.matches.schemas import Challenge, MatchFilter, MatchList, MatchOut
 from api.schemas import paged
 from ladder.bots import bots
 from ladder.matches import matches
+from ladder.matches.record_stream import record_in_pieces
 from ladder.matches.visibility import newest_matches
 
 routes = json_blueprint("matches", tag=MAIN_TAG)
@@ -55,8 +56,8 @@ def get_match(match_id: int) -> MatchOut:
 @routes.doc(responses=[409])
 def get_record(match_id: int) -> Response:
     """The file that `cardhall replay` reads"""
-    record = matches.record_of(reader(), matches.get_match(reader(), match_id))
-    return download(record, f"match-{match_id}.json")
+    matches.require_record(reader(), matches.get_match(reader(), match_id))
+    return download(record_in_pieces(database(), match_id), f"match-{match_id}.json")
 
 
 @routes.post("/matches/<int:match_id>/rerun")

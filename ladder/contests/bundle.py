@@ -64,14 +64,15 @@ class _UnseekableBuffer(io.RawIOBase):
         return len(data)
 
 
-def zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Yields a zip in pieces, with only one file in memory at a time."""
+def zipped(files: Iterable[tuple[str, bytes | Iterable[bytes]]]) -> Iterator[bytes]:
+    """Yields a zip in pieces. A file may come in pieces too, and is then never whole in memory."""
     buffer = _UnseekableBuffer()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for name, content in files:
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=3)
-            yield bytes(buffer.written)
-            buffer.written.clear()
+            with archive.open(name, "w") as member:
+                for piece in [content] if isinstance(content, bytes) else content:
+                    member.write(piece)
+                    yield bytes(buffer.written)
+                    buffer.written.clear()
+            archive.filelist[-1].external_attr = 0o644 << 16
     yield bytes(buffer.written)

@@ -15,7 +15,8 @@ from ladder.contests.models import OPEN, Contest
 from ladder.contests.schedule import commitment, tables
 from ladder.contests.scoreboard import Placed
 from ladder.errors import ConflictError
-from ladder.matches.models import FINISHED, StoredMatch, StoredRecord
+from ladder.matches.models import FINISHED, StoredMatch
+from ladder.matches.record_stream import record_in_pieces
 from ladder.storage.database import Database
 
 
@@ -37,7 +38,8 @@ def bundle(database: Database, session: Session, contest: Contest) -> Iterator[b
         schedule=list(tables(contest.seed, len(entered), contest.seats)),
         standings=standings,
     )
-    records = in_batches(database, contest, select(StoredRecord.content).join(StoredMatch))
+    ids = in_batches(database, contest, select(StoredMatch.id))
+    records = (record_in_pieces(database, match_id) for match_id in ids)
     named = ((record_name(number), record) for number, record in enumerate(records))
     return zipped(chain([(MANIFEST, manifest.model_dump_json().encode())], named))
 

@@ -69,7 +69,7 @@ def finalists(session: Session, contest: Contest) -> list[Finalist]:
     ]
 
 
-def in_batches(database: Database, contest: Contest, query: Select[bytes | None]) -> Iterator[Any]:
+def in_batches(database: Database, contest: Contest, query: Select[Any]) -> Iterator[Any]:
     """Yields the query's value for each match of a final.
 
     No transaction is open between batches.

@@ -43,11 +43,6 @@ def terms_of(stored: StoredMatch) -> Match:
     return Match(game, bot_count, stored.seed, stored.deals, stored.options, stored.block_size)
 
 
-def record_of(session: Session, stored: StoredMatch) -> bytes:
-    require_record(session, stored)
-    return session.get_one(StoredRecord, stored.id).content
-
-
 def has_record(session: Session, stored: StoredMatch) -> bool:
     """A finished match has a record until it is pruned."""
     kept = select(StoredRecord.match_id).where(StoredRecord.match_id == stored.id)
@@ -147,6 +142,7 @@ def store_result(
         entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
         entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
         entry.log = json.dumps(usage.messages).encode() if usage.messages else None
+    _mark_losses_and_fouls(stored)
     if stored.number is not None:
         stored.outcome = Outcome.of(record).dump()
     stored.status, stored.finished_at = FINISHED, time.time()
@@ -159,6 +155,12 @@ def store_result(
         touch_ladder(session, ladder)
         add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
         add_play_stats(session, stored, record)
+
+
+def _mark_losses_and_fouls(stored: StoredMatch) -> None:
+    for entry in stored.entries:
+        others = (other.points or 0 for other in stored.entries if other.bot_id != entry.bot_id)
+        entry.lost, entry.fouled = max(others, default=0) > (entry.points or 0), bool(entry.fouls)
 
 
 def _require_finished(stored: StoredMatch, consequence: str) -> None:

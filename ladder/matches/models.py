@@ -8,6 +8,8 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     UniqueConstraint,
+    false,
+    text,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -61,7 +63,19 @@ class Entry(Base):
     """One bot's part in a match."""
 
     __tablename__ = "entries"
-    __table_args__ = (Index(None, "bot_id", "match_id"),)
+    __table_args__ = (
+        Index(None, "bot_id", "match_id"),
+        *(
+            Index(
+                f"ix_entries_{flag}",
+                "bot_id",
+                "match_id",
+                sqlite_where=text(f"{flag} = 1"),
+                postgresql_where=text(flag),
+            )
+            for flag in ("lost", "fouled")
+        ),
+    )
 
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
     position: Mapped[Key]
@@ -70,6 +84,9 @@ class Entry(Base):
     cpu_seconds: Mapped[float | None]
     fouls: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
     """The fields of each `referee.match.Foul`."""
+    lost: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether another bot took more points."""
+    fouled: Mapped[bool] = mapped_column(default=False, server_default=false())
     log: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """JSON: a list of `referee.bots.log.Message`."""
 

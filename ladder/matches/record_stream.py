@@ -1,33 +1,41 @@
-"""Reads a stored record from its start, no further than needed. A long one has hundreds of MB."""
+"""Reads a stored record from its start, no further than needed. A long one has a gigabyte."""
 
 import sqlite3
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 from sqlalchemy import LargeBinary, func, select
-from sqlalchemy.orm import Session
 
+from ladder.errors import NotFoundError
 from ladder.matches.models import StoredRecord
+from ladder.storage.database import Database
 
-_PIECE_BYTES = 32 * 1024
-_FIRST_QUERY_BYTES = 1024 * 1024
-
-
-def record_in_pieces(session: Session, match_id: int) -> Generator[bytes, None, None]:
-    """Yields a finished match's record in pieces. Close the generator when you have read enough."""
-    inflater = zlib.decompressobj()
-    for piece in _deflated(session, match_id):
-        yield inflater.decompress(piece)
+_PIECE_BYTES = 128 * 1024
+_SLICE_BYTES = 1024 * 1024
 
 
-def _deflated(session: Session, match_id: int) -> Iterator[bytes]:
-    connection = session.connection().connection.driver_connection
-    if isinstance(connection, sqlite3.Connection):
+def record_in_pieces(database: Database, match_id: int) -> Iterator[bytes]:
+    """Yields a finished match's record. A slow reader holds no connection to the database."""
+    inflater, start = zlib.decompressobj(), 0
+    while not inflater.eof:
+        if not (deflated := _slice(database, match_id, start)):
+            raise NotFoundError(f"match {match_id} is old, and this server has dropped its record")
+        start += len(deflated)
+        while piece := inflater.decompress(deflated, _PIECE_BYTES):
+            deflated = inflater.unconsumed_tail
+            yield piece
+
+
+def _slice(database: Database, match_id: int, start: int) -> bytes | None:
+    stored = StoredRecord.match_id == match_id
+    with database.engine.connect() as connection:
+        driver = connection.connection.driver_connection
+        if not isinstance(driver, sqlite3.Connection):
+            part = func.substr(StoredRecord.content, start + 1, _SLICE_BYTES, type_=LargeBinary)
+            return connection.scalar(select(part).where(stored))
+        if connection.scalar(select(StoredRecord.match_id).where(stored)) is None:
+            return None
         # SQLite's substr would load the whole value.
-        with connection.blobopen("records", "content", match_id, readonly=True) as blob:
-            yield from iter(lambda: blob.read(_PIECE_BYTES), b"")
-        return
-    for span in ((1, _FIRST_QUERY_BYTES), (1 + _FIRST_QUERY_BYTES,)):
-        part = func.substr(StoredRecord.content, *span, type_=LargeBinary)
-        data = session.scalars(select(part).where(StoredRecord.match_id == match_id)).one()
-        yield from (data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
+        with driver.blobopen("records", "content", match_id, readonly=True) as blob:
+            blob.seek(start)
+            return blob.read(_SLICE_BYTES)

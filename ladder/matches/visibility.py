@@ -6,6 +6,7 @@ user sees what a stranger sees.
 """
 
 from collections.abc import Iterable
+from typing import Literal
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, aliased
@@ -38,7 +39,9 @@ def public_matches() -> Select[StoredMatch]:
     return select(StoredMatch).where(StoredMatch.visibility == PUBLIC)
 
 
-def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
+def newest_matches(
+    bot_id: int | None, only: Literal["lost", "fouled"] | None = None
+) -> Select[StoredMatch]:
     if bot_id is None:
         return public_matches().order_by(StoredMatch.id.desc())
     # Walking the bot's own index backwards reads one page, however long its history is.
@@ -46,9 +49,11 @@ def newest_matches(bot_id: int | None) -> Select[StoredMatch]:
     sits_twice = select(earlier.position).where(
         earlier.match_id == own.match_id, earlier.bot_id == bot_id, earlier.position < own.position
     )
+    if only:
+        sits_twice = sits_twice.where(getattr(earlier, only))
     return (
         public_matches()
         .join(own, own.match_id == StoredMatch.id)
-        .where(own.bot_id == bot_id, ~sits_twice.exists())
+        .where(own.bot_id == bot_id, ~sits_twice.exists(), *([getattr(own, only)] if only else []))
         .order_by(own.match_id.desc())
     )

@@ -35,6 +35,13 @@ def test_matches_are_filtered_to_losses_and_fouls(client, database):
     assert client.get(f"/bots/{GREEDY}?only=wins").status_code == 422
 
 
+def test_a_bot_with_two_seats_has_a_match_listed_once_and_cannot_lose_to_itself(client, database):
+    alone = play(database, GREEDY, GREEDY, fouls=[Foul(0, 0, 1, "crash", "game")])
+    for only, expected in (("losses", []), ("fouls", [str(alone)])):
+        page = client.get(f"/bots/{GREEDY}?only={only}").text
+        assert re.findall(r">Match (\d+)<", page) == expected
+
+
 def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, settings):
     sign_up(client, "ada"), sign_up(client, "bob")
     first, second = (activate(database, add_version(database, settings)) for _ in range(2))

@@ -28,7 +28,7 @@ def signed_up(app, name):
 
 def test_any_game_of_a_match_is_served_alone(app, database, monkeypatch):
     monkeypatch.setattr(record_stream, "_PIECE_BYTES", 70)
-    monkeypatch.setattr(record_stream, "_FIRST_QUERY_BYTES", 500)
+    monkeypatch.setattr(record_stream, "_SLICE_BYTES", 500)
     match_id, record = store_match(database, "rummy", ["greedy", "greedy"], deals=12, block_size=5)
     client = app.test_client()
     for game in record.results.games:
@@ -36,6 +36,22 @@ def test_any_game_of_a_match_is_served_alone(app, database, monkeypatch):
         answer = client.get(address, headers={"Accept-Encoding": "gzip"})
         expected = game_frames(record, game.deal, game.rotation, game)
         assert json.loads(gzip.decompress(answer.data))["frames"] == expected["frames"]
+
+
+def test_a_record_is_sent_in_pieces_with_no_connection_held(app, database, monkeypatch):
+    monkeypatch.setattr(record_stream, "_PIECE_BYTES", 300)
+    monkeypatch.setattr(record_stream, "_SLICE_BYTES", 200)
+    match_id, record = store_match(database, "rummy", ["greedy", "greedy"], deals=12)
+    for prefix in ("", "/api/v1"):
+        answer, pieces = app.test_client().get(f"{prefix}/matches/{match_id}/record"), []
+        assert (
+            answer.headers["Content-Disposition"] == f"attachment; filename=match-{match_id}.json"
+        )
+        for piece in answer.response:
+            assert app.extensions["database"].engine.pool.checkedout() == 0
+            pieces.append(piece)
+        assert b"".join(pieces) == record.dump()
+        assert max(map(len, pieces)) == 300
 
 
 def test_messages_fouls_and_the_command_reach_only_the_owner(app, database):

@@ -12,6 +12,7 @@ from api.app import create_app
 from ladder.errors import ConflictError
 from ladder.jobs import jobs
 from ladder.jobs.models import Job
+from ladder.matches.models import Entry
 from ladder.models import Base
 from ladder.ratings.models import Ladder
 from ladder.settings import Settings
@@ -59,6 +60,15 @@ def test_an_old_database_opens_and_plays_on(settings, tmp_path, name):
             record = load(client.get(f"{API}/matches/{match['id']}/record").data)
             assert record.digest() == match["digest"]
             assert client.get(f"/matches/{match['id']}").status_code == 200
+        with database.read() as session:
+            entries = session.scalars(select(Entry)).all()
+        assert any(entry.lost for entry in entries)
+        for entry in entries:
+            rivals = [
+                e for e in entries if e.match_id == entry.match_id and e.bot_id != entry.bot_id
+            ]
+            assert entry.lost == any(rival.points > entry.points for rival in rivals)
+            assert entry.fouled == bool(entry.fouls)
         assert all(client.get(f"/games/{game}").status_code == 200 for game in NAMES)
         token = client.post(f"{API}/tokens", json={"name": "ada", "password": PASSWORD}).json
         again = upload(client, {"Authorization": f"Bearer {token['token']}"})
