@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cardhall.learning.environments import env, gym_env
+    from cardhall.learning.recorded import decisions
     from cardhall.local.library import duel, play
     from referee.errors import InputError
     from sandbox.errors import SandboxError
 
-__all__ = ["InputError", "SandboxError", "duel", "env", "gym_env", "play"]
+__all__ = ["InputError", "SandboxError", "decisions", "duel", "env", "gym_env", "play"]
 
 _MODULES = {
     "InputError": "referee.errors",
     "SandboxError": "sandbox.errors",
+    "decisions": "cardhall.learning.recorded",
     "duel": "cardhall.local.library",
     "env": "cardhall.learning.environments",
     "gym_env": "cardhall.learning.environments",

@@ -17,6 +17,7 @@ COMMANDS = {
     "duel": "duel",
     "check": "check",
     "replay": "replay",
+    "export": "export",
     **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
     "contest": "contest",
     "audit": "audit",

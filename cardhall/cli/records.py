@@ -10,7 +10,9 @@ from referee.records.replay import verified
 
 
 def read_record(source: str) -> Record:
-    record, claimed = parse(_download(source) if re.match("https?://", source) else _read(source))
+    record, claimed = parse(
+        download_record(source) if re.match("https?://", source) else _read(source)
+    )
     with counting_games(len(record.results.games)) as on_games:
         return verified(record, claimed, on_games)
 
@@ -24,7 +26,7 @@ def _read(source: str) -> bytes:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
 
 
-def _download(url: str) -> bytes:
+def download_record(url: str) -> bytes:
     from urllib.request import Request
 
     from cardhall.cli.server import fetch, stored_login

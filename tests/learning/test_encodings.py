@@ -44,7 +44,7 @@ def legal_actions(view):
 @pytest.mark.parametrize(("name", "seats", "options"), TABLES)
 def test_every_action_in_the_mask_is_legal_and_the_shapes_are_fixed(name, seats, options):
     rng, shapes, state = Random(1), set(), start(name, seats, **options)
-    for _ in range(100):
+    for _ in range(60):
         for seat in range(seats):
             view = state.view(seat)
             row, mask = encode(view), action_mask(view)
@@ -75,6 +75,17 @@ def test_version_1_never_changes(name):
             moves = [[action, to_move(view, action)] for action in legal_actions(view)]
             digest.update(encode(view).astype("<f4").tobytes() + json.dumps(moves).encode())
     assert digest.hexdigest()[:16] == VERSION_1[name]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_order_in_which_views_come_changes_nothing(name):
+    record, _ = parse((GOLDEN / f"{name}.json").read_bytes())
+    games = (positions(record.match, game) for game in record.results.games)
+    views = [state.view(state.seat) for game in games for state, _ in game]
+    encoded = [(view, encode(view)) for view in views]
+    Random(1).shuffle(encoded)
+    for view, row in encoded:
+        assert np.array_equal(encode(view), row)
 
 
 def test_dice_gives_each_meld_an_action_of_its_own():

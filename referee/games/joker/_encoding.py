@@ -5,6 +5,7 @@ from typing import Any
 
 from referee.encoding import Encoding, zeros
 from referee.game import Move
+from referee.games._dealing import for_last_view
 from referee.games.joker._cards import JOKER, NATURALS, as_held, is_joker, without
 from referee.games.joker._melds import extenders
 from referee.games.joker._moves import legal_moves
@@ -54,6 +55,7 @@ def features(view: View) -> Sequence[float]:
     return row
 
 
+@for_last_view  # A bot asks for the mask and then for the move, and they are slow to find.
 def moves(view: View) -> dict[int, Move]:
     if view.asked is None or view.turn != view.you:
         return {}

@@ -1,8 +1,9 @@
 """French Tarot as numbers. docs/learning.md lists them."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.encoding import Encoding, zeros
 from referee.game import Move
@@ -32,21 +33,28 @@ _PLAYED, _SHOWN, _BID = range(0, 3 * _CARDS, _CARDS)
 _VOID = _BID + len(BIDS)
 _TAKER, _PARTNER, _LEADER, _POINTS, _PER_SEAT = range(_VOID + len(_VOIDS), _VOID + len(_VOIDS) + 5)
 
-_PARTS = {
-    (players, you): [_SEATS + _PER_SEAT * ((seat - you) % players) for seat in range(players)]
-    for players in HANDFUL_SIZES
-    for you in range(players)
-}
-"""Where each seat's part begins."""
-
 _ACTIONS = {name: action for action, name in enumerate((*DECK, *BIDS))}
 _DECLINE, _ANNOUNCE, _FIRST_HANDFUL = range(len(_ACTIONS), len(_ACTIONS) + 3)
 _FIRST_DISCARD = _FIRST_HANDFUL + 3
 _ACTION_COUNT = _FIRST_DISCARD + 3 + len(SUITS)
 
 
+class _Past(NamedTuple):
+    """What a history tells every seat. It is never changed once made."""
+
+    history: tuple[Any, ...]
+    parts: "array[float]"
+    """Each seat's part of the features, from seat 0 on."""
+    led: str = ""
+    points: int = 0
+    """The suit and the half points of the trick in progress."""
+
+
+_last = _Past((), zeros(0))
+
+
 def features(view: View) -> Sequence[float]:
-    row, parts = zeros(_SEATS + _PER_SEAT * view.players), _PARTS[view.players, view.you]
+    you, players, row = view.you, view.players, zeros(_SEATS)
     groups = (_HAND, view.hand), (_TRICK, view.trick), (_DOG, view.dog), (_DISCARD, view.discard)
     for start, cards in groups:
         for card in cards:
@@ -56,38 +64,41 @@ def features(view: View) -> Sequence[float]:
     if view.asked:
         row[_ASKED + _QUESTIONS.index(view.asked)] = 1.0
     row[_SLAM], row[_ALONE] = view.slam, view.alone
+    parts = _past(view).parts
+    row += parts[_PER_SEAT * you :] + parts[: _PER_SEAT * you]
     for role, seat in (_TAKER, view.taker), (_PARTNER, view.partner), (_LEADER, view.leader):
         if seat is not None:
-            row[parts[seat] + role] = 1.0
-    _add_history(row, parts, view.history)
+            row[_SEATS + _PER_SEAT * ((seat - you) % players) + role] = 1.0
     return row
 
 
-def _add_history(row: Any, parts: list[int], history: Sequence[Any]) -> None:
-    led, points = "", 0
-    for event in history:
+def _past(view: View) -> _Past:
+    """Goes on from the last view's history where it can, since views mostly come in order."""
+    global _last
+    past, history, size = _last, view.history, _PER_SEAT * view.players
+    if len(past.parts) != size or history[: len(past.history)] != past.history:
+        past = _Past((), zeros(size))
+    parts, led, points = past.parts[:], past.led, past.points
+    for event in history[len(past.history) :]:
         kind = type(event)
         if kind is Play:
-            part, card = parts[event.seat], event.card
-            row[part + _PLAYED + PLACE[card]] = 1.0
+            part, card = _PER_SEAT * event.seat, event.card
+            parts[part + _PLAYED + PLACE[card]] = 1.0
             points += HALF_POINTS[card]
-            suit = card[0]
-            if suit == led or card == EXCUSE:
-                continue
-            if not led:
-                led = suit
-                continue
-            row[part + _VOID + _VOIDS[led]] = 1.0
-            if suit != TRUMPS:
-                row[part + _VOID + _VOIDS[TRUMPS]] = 1.0
+            if card != EXCUSE and card[0] != (led := led or card[0]):
+                parts[part + _VOID + _VOIDS[led]] = 1.0
+                if card[0] != TRUMPS:
+                    parts[part + _VOID + _VOIDS[TRUMPS]] = 1.0
         elif kind is Trick:
-            row[parts[event.winner] + _POINTS] += points / _ALL_HALF_POINTS
+            parts[_PER_SEAT * event.winner + _POINTS] += points / _ALL_HALF_POINTS
             led, points = "", 0
         elif kind is Bid:
-            row[parts[event.seat] + _BID + BIDS.index(event.bid)] = 1.0
+            parts[_PER_SEAT * event.seat + _BID + BIDS.index(event.bid)] = 1.0
         elif kind is Handful:
             for card in event.cards:
-                row[parts[event.seat] + _SHOWN + PLACE[card]] = 1.0
+                parts[_PER_SEAT * event.seat + _SHOWN + PLACE[card]] = 1.0
+    past = _last = _Past(history, parts, led, points)
+    return past
 
 
 def moves(view: View) -> dict[int, Move]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from referee.encoding import Encoding, zeros
 from referee.game import Move
+from referee.games._dealing import for_last_view
 from referee.games.tiles._moves import legal_moves
 from referee.games.tiles._tiles import COPIES, DECK, JOKER, NUMBERS, Table, tally
 from referee.games.tiles._view import TilesView
@@ -34,6 +35,7 @@ def features(view: TilesView) -> Sequence[float]:
     return row
 
 
+@for_last_view  # A bot asks for the mask and then for the move, and they are slow to find.
 def moves(view: TilesView) -> dict[int, Move]:
     listed: list[Any] = legal_moves(view)
     found: dict[int, Move] = {_DRAW: None} if listed else {}
