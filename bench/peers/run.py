@@ -27,6 +27,45 @@ def rlcard() -> Callable[[], int]:
     return play
 
 
+def random_episodes(env: Any) -> Callable[[], int]:
+    """PettingZoo's usual loop, which bench.learning runs on Cardhall's environments too."""
+    chance = random.Random(1)
+    env.reset(seed=1)
+
+    def play() -> int:
+        steps = 0
+        for _ in env.agent_iter():
+            seen, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                env.step(chance.choice(seen["action_mask"].nonzero()[0].tolist()))
+                steps += 1
+        env.reset()
+        return steps
+
+    return play
+
+
+def pettingzoo() -> Callable[[], int]:
+    """Gin rummy without the wrappers that check each call, which is its quicker form."""
+    return random_episodes(import_module("pettingzoo.classic.rlcard_envs.gin_rummy").raw_env())
+
+
+def rlcard_steps() -> Callable[[], int]:
+    """Gin rummy, stepped directly. Each step gives an observation and the legal actions."""
+    table, chance = import_module("rlcard").make("gin-rummy", config={"seed": 1}), random.Random(1)
+
+    def play() -> int:
+        (seen, _), steps = table.reset(), 0
+        while not table.is_over():
+            seen, _ = table.step(chance.choice(list(seen["legal_actions"])))
+            steps += 1
+        return steps
+
+    return play
+
+
 def openspiel() -> Callable[[], int]:
     """Gin rummy with random moves. No observation is built, and dealing is no decision."""
     game, chance = import_module("pyspiel").load_game("gin_rummy"), random.Random(1)
@@ -88,7 +127,8 @@ def kaggle() -> Callable[[], int]:
 
 
 if __name__ == "__main__":
-    play_one = {"rlcard": rlcard, "openspiel": openspiel, "kaggle": kaggle}[sys.argv[1]]()
+    peers = (rlcard, rlcard_steps, pettingzoo, openspiel, kaggle)
+    play_one = {peer.__name__: peer for peer in peers}[sys.argv[1]]()
     started, made = time.process_time(), 0
     while time.process_time() - started < _SECONDS:
         made += play_one()
