@@ -38,6 +38,8 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.growth
 	$(BIN)/python -m bench.deadline
 	$(BIN)/python -m bench.tables
+	$(BIN)/python -m bench.table_turns
+	$(BIN)/python -m bench.large_ladder
 
 install: .venv/installed
 

@@ -1,7 +1,9 @@
 """Serves the site with gunicorn's asyncio worker, in which a waiting connection holds no thread."""
 
+import gc
 import os
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 
 from gunicorn.app.base import BaseApplication
@@ -57,6 +59,11 @@ def _asgi_app(settings: Settings) -> Callable[[Message, Receive, Send], Awaitabl
     app = create_app(settings)
     adapter = WsgiAdapter(app, app.config["MAX_CONTENT_LENGTH"])
     streams = Streams(app.extensions["database"], app.config["SECRET_KEY"])
+    # Nearly all that a request makes is freed at its end, so collecting sooner only takes time.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # A thread that writes holds SQLite's lock while it waits for its turn in the interpreter.
+    sys.setswitchinterval(0.001)
 
     async def serve(scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

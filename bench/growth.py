@@ -1,8 +1,6 @@
 """Pages and scheduling as a ladder's history grows, and local play as a match grows.
 
-python -m bench.growth [--bots 2000] [--matches 1000000] [--database URL] [--no-play]
-
-URL names an empty PostgreSQL database.
+python -m bench.growth [--bots 2000] [--matches 1000000] [--postgresql] [--no-play]
 """
 
 import argparse
@@ -14,9 +12,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from sqlalchemy import insert
+from sqlalchemy import insert, text
 
 from api.app import create_app
+from bench.databases import add_database_option, database_url
 from bench.measuring import COMMAND, cpu_seconds, report
 from ladder.accounts.models import User
 from ladder.bots.bots import add_house_bots, touch_ladder
@@ -119,6 +118,9 @@ def measure_history(bot_count: int, matches: int, url: str) -> None:
             # The gap leaves room for the ids of the matches that are planned meanwhile.
             add_matches(database, range(2 * stored + 10_000, stored + size + 10_000), bots)
             stored = size
+            with database.write() as session:
+                if url:  # As autovacuum would have done by now.
+                    session.execute(text("ANALYZE"))
             print(f"{bot_count:,} bots and {size:,} matches, milliseconds")
             report("  a fit from nothing, and planning", milliseconds(fit_and_plan, 3))
             planner = Planner(database, settings)
@@ -142,12 +144,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bots", type=int, default=2000)
     parser.add_argument("--matches", type=int, default=1_000_000)
-    parser.add_argument("--database", default="", metavar="URL")
+    add_database_option(parser)
     parser.add_argument("--no-play", action="store_true", help="leave out local play")
     arguments = parser.parse_args()
     for deals in () if arguments.no_play else (1000, 10_000):
         measure_match(deals)
-    measure_history(arguments.bots, arguments.matches, arguments.database)
+    with database_url(arguments) as url:
+        measure_history(arguments.bots, arguments.matches, url)
 
 
 if __name__ == "__main__":

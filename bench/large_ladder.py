@@ -1,8 +1,8 @@
 """A refit of a ladder with a long history: reading its totals, fitting, ranking and storing.
 
-python -m bench.large_ladder [--versions 20000] [--active 2000] [--seats 2] [--database URL]
+python -m bench.large_ladder [--versions 20000] [--active 2000] [--seats 2] [--postgresql]
 
-The refit runs in a process of its own, from nothing. URL names an empty PostgreSQL database.
+The refit runs in a process of its own, from nothing.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 from sqlalchemy import insert, select
 
+from bench.databases import add_database_option, database_url
 from ladder.accounts.models import User
 from ladder.bots.bots import ANCHOR, add_house_bots
 from ladder.bots.models import ACTIVE, RETIRED, Bot
@@ -66,11 +67,11 @@ def main() -> None:
     parser.add_argument("--versions", type=int, default=20_000)
     parser.add_argument("--active", type=int, default=2000)
     parser.add_argument("--seats", type=int, default=2)
-    parser.add_argument("--database", default="", metavar="URL")
+    add_database_option(parser)
     given = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with tempfile.TemporaryDirectory() as folder:
-        database = Database(load_settings(data=folder, database_url=given.database))
+    with tempfile.TemporaryDirectory() as folder, database_url(given) as url:
+        database = Database(load_settings(data=folder, database_url=url))
         database.migrate()
         add_house_bots(database)
         truth = _store_history(database, given.versions, given.active, given.seats)

@@ -1,10 +1,10 @@
 """How long moves take to reach the other players, with many tables in play.
 
-python -m bench.tables [--tables 200] [--seconds 30] [--database URL] [--busy-ladder]
+python -m bench.tables [--tables 200] [--seconds 20] [--postgresql] [--busy-ladder]
 
 Each table is seven-card rummy for a host, a guest and house:greedy. A person thinks for 1 to 5 s
 before each draw and each discard. They follow the table as the page does: by its events, with a
-request for each new revision and after 15 s without one. URL names an empty PostgreSQL database.
+request for each new revision and after 15 s without one.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from urllib.parse import urlsplit
 import psutil
 import requests
 
+from bench.databases import add_database_option, database_url
 from bench.service import Service, running_service
 from referee.games import get_game
 from worker.runtimes.registry import starter
@@ -146,7 +147,8 @@ class Browser:
 
     def headers(self) -> str:
         cookies = "; ".join(f"{name}={value}" for name, value in self._session.cookies.items())
-        return f"Cookie: {cookies}\r\nX-CSRFToken: {self._token}\r\n"
+        agent = str(self._session.headers["User-Agent"])
+        return f"User-Agent: {agent}\r\nCookie: {cookies}\r\nX-CSRFToken: {self._token}\r\n"
 
 
 def _open_tables(service: Service, count: int) -> tuple[list[Table], list[Person]]:
@@ -185,13 +187,13 @@ async def _measure(service: Service, count: int, seconds: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--database", default="", metavar="URL")
+    parser.add_argument("--seconds", type=float, default=20)
+    add_database_option(parser)
     parser.add_argument("--busy-ladder", action="store_true", help="rated matches fill both cores")
     given = parser.parse_args()
-    settings = {"CARDHALL_OPEN_TABLES": str(given.tables), "CARDHALL_DATABASE_URL": given.database}
+    settings = {"CARDHALL_OPEN_TABLES": str(given.tables)}
     settings |= _NEVER_RESTING if given.busy_ladder else {"CARDHALL_REST_DEALS": "1"}
-    with running_service(2, **settings) as service:
+    with (database_url(given) as url, running_service(2, CARDHALL_DATABASE_URL=url, **settings) as service):
         if given.busy_ladder:
             service.upload("starter", starter(get_game("rummy"), "bot.py"))
         asyncio.run(_measure(service, given.tables, given.seconds))

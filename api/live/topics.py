@@ -5,7 +5,7 @@ so the stream itself needs no identity. To add a kind of topic, add its query to
 """
 
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from flask import current_app
@@ -75,7 +75,6 @@ def read_marks(connection: Connection, kind: str, ids: Collection[int]) -> dict[
     return marks
 
 
-@cache
 def _signer(key: str) -> Signer:
     return Signer(key, salt="events")
 
@@ -83,7 +82,12 @@ def _signer(key: str) -> Signer:
 def events_address(**ids: int | None) -> str:
     """For topics that the visitor may see, as in `events_address(contest=3, bot=7)`."""
     topics = ",".join(f"{kind}-{number}" for kind, number in ids.items() if number is not None)
-    return EVENTS + _signer(current_app.config["SECRET_KEY"]).sign(topics).decode()
+    return _signed(topics, current_app.config["SECRET_KEY"])
+
+
+@lru_cache(1000)
+def _signed(topics: str, key: str) -> str:
+    return EVENTS + _signer(key).sign(topics).decode()
 
 
 def topics_at(path: str, key: str) -> list[Topic]:

@@ -1,6 +1,7 @@
 """Changing a password, and starting and ending sessions and tokens."""
 
 import secrets
+import time
 
 from sqlalchemy import Select, bindparam, delete, select
 from sqlalchemy.orm import Session
@@ -47,7 +48,7 @@ _SESSION_OWNER = (
 
 
 def session_owner(session: Session, secret: str) -> User | None:
-    terms = {"sha256": hash_secret(secret), "since": now(session) - _SESSION_SECONDS}
+    terms = {"sha256": hash_secret(secret), "since": time.time() - _SESSION_SECONDS}
     return session.scalar(_SESSION_OWNER, terms)
 
 

@@ -51,6 +51,9 @@ class Database:
         self.engine = create_engine(
             url,
             connect_args={"timeout": 30} if sqlite else _POSTGRESQL_TIMEOUTS,
+            # A connection beyond `pool_size` is closed after each use, and opening one is slow.
+            pool_size=15,
+            max_overflow=3,
             pool_pre_ping=not sqlite,
             hide_parameters=True,  # They would put sources and hashes into the log.
         )
