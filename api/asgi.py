@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeAlias
-from urllib.parse import unquote_to_bytes
+from urllib.parse import unquote_to_bytes, urlsplit
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 Message: TypeAlias = dict[str, Any]
@@ -138,11 +138,13 @@ class _Response:
 
 
 def _environ(scope: Message) -> WSGIEnvironment:
-    host, port = scope["server"]
+    (host, port), path = scope["server"], scope["raw_path"]
+    if not path.startswith(b"/"):  # A request may name the whole URL.
+        path = urlsplit(path).path
     environ = {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": "",
-        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "PATH_INFO": unquote_to_bytes(path).decode("latin-1"),
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),

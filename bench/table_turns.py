@@ -30,13 +30,16 @@ class Table:
     def __init__(self, service: Service, headers: dict[str, str], seats: list[object]) -> None:
         self._http = requests.Session()
         self._http.headers.update(headers)
-        self._seen = self._http.post(f"{service.api}/tables", json={"game": "rummy", "seats": seats}).json()
+        self._seen = self._http.post(
+            f"{service.api}/tables", json={"game": "rummy", "seats": seats}
+        ).json()
         self._address = f"{service.api}/tables/{self._seen['id']}"
 
     def is_ready(self) -> bool:
         answer = self._http.get(f"{self._address}?after={self._seen['revision']}")
         self._seen = answer.json() if answer.content else self._seen
-        assert not (self._seen["notices"] or self._seen["finished"]), self._seen["notices"]
+        assert not self._seen["notices"], self._seen["notices"]
+        assert not self._seen["finished"], "the game ended by chance; run this again"
         return bool(self._seen["ask"])
 
     def turn(self) -> float:
@@ -74,7 +77,9 @@ def main() -> None:
         started = time.monotonic()
         others = [Table(service, headers, [slow, slow, slow, "me"]) for _ in range(2)]
         time.sleep(0.3)
-        report("  while two tables load three slow bots each", [table.turn() for _ in range(_TURNS)])
+        report(
+            "  while two tables load three slow bots each", [table.turn() for _ in range(_TURNS)]
+        )
         assert not any(other.is_ready() for other in others), "the slow bots were not slow"
         wait_until(lambda: all(other.is_ready() for other in others))
         report("those tables' first answer", [1000 * (time.monotonic() - started)])

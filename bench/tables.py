@@ -193,7 +193,10 @@ def main() -> None:
     given = parser.parse_args()
     settings = {"CARDHALL_OPEN_TABLES": str(given.tables)}
     settings |= _NEVER_RESTING if given.busy_ladder else {"CARDHALL_REST_DEALS": "1"}
-    with (database_url(given) as url, running_service(2, CARDHALL_DATABASE_URL=url, **settings) as service):
+    with (
+        database_url(given) as url,
+        running_service(2, CARDHALL_DATABASE_URL=url, **settings) as service,
+    ):
         if given.busy_ladder:
             service.upload("starter", starter(get_game("rummy"), "bot.py"))
         asyncio.run(_measure(service, given.tables, given.seconds))

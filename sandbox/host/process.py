@@ -90,6 +90,11 @@ class Process:
     def cpu_used(self) -> float:
         return max(self.cpu_seconds, self._cpu_seen) if self._closed else self._cpu_time()
 
+    def set_paused(self, is_paused: bool) -> None:
+        """Nothing checks the budget between requests, so pause a child that must wait long."""
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
+
     def memory_bytes(self) -> int | None:
         """Its resident memory less mapped files, or None where /proc hides the child.
 

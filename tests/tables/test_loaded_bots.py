@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import psutil
 import pytest
 
 from tests.api.site import on_sqlite
@@ -76,6 +77,15 @@ def test_over_the_memory_bound_a_large_bot_makes_room_and_is_rebuilt(tables, cal
     take_turn(tables, opened[1])
     assert calls == {"start": 4, "move": 12}
     assert tables.get().json["notices"] == []
+
+
+@on_sqlite
+def test_a_loaded_bot_cannot_run_between_its_turns(tables):
+    tables.open("rummy", "me", "house:random")
+    for _ in range(2):
+        take_turn(tables)
+        children = psutil.Process().children(recursive=True)
+        wait_for(lambda found=children: psutil.STATUS_STOPPED in [c.status() for c in found], 10)
 
 
 def test_a_worker_catches_up_with_turns_that_another_took(tables, settings, fork_servers, calls):

@@ -58,10 +58,12 @@ class LoadedGame:
         try:
             if not self._has_started:
                 self._start(turn.rotation)
+            self._set_paused(False)
             for stored in turn.moves[len(self._moves) :]:
                 self._repeat(stored)
             while not self.is_over and self._make_next_move():
                 pass
+            self._set_paused(True)
             self.memory_bytes = sum(player.memory_bytes() for player in self._players.values())
         except _BotFailedError as error:
             run.failure = error.failure
@@ -74,6 +76,11 @@ class LoadedGame:
     def close(self) -> None:
         for player in self._players.values():
             player.close()
+
+    def _set_paused(self, is_paused: bool) -> None:
+        """Or a bot could run on after its answer, for as long as a person thinks."""
+        for player in self._players.values():
+            player.set_paused(is_paused)
 
     def _start(self, rotation: int) -> None:
         for seat, position in enumerate(self._positions):

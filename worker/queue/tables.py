@@ -85,8 +85,8 @@ class TableWorker:
 
     def tick(self) -> bool:
         """Starts the turns that are due, and returns whether any table is active here."""
-        loaded = self._games.tables()
         self._running = {job: turn for job, turn in self._running.items() if not turn[1].done()}
+        loaded = self._games.tables()
         with suppress(DBAPIError):  # The next tick tries again.
             if is_upkeep_due := time.monotonic() >= self._next_upkeep:
                 self._upkeep(loaded)

@@ -83,6 +83,9 @@ class SandboxedPlayer(BotPlayer):
     def _renew_budget(self) -> None:
         self._process.set_budget(self._limits.game_seconds)
 
+    def set_paused(self, is_paused: bool) -> None:
+        self._process.set_paused(is_paused)
+
     def memory_bytes(self) -> int:
         """What the loaded bot holds. Where that cannot be read, it is taken to be the limit."""
         return self._process.memory_bytes() or self._limits.memory_bytes
