@@ -22,7 +22,7 @@ from api.ratings.scale import Scale
 from api.tables.polls import TablePolls
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from referee.games import NAMES, get_game
+from referee.games import all_games
 
 _SMALL_BODY_BYTES = 64 * 1024
 """The limit on every body except an upload, whose form may exceed the file by this much."""
@@ -96,7 +96,7 @@ def create_app(settings: Settings) -> APIFlask:
 
 
 def _for_every_page() -> dict[str, object]:
-    return {"visitor": visitor(), "games": list(map(get_game, NAMES))}
+    return {"visitor": visitor(), "games": all_games()}
 
 
 def _healthz() -> dict[str, str]:

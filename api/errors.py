@@ -20,7 +20,7 @@ from ladder.errors import (
 )
 from ladder.storage.database import cause, outage
 from referee.bots.limits import size_in_words
-from referee.errors import InputError
+from referee.errors import GameError, InputError
 from referee.narration import marks_of
 
 log = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ _STATUSES: dict[type, int] = {
 
 def attach(app: APIFlask) -> None:
     app.register_error_handler(InputError, _bad_input)
+    app.register_error_handler(GameError, _broken_game)
     app.register_error_handler(HTTPError, _invalid_fields)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(DBAPIError, _database_unavailable)
@@ -69,6 +70,11 @@ def _answer(status: int, message: str, detail: Any = None) -> Response:
 def _bad_input(error: InputError) -> Response:
     marks = marks_of(error)  # The reason for refusing a move says where its cards are.
     return _answer(status_of(error), str(error), {"marks": marks} if marks else None)
+
+
+def _broken_game(error: GameError) -> Response:
+    log.error("%s", error, exc_info=error)
+    return _answer(500, str(error))
 
 
 def _invalid_fields(error: HTTPError) -> Response:

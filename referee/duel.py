@@ -13,7 +13,6 @@ from referee.scoring import pair_score
 from referee.stats.sequential import DEFAULT_CAP, judge
 
 Role: TypeAlias = Literal["new", "old", "house"]
-FILLER = "house:greedy"
 """Who takes the empty seats."""
 
 
@@ -50,8 +49,9 @@ class DuelTerms:
         >>> DuelTerms(get_game("tarot"), "7").roles
         ['new', 'house', 'old', 'house']
         """
-        between: list[Role] = ["house"] * ((self.game.ladder_bots - 1) // 2)
-        return ["new", *between, "old", *between]
+        others: list[Role] = ["house"] * (self.game.ladder_bots - 2)
+        half = len(others) // 2
+        return ["new", *others[:half], "old", *others[half:]]
 
     @property
     def blocks(self) -> int:
@@ -107,7 +107,7 @@ class DuelTerms:
         }
 
 
-def in_words(report: dict[str, Any], new: str, old: str, filler: str = FILLER) -> str:
+def in_words(report: dict[str, Any], new: str, old: str, filler: str = "a house bot") -> str:
     """A report as one or two sentences.
 
     >>> from referee.games import get_game

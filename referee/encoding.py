@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from referee.errors import InputError
-from referee.game import Move
+from referee.game import Game, Move
 
 _ZERO = array("f", [0])
 
@@ -31,6 +31,10 @@ def zeros(size: int) -> "array[float]":
     return _ZERO * size
 
 
+def encoding_of(game: Game) -> Encoding:
+    return game.encoding or encoding_in(game.package)
+
+
 @cache
 def encoding_in(package: str) -> Encoding:
     name = f"{package}._encoding"
@@ -41,6 +45,6 @@ def encoding_in(package: str) -> Encoding:
             raise
         raise InputError(
             f"{package.rpartition('.')[2]} does not say how to encode a view, so it has no "
-            "environments and no arrays; docs/learning.md says what a game must supply"
+            "environments and no arrays; docs/adding-a-game.md says what a game must supply"
         ) from None
     return found

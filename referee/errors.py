@@ -1,5 +1,6 @@
 """The errors of a match: refused input, an illegal move, a bad record and a player's foul."""
 
+import os
 from typing import Literal, get_args
 
 FoulKind = Literal["illegal_move", "crash", "time", "memory", "forbidden", "leak"]
@@ -18,6 +19,14 @@ class RecordError(InputError):
     """A record is cut, altered, or from a version that this one cannot read."""
 
 
+class UnavailableGameError(InputError):
+    """A game is unknown, does not load, or was stopped."""
+
+
+class GameError(Exception):
+    """A game's own rules failed, which is no bot's fault. The message names no card."""
+
+
 class FoulError(Exception):
     """A player broke down or misbehaved."""
 
@@ -29,3 +38,15 @@ class FoulError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+def place_of(error: BaseException) -> str:
+    """The last line of a game's own code that the error came through: " at rules.py, line 7"."""
+    place = (error.filename, error.lineno) if isinstance(error, SyntaxError) else None
+    step = None if place else error.__traceback__
+    while step:
+        module = step.tb_frame.f_globals.get("__name__", "")
+        if module.startswith("referee.games.") and not module.startswith("referee.games._"):
+            place = step.tb_frame.f_code.co_filename, step.tb_lineno
+        step = step.tb_next
+    return f" at {os.path.basename(str(place[0]))}, line {place[1]}" if place else ""

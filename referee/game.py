@@ -5,11 +5,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple, Protocol, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias
 
 from referee.errors import InputError
 from referee.games import NAMES, get_game
 from referee.wording import brief
+
+if TYPE_CHECKING:
+    from referee.encoding import Encoding
 
 Move: TypeAlias = "bool | int | float | str | Sequence[Move] | None"
 Options: TypeAlias = Mapping[str, int]
@@ -129,7 +132,7 @@ class State(ABC):
         return ""
 
     def facts(self) -> list[Fact]:
-        """The same names in every position."""
+        """What a drawing shows besides the zones."""
         return []
 
     def opening_hand(self, seat: int) -> tuple[Any, ...]:
@@ -182,6 +185,8 @@ class Option(NamedTuple):
     """Asked of a person in the terminal when the option was not given."""
     label: str = ""
     """Its label on a web form."""
+    omits_default: bool = False
+    """Whether records leave it out when it has its default, as those older than it do."""
 
     def read(self, value: object) -> int:
         text = str(value).strip().lower()
@@ -189,7 +194,8 @@ class Option(NamedTuple):
             if text not in SWITCH_WORDS:
                 raise InputError(f"the option {self.name} is true or false, not {text[:40]!r}")
             return bool(SWITCH_WORDS[text])
-        if not (text.isdecimal() and len(text) < 10 and int(text) in self.allowed):
+        digits = text.removeprefix("-")
+        if not (digits.isdecimal() and len(text) < 10 and int(text) in self.allowed):
             raise InputError(
                 f"the option {self.name} is a whole number from {self.allowed[0]} "
                 f"to {self.allowed[-1]}, not {text[:40]!r}"
@@ -199,7 +205,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Game:
-    """A game's description. Its package also holds `_house/`, `_starter.py` and `_terminal.py`."""
+    """A game's description. `referee.folders` finds the rest of what its folder holds."""
 
     name: str
     title: str
@@ -210,9 +216,9 @@ class Game:
     ladder_bots: int
     callbacks: tuple[Callback, ...]
     start: Callable[[str, int, Options], State]
-    """Takes the deal's seed, the number of seats and every option."""
+    """Takes the deal's seed, the number of seats and the options from `read_options`."""
     view_type: type
-    """The class of its views, by which `game_of` knows them."""
+    """The class of its views. `game_of` knows them by it, or by their field `game`."""
     legal_moves: Callable[[Any], list[Move]]
     """The moves of a view's seat, as a record keeps them; none if it is not that seat's turn.
 
@@ -220,10 +226,20 @@ class Game:
     """
     sample: Callable[[Any, Random], State] | None = None
     """A random game that gives the seat this view. A game that has this can be searched."""
+    encoding: "Encoding | None" = None
+    """Unless it is in the folder's `_encoding.py`, which loads only when it is needed."""
     card_name: Callable[[Any], str] = str
     options: tuple[Option, ...] = ()
     solitaire: bool = False
     """Each bot plays each deal alone, in seat 0."""
+    partnerships: bool = False
+    """Fixed seats win and lose together, so each deal is played with every choice of partners."""
+    lists_every_move: bool = False
+    """Whether `legal_moves` is always complete."""
+    order: int = 100
+    """Its place in the site's lists. Equal games stand in the order that they were found."""
+    package: str = ""
+    """The module of its folder; by default `referee.games.NAME`."""
     earlier_versions: "tuple[Game, ...]" = ()
     """The game as it was under each lower `rules_version`, so that old records still replay."""
 
@@ -238,27 +254,34 @@ class Game:
         )
 
     def __post_init__(self) -> None:
-        _GAMES_BY_VIEW[self.view_type] = self
+        object.__setattr__(self, "package", self.package or f"referee.games.{self.name}")
+        if not hasattr(self.view_type, "game"):
+            _GAMES_BY_VIEW[self.view_type] = self
+
+    def seats_for(self, bots: int) -> int:
+        return 1 if self.solitaire else bots
 
     @property
-    def package(self) -> str:
-        return f"referee.games.{self.name}"
+    def seats_in_words(self) -> str:
+        fewest, most = self.bot_counts[0], self.bot_counts[-1]
+        return f"{fewest} to {most}" if fewest < most else str(most)
 
     def check_bot_count(self, count: int) -> None:
         if count not in self.bot_counts:
             raise InputError(
-                f"{self.name} seats {self.bot_counts[0]} to {self.bot_counts[-1]} bots, "
+                f"{self.name} seats {self.seats_in_words} bots, "
                 f"but {count} {'was' if count == 1 else 'were'} given"
             )
 
     def read_options(self, given: Mapping[str, object]) -> dict[str, int]:
-        """Every option of the game, with defaults for those not given."""
+        """Every option of the game, with defaults for those not given, as a record keeps them."""
         names = [option.name for option in self.options]
         for name in given:
             if name not in names:
                 offered = f"its options are: {', '.join(names)}" if names else "it has none"
                 raise InputError(f"{self.name} has no option {name[:40]!r}; {offered}")
-        return {o.name: o.read(given.get(o.name, o.default)) for o in self.options}
+        values = {o: o.read(given.get(o.name, o.default)) for o in self.options}
+        return {o.name: v for o, v in values.items() if not (o.omits_default and v == o.default)}
 
 
 _GAMES_BY_VIEW: dict[type, Game] = {}
@@ -266,6 +289,8 @@ _GAMES_BY_VIEW: dict[type, Game] = {}
 
 def game_of(view: object) -> Game:
     if type(view) not in _GAMES_BY_VIEW:
+        if isinstance(name := getattr(view, "game", None), str):
+            return get_game(name)
         for name in NAMES:  # A view that was built by hand may come before its game is loaded.
             get_game(name)
         if type(view) not in _GAMES_BY_VIEW:

@@ -15,7 +15,7 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.encoding import Encoding, encoding_in
+from referee.encoding import Encoding, encoding_of
 from referee.errors import IllegalMoveError
 from referee.game import Move, View, game_of
 from referee.wording import brief
@@ -50,7 +50,7 @@ def encoding_version(view: View) -> int:
 
 
 def _encoding(view: View) -> Encoding:
-    return encoding_in(game_of(view).package)
+    return encoding_of(game_of(view))
 
 
 def mask_of(actions: Iterable[int], size: int) -> NDArray[np.int8]:

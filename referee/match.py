@@ -6,6 +6,7 @@ from typing import Literal
 
 from referee.errors import FoulKind, InputError
 from referee.game import Game, Move, Options
+from referee.seatings import Seating, seatings
 
 BLOCK_SIZE = 200
 MAX_DEALS = 1_000_000
@@ -50,14 +51,19 @@ class Match:
         return [self.block_of(first) for first in range(0, self.deals, self.block_size)]
 
     def rotations(self) -> range:
-        """One for each bot, unless the seats stay put. In a solitaire each is one bot's game."""
-        return range(self.bot_count if self.rotated or self.game.solitaire else 1)
+        """One for each seating, unless the seats stay put. In a solitaire each is a bot's game."""
+        return range(len(self._seatings()) if self.rotated or self.game.solitaire else 1)
 
     def seating(self, rotation: int) -> list[int]:
         """The bot in each seat."""
         if self.game.solitaire:
             return [rotation]
-        return [(seat + rotation) % self.bot_count for seat in range(self.bot_count)]
+        return list(self._seatings()[rotation])
+
+    def _seatings(self) -> list[Seating]:
+        # At an odd table no two bots sit opposite, so a fair duel goes both ways round.
+        game = self.game
+        return seatings(self.bot_count, game.partnerships, game.ladder_bots % 2 == 1)
 
 
 @dataclass(slots=True)

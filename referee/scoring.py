@@ -92,4 +92,5 @@ def _pattern(match: Match, games: Sequence[PlayedGame], offenders: set[int]) -> 
     for game in games:
         for bot, payoff in zip(match.seating(game.rotation), game.payoffs, strict=True):
             sums[bot] += payoff
+    sums = [round(total, 9) for total in sums]  # Fractions add up differently in another order.
     return tuple(sum(other > mine for other in sums) for mine in sums)

@@ -64,6 +64,8 @@ def as_json(value: Any) -> Any:
         if names is None:
             return parts
         return {"type": type(value).__name__, **dict(zip(names, parts, strict=True))}
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, int | str) or not is_dataclass(value):
         return value
     return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}

@@ -3,10 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from referee.errors import IllegalMoveError
+from referee.folders import game_module
 from referee.game import Game, Move, State
 from referee.player import Player, Sitting
 from referee.wording import count
@@ -58,9 +58,7 @@ class HumanPlayer(Player):
 
     def begin_game(self, sitting: Sitting, state: State) -> None:
         self._seat = sitting.seat
-        self._dialogue: Dialogue = import_module(f"{self._game.package}._terminal").DIALOGUE(
-            self._console
-        )
+        self._dialogue: Dialogue = game_module(self._game, "terminal").DIALOGUE(self._console)
         self._told = 0
         self._refused = False
         where = "" if self._game.solitaire else f" You are in seat {sitting.seat}."

@@ -9,6 +9,7 @@ from referee.bots.log import Log
 from referee.bots.program import Program, house_program
 from referee.bots.usage import BotUsage
 from referee.errors import FoulError, InputError
+from referee.folders import anchor_of
 from referee.game import Game, Options
 from referee.match import Foul, Match
 from referee.records.record import Record
@@ -22,7 +23,7 @@ from worker.seats.matches import play_sandboxed
 # The seed is fixed, so that a check gives the same verdict on every machine. Games against
 # house:random run long, and so reach the rules that short games never do.
 _SEED = "rehearsal"
-_GAMES_AGAINST = {"greedy": 8, "random": 4}
+_GAMES_AGAINST_ANCHOR, _GAMES_AGAINST_RANDOM = 8, 4
 
 
 class Verdict(NamedTuple):
@@ -64,7 +65,7 @@ def rehearse(
             records.append(record)
     if usage.timed:
         return Verdict()
-    for first, second in zip(records, records[len(_GAMES_AGAINST) :], strict=False):
+    for first, second in zip(records, records[len(records) // 2 :], strict=False):
         if difference := first_difference(first, second):
             return Verdict(
                 warning=f"The bot did not repeat when rehearsed twice on one seed ({difference}). "
@@ -84,8 +85,13 @@ def _play(
     usage: BotUsage,
 ) -> Iterator[Record]:
     game, opponents = table.game, table.bot_count - 1
-    for house, games in _GAMES_AGAINST.items():
-        match = replace(table, seed=f"{_SEED} {house}", deals=max(1, games // table.bot_count))
+    anchor = anchor_of(game).removeprefix("house:")
+    for house, games in (
+        {anchor: _GAMES_AGAINST_ANCHOR} | {"random": _GAMES_AGAINST_RANDOM}
+    ).items():
+        match = replace(
+            table, seed=f"{_SEED} {house}", deals=max(1, games // len(table.rotations()))
+        )
         players = [seat_bot(game, program, Log(), own, limits, trace_returns=True)]
         players += [
             seat_bot(game, house_program(game, house), Log(), shared, Limits())

@@ -1,4 +1,4 @@
-"""The manual's pages, the rules of the games among them, from their one copy in docs/."""
+"""The manual's pages, from their one copy in docs/ or in a game's folder."""
 
 import posixpath
 import re
@@ -16,7 +16,8 @@ from markupsafe import Markup
 from api.blueprints import page_blueprint
 from api.context import game_at
 from ladder.errors import NotFoundError
-from referee.games import NAMES
+from referee.folders import folder_of, game_file
+from referee.games import all_games, game_names
 
 routes = page_blueprint("manual")
 
@@ -39,23 +40,34 @@ def rules(name: str) -> str:
 
 @routes.get("/manual/<path:name>")
 def page(name: str) -> ResponseReturnValue:
-    if name.removeprefix("games/") in NAMES:
+    if name.removeprefix("games/") in game_names():
         return redirect(url_for(".rules", name=name.removeprefix("games/")))
     return render_template("docs/manual.html", text=_text(name))
 
 
-@cache
 def _files() -> dict[str, Path]:
-    return {p.relative_to(_FOLDER).with_suffix("").as_posix(): p for p in _FOLDER.rglob("*.md")}
+    """A game's manual.md is the page games/NAME, and a PAGE.md that it links to games/NAME-PAGE."""
+    files = {p.relative_to(_FOLDER).with_suffix("").as_posix(): p for p in _FOLDER.rglob("*.md")}
+    for game in all_games():
+        files[f"games/{game.name}"] = manual = game_file(game, "manual.md")
+        for page in re.findall(r"\]\(([\w-]+)\.md", _read(manual)):
+            if page != "manual" and (path := folder_of(game) / f"{page}.md").is_file():
+                files[f"games/{game.name}-{page}"] = path
+    return files
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
 @cache
 def _text(name: str) -> Text:
-    if name not in _files():
+    if name not in (files := _files()):
         raise NotFoundError(f"the manual has no page {name[:40]!r}")
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(_files()[name].read_text(encoding="utf-8"))
-    title, body = _words(tokens[1]), tokens[3:]
+    tokens = markdown.parse(_read(files[name]))
+    has_title = bool(tokens) and tokens[0].tag == "h1"
+    title, body = (_words(tokens[1]), tokens[3:]) if has_title else (name, tokens)
     sections = []
     for token, following in pairwise(body):
         token.attrs.pop("style", None)  # A column's alignment, which the security policy forbids.
@@ -66,7 +78,9 @@ def _text(name: str) -> Text:
             if token.tag == "h2":
                 sections.append((anchor, _words(following)))
         if token.children:
-            token.children = [_relinked(t, name) for t in token.children if t.type != "image"]
+            token.children = [
+                _relinked(t, name, files) for t in token.children if t.type != "image"
+            ]
     html = markdown.renderer.render(body, markdown.options, {})
     html = html.replace("<table>", '<div class="wide" tabindex="0"><table>')
     return Text(title, sections, Markup(html.replace("</table>", "</table></div>")))
@@ -76,13 +90,27 @@ def _words(inline: Token) -> str:
     return inline.content.replace("`", "")
 
 
-def _relinked(token: Token, name: str) -> Token:
+def _relinked(token: Token, name: str, files: dict[str, Path]) -> Token:
     """Points a link at the manual's page on this site.
 
     A link to any other file loses its target.
     """
     path, mark, anchor = str(token.attrs.get("href", "")).partition("#")
-    if path and "://" not in path:
-        target = posixpath.normpath(posixpath.join(name, "..", path)).removesuffix(".md")
-        token.attrs = {"href": f"/manual/{target}{mark}{anchor}"} if target in _files() else {}
+    if path and "://" not in path and not path.startswith("/"):
+        target = _page_at(posixpath.normpath(posixpath.join(_folder_of(name), path)))
+        token.attrs = {"href": f"/manual/{target}{mark}{anchor}"} if target in files else {}
     return token
+
+
+def _folder_of(name: str) -> str:
+    """Where the page lies in the repository, or would if its game were built in."""
+    return f"referee/{name.partition('-')[0]}" if name.startswith("games/") else "docs"
+
+
+def _page_at(path: str) -> str | None:
+    match path.removesuffix(".md").split("/"):
+        case ["docs", page]:
+            return page
+        case ["referee", "games", game, page]:
+            return f"games/{game}" if page == "manual" else f"games/{game}-{page}"
+    return None

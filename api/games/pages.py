@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from flask import redirect, render_template, request, url_for
+from flask import redirect, render_template, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import ColumnElement, or_, select
 
@@ -21,7 +21,8 @@ from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import Ladder, Meeting
 from ladder.ratings.standings import leaderboard
 from referee.errors import InputError
-from referee.games import NAMES, get_game
+from referee.folders import web_folder
+from referee.games import game_names, get_game
 from worker.runtimes.interface import Runtime
 from worker.runtimes.registry import DEFAULT_RUNTIME, RUNTIMES
 
@@ -30,11 +31,13 @@ routes = page_blueprint("games")
 _BOARD_ROWS = 500
 _GRID_ROWS = 12
 _OWN_ROWS = 15
+_ANY_HAND = ["SA", "HK", "CQ", "DJ"]
+"""Stands on the home page for a game that does not say where its cards lie."""
 
 
 @routes.get("/")
 def home() -> str:
-    hands = {name: _sample_hand(name) for name in NAMES}
+    hands = {name: _sample_hand(name) for name in game_names()}
     return render_template(
         "games/home.html",
         hands=hands,
@@ -45,9 +48,10 @@ def home() -> str:
 @cache
 def _sample_hand(name: str) -> list[object]:
     shown = get_game(name)
-    seats = 1 if shown.solitaire else shown.ladder_bots
+    seats = shown.seats_for(shown.ladder_bots)
     zones = shown.start("cardhall", seats, shown.read_options({})).zones()
-    return next(list(zone.cards) for zone in zones if zone.cards and 0 in zone.seen_by)
+    seen = (list(zone.cards) for zone in zones if zone.cards and 0 in zone.seen_by)
+    return next(seen, [card for zone in zones for card in zone.cards] or _ANY_HAND)
 
 
 def _own_bots(condition: ColumnElement[bool]) -> list[BotOut]:
@@ -145,6 +149,11 @@ def download_starter(name: str) -> ResponseReturnValue:
     shown, runtime = game_at(name), _chosen_runtime()
     filename = _starter_name(name, runtime)
     return download(runtime.starter(shown, filename), filename, f"text/x-{runtime.name}")
+
+
+@routes.get("/games/<name>/web/<path:file>")
+def web_file(name: str, file: str) -> ResponseReturnValue:
+    return send_from_directory(web_folder(game_at(name), file), file)
 
 
 def _chosen_runtime() -> Runtime:

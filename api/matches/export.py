@@ -15,14 +15,16 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+from referee.folders import web_folder
+from referee.game import Game
 from referee.records.frames import game_frames, outline
 from referee.records.record import Record
 from referee.scoring import points
 from referee.wording import count
 
 MOST_MOVES = 100_000
-_STYLES = ("site.css", "viewer/viewer.css", "viewer/table.css")
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
+_STYLES = ("/static/site.css", "/static/viewer/viewer.css", "/static/viewer/table.css", "style.css")
+_IMPORT = re.compile(r"""^import (\{[^}]*\}) from ["']([^"']+)["'];?$""", re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|function) (\w+))", re.MULTILINE)
 
 
@@ -52,7 +54,8 @@ def viewer_file(record: Record, deals: Sequence[int]) -> bytes:
         )
         for deal in deals
     }
-    style, script = "\n".join(map(_static, _STYLES)), _script(match.game.name)
+    style = "\n".join(_served(match.game, path) for path in _STYLES)
+    script = _script(match.game)
     totals = zip(record.bots, points(match, record.results), strict=True)
     part = f", of which this file holds {len(deals):,}" if len(deals) < match.deals else ""
     texts = {
@@ -78,7 +81,7 @@ def _packed(games: object) -> str:
     return base64.b64encode(deflated).decode()
 
 
-def _script(game: str) -> str:
+def _script(game: Game) -> str:
     """The site's own modules as one script: each becomes a function that returns its exports."""
     linked: dict[str, str] = {}
 
@@ -89,13 +92,13 @@ def _script(game: str) -> str:
 
         module = f'modules["{path}"]'
         if path not in linked:
-            source = _IMPORT.sub(imported, _static(f"viewer/{path}"))
+            source = _IMPORT.sub(imported, _served(game, path))
             exports = ", ".join(name for _, name in _EXPORT.findall(source))
             body = _EXPORT.sub(r"\1", source)
             linked[path] = f"{module} = (() => {{\n{body}return {{ {exports} }};\n}})();"
         return module
 
-    start = f"{link('offline.js')}.startOffline({link(f'games/{game}.js')});"
+    start = f"{link('/static/viewer/offline.js')}.startOffline({link('drawing.js')});"
     return "\n".join(["const modules = {};", *linked.values(), start])
 
 
@@ -103,8 +106,11 @@ def _read(path: str) -> str:
     return files("api").joinpath(path).read_text(encoding="utf-8")
 
 
-def _static(path: str) -> str:
-    return _read(f"static/{path}")
+def _served(game: Game, path: str) -> str:
+    """One of the site's static files, or one of the game's web folder."""
+    if path.startswith("/static/"):
+        return _read(path[1:])
+    return (web_folder(game, path) / path).read_text(encoding="utf-8")
 
 
 def _hash(text: str) -> str:

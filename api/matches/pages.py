@@ -71,10 +71,11 @@ def rerun(match_id: int) -> ResponseReturnValue:
 
 def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
     deal, rotation = number_in_address("deal", 0), number_in_address("rotation", 0)
-    if deal >= stored.deals or rotation >= len(stored.entries):
+    rotations = matches.terms_of(stored).rotations()
+    if deal >= stored.deals or rotation not in rotations:
         raise NotFoundError(
             f"match {stored.id} has deals 0 to {stored.deals - 1} "
-            f"and rotations 0 to {len(stored.entries) - 1}"
+            f"and rotations 0 to {rotations[-1]}"
         )
     record = excerpt(record_in_pieces(database(), stored.id), deal, rotation)
     game = game_frames(record, deal, rotation, next(iter(record.results.games), None))

@@ -1,7 +1,7 @@
 // Draws the sample hands on the home page, with the replay viewer's cards.
 
 for (const hand of document.querySelectorAll(".sample[data-game]")) {
-  import(`./viewer/games/${hand.dataset.game}.js`).then(({ appearance }) => {
+  import(`/games/${hand.dataset.game}/web/drawing.js`).then(({ appearance }) => {
     const appearances = JSON.parse(hand.dataset.cards)
       .map((card) => appearance(card))
       .sort((a, b) => a.order - b.order);

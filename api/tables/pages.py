@@ -17,6 +17,7 @@ from ladder.errors import ConflictError, NotFoundError
 from ladder.tables import access, bot_moves, lobby, play
 from ladder.tables.models import StoredTable
 from referee.errors import InputError
+from referee.folders import own_file
 from referee.games import get_game
 from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
@@ -78,7 +79,9 @@ def table(table_id: int) -> ResponseReturnValue:
     if not access.seat_of(found, person()):
         return _join_page(found)
     start = {"table": present_table(found, person()).model_dump(), "bots": _bots(found.game)}
-    return render_template("tables/table.html", game=get_game(found.game), start=start)
+    game = get_game(found.game)
+    help = path.read_text("utf-8", "replace") if (path := own_file(game, "web/help.txt")) else ""
+    return render_template("tables/table.html", game=game, help=help, start=start)
 
 
 @routes.get("/tables/<int:table_id>/join/<invitation>")

@@ -12,7 +12,7 @@ class SeatOut(BaseModel):
     kind: Literal["person", "bot", "open"]
     to_move: bool
     can_be_given: bool = Field(description="Whether you may give it to a bot, or open it.")
-    payoff: int | None = Field(description="Null until the table is finished.")
+    payoff: int | float | None = Field(description="Null until the table is finished.")
 
 
 class TableOut(BaseModel):

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from referee.errors import InputError
+from referee.errors import GameError, InputError
 from referee.reports import escape_controls
 from sandbox.errors import SandboxError
 
@@ -16,6 +16,7 @@ COMMANDS = {
     "play": "play",
     "duel": "duel",
     "check": "check",
+    **dict.fromkeys(["games", "game"], "games"),
     "replay": "replay",
     "export": "export",
     **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
@@ -74,6 +75,13 @@ def run_command() -> None:
     except InputError as error:
         click.echo(f"Error: {escape_controls(str(error))}", err=True)
         sys.exit(REFUSED)
+    except GameError as error:
+        if error.__cause__:
+            from traceback import print_exception
+
+            print_exception(error.__cause__)
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(BROKEN)
     except SandboxError as error:
         click.echo(f"Error: the sandbox does not work here: {error}", err=True)
         sys.exit(BROKEN)

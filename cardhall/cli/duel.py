@@ -10,7 +10,8 @@ from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.local.duels import play_duel
 from cardhall.local.seating import require_linux, seating_for_command
-from referee.duel import FILLER, DuelTerms, Role, in_words
+from referee.duel import DuelTerms, Role, in_words
+from referee.folders import anchor_of
 from referee.games import get_game
 from referee.pairs import pairs_in
 from referee.stats.sequential import DEFAULT_CAP
@@ -23,7 +24,7 @@ from referee.wording import count
 @click.argument("old", metavar="OLD")
 @click.option("--seed", help="Any text. The same seed gives the same duel.  [default: random]")
 @click.option("--cap", type=int, default=DEFAULT_CAP, show_default=True, help="The most deals.")
-@click.option("--fill", metavar="BOT", default=FILLER, show_default=True, help="For other seats.")
+@click.option("--fill", metavar="BOT", help="For other seats.  [default: house:greedy, if any]")
 @output.param_option
 @output.cores_option
 @output.game_options
@@ -34,7 +35,7 @@ def duel(
     old: str,
     seed: str | None,
     cap: int,
-    fill: str,
+    fill: str | None,
     params: Sequence[str],
     cores: int | None,
     options: Sequence[str],
@@ -53,6 +54,7 @@ def duel(
     game = get_game(game_name)
     seed = secrets.token_hex(6) if seed is None else seed
     terms = DuelTerms(game, seed, game.read_options(pairs_in(options)), cap)
+    fill = fill or anchor_of(game)
     bots: dict[Role, str] = {"new": new, "old": old, "house": fill}
     with seating_for_command(game, trusted=False) as seating, output.progress_line() as show:
 

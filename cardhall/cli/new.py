@@ -7,6 +7,7 @@ import click
 
 from cardhall.cli.output import json_option, say, say_json
 from referee.errors import InputError
+from referee.folders import anchor_of
 from referee.games import get_game
 from worker.runtimes.registry import DEFAULT_RUNTIME, RUNTIMES, runtime_for
 
@@ -45,5 +46,5 @@ def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None
     if as_json:
         say_json({"file": str(path)})
         return
-    opponents = " house:greedy" * (game.ladder_bots - 1)
+    opponents = f" {anchor_of(game)}" * (game.ladder_bots - 1)
     say(f"Wrote {path}\nTry it: cardhall play {game.name} {shlex.quote(str(path))}{opponents}")

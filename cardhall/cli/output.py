@@ -176,7 +176,9 @@ def _games_won_lost_drawn(record: Record) -> dict[str, list[str]]:
     margins: list[tuple[int, float]] = []
     for game in record.results.games:
         if not match.game.solitaire:
-            margins += zip(match.seating(game.rotation), game.payoffs, strict=True)
+            mean = sum(game.payoffs) / len(game.payoffs)  # Not every game's add up to zero.
+            over_mean = [round(payoff - mean, 9) for payoff in game.payoffs]
+            margins += zip(match.seating(game.rotation), over_mean, strict=True)
         else:
             failed = (game.deal, game.rotation) in fouled
             alone[game.deal][game.rotation] = -1e9 if failed else game.payoffs[0]

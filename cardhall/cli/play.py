@@ -86,7 +86,7 @@ def play(
                 for number, bot in enumerate(bots)
             ]
             # A person, or a debugger, needs the terminal.
-            counter = output.counting_games(match.deals * match.bot_count)
+            counter = output.counting_games(match.deals * len(match.rotations()))
             with nullcontext() if trusted or HUMAN in bots else counter as on_games:
                 results = seating.play(match, players, on_games)
             record = Record(match, list(map(bot_name, bots)), results)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from cardhall.learning.episodes import Episodes
-from referee.duel import FILLER
 from referee.errors import InputError
+from referee.folders import anchor_of
 from referee.games import get_game
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ def gym_env(
 
     rules = get_game(game)
     if isinstance(opponents, str | os.PathLike) or callable(opponents):
-        raise InputError(f'opponents is a list, such as ["{FILLER}"]')
-    bots = [FILLER] * (rules.ladder_bots - 1) if opponents is None else list(opponents)
+        raise InputError(f'opponents is a list, such as ["{anchor_of(rules)}"]')
+    bots = [anchor_of(rules)] * (rules.ladder_bots - 1) if opponents is None else list(opponents)
     if rules.solitaire:
         bots = []  # Their games would change nothing in the learner's.
     elif len(bots) + 1 not in rules.bot_counts:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.chance import deal_seed
-from referee.encoding import encoding_in
+from referee.encoding import encoding_of
 from referee.errors import InputError
 from referee.game import Game, Move, State, View
 from referee.learning import mask_of
@@ -30,7 +30,7 @@ class Episodes:
             raise InputError(f"render_mode is 'ansi', 'human' or None, not {brief(render_mode)}")
         self.game, self.seats, self.render_mode = game, int(seats), render_mode
         self._options = game.read_options(options or {})
-        self._encoding = encoding_in(game.package)
+        self._encoding = encoding_of(game)
         self.name = f"cardhall_{game.name}_v{self._encoding.version}"
         self._match_seed, self.deal_number = secrets.token_hex(16), -1
         self.deal_seed = self._match_seed

@@ -14,8 +14,9 @@ from cardhall.local.records import check_writable, save_record
 from cardhall.local.results import DEFAULT_DEALS, foul_reports, match_as_json
 from cardhall.local.seating import HUMAN, Seating, bot_name, check_params_read, require_linux
 from referee.bots.messages import MAX_LEVEL
-from referee.duel import FILLER, DuelTerms, Role
+from referee.duel import DuelTerms, Role
 from referee.errors import InputError
+from referee.folders import anchor_of
 from referee.game import Game
 from referee.games import get_game
 from referee.match import Match
@@ -47,7 +48,7 @@ def play(
     1.0
     """
     if isinstance(bots, str | os.PathLike):
-        raise InputError(f'bots is a list, such as ["{bots}", "{FILLER}"]')
+        raise InputError(f'bots is a list, such as ["{bots}", "house:random"]')
     rules, names = get_game(game), list(map(_argument, bots))
     if _whole("debug", debug) not in range(1, MAX_LEVEL + 1):
         raise InputError(f"debug is a level from 1 to {MAX_LEVEL}, not {debug}")
@@ -77,11 +78,12 @@ def duel(
     cap: int = DEFAULT_CAP,
     params: Mapping[str, object] | None = None,
     options: Mapping[str, object] | None = None,
-    fill: Bot = FILLER,
+    fill: Bot | None = None,
 ) -> dict[str, Any]:
     """Find out whether `new` is better, and return what `cardhall duel --json` prints."""
     rules = get_game(game)
     terms = DuelTerms(rules, _seed(seed), rules.read_options(options or {}), _whole("cap", cap))
+    fill = anchor_of(rules) if fill is None else fill
     bots: dict[Role, str] = {"new": _argument(new), "old": _argument(old), "house": _argument(fill)}
     with _seating(rules, trusted=False) as seating:
         return play_duel(terms, bots, _as_typed(params), seating, _cores())
@@ -107,7 +109,7 @@ def _cores() -> int | None:
 
 def _argument(bot: object) -> str:
     if not isinstance(bot, str | os.PathLike):
-        raise InputError(f"a bot is a path or a name such as {FILLER}, not a {type(bot).__name__}")
+        raise InputError(f"a bot is a path or a house bot's name, not a {type(bot).__name__}")
     if bot == HUMAN:
         raise InputError("a person can play only through the command: cardhall play")
     return str(os.fspath(bot))

@@ -23,7 +23,7 @@ from ladder.storage.database import Database
 from ladder.storage.location import record_location
 from ladder.storage.sqlite_versions import has_wal_reset_bug
 from referee.errors import InputError
-from referee.games import NAMES
+from referee.games import game_names, problems
 from sandbox.host.selftest import require_walls
 from sandbox.inside.kernel import die_with_parent
 from worker.queue.broker import broker_url
@@ -104,8 +104,10 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
         with database.write() as session:
             declare_worker_version(session)
         add_house_bots(database)
-        for game in NAMES:
+        for game in game_names():
             refit(database, game)
+        for problem in problems():
+            log.warning("%s", problem)
 
 
 def _status_text(listener: socket.socket | None, parts: set[str]) -> str:

@@ -21,11 +21,10 @@ from ladder.ratings.models import Ladder
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from referee.bots.limits import Limits, size_in_words
-from referee.bots.program import HOUSE_BOTS, house_program
+from referee.bots.program import house_program
 from referee.bots.uploads import safe_filename
-from referee.games import NAMES, get_game
-
-ANCHOR = "house:greedy"
+from referee.folders import house_bots
+from referee.games import game_names, get_game
 
 
 def get_bot(session: Session, bot_id: int) -> Bot:
@@ -140,9 +139,10 @@ def add_house_bots(database: Database) -> None:
 def _add_house_bots(session: Session) -> None:
     if find_user(session, HOUSE) is None:
         session.add(User(name=HOUSE, folded_name=HOUSE))
-    for game in NAMES:
+    games = game_names()
+    for game in games:
         open_ladder(session, session.get(Ladder, game) or Ladder(name=game, game=game))
-    practising = select(Ladder).join(Contest).where(Contest.status == OPEN, Ladder.game.in_(NAMES))
+    practising = select(Ladder).join(Contest).where(Contest.status == OPEN, Ladder.game.in_(games))
     for ladder in session.scalars(practising).all():
         open_ladder(session, ladder)
 
@@ -151,7 +151,7 @@ def open_ladder(session: Session, ladder: Ladder) -> None:
     """Each ladder has house bots of its own, so that no result on one touches another."""
     session.add(ladder)
     house = session.scalars(select(User).where(User.folded_name == HOUSE)).one()
-    for name in HOUSE_BOTS:
+    for name in house_bots(get_game(ladder.game)):
         ((filename, content),) = house_program(get_game(ladder.game), name).files.items()
         newest = session.scalar(versions(house.id, ladder.name, f"house:{name}").limit(1))
         current = fingerprint(content)

@@ -16,8 +16,9 @@ from ladder.matches.models import FAILED, FINISHED, PRIVATE, RUNNING, StoredMatc
 from ladder.matches.visibility import takes_part
 from ladder.settings import Settings
 from ladder.storage.database import Database
-from referee.duel import FILLER, DuelTerms, Score
+from referee.duel import DuelTerms, Score
 from referee.errors import InputError
+from referee.folders import anchor_of
 from referee.games import get_game
 from referee.match import new_seed
 from referee.records.outcome import Outcome
@@ -72,7 +73,7 @@ def start_duel(
         )
     spend(session, "duels", requester.id)
     filler = select(Bot.id).where(
-        Bot.ladder == new.ladder, Bot.status == ACTIVE, Bot.name == FILLER
+        Bot.ladder == new.ladder, Bot.status == ACTIVE, Bot.name == anchor_of(terms.game)
     )
     duel = Duel(
         requester_id=requester.id,

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 from ladder.bots.fingerprints import fingerprint
 from ladder.jobs.models import Process, WorkerVersion
 from ladder.storage.database import latest_schema, now
-from referee.bots.program import HOUSE_BOTS, house_program
+from referee.bots.program import house_program
+from referee.folders import house_bots
 from referee.games import NAMES, get_game
 from referee.records.record import FORMAT
 
@@ -19,9 +20,9 @@ LEASES_UNTIL_MISSED = 3
 
 
 def own_worker_version() -> str:
-    """What a worker and the site must agree on: schema, records, rules and house bots."""
+    """What a worker and the site must agree on: schema, records and the built-in games."""
     rules = ", ".join(f"{name} {get_game(name).rules_version}" for name in NAMES)
-    programs = (house_program(get_game(game), name) for game in NAMES for name in HOUSE_BOTS)
+    programs = (house_program(g, name) for g in map(get_game, NAMES) for name in house_bots(g))
     prints = "".join(fingerprint(file) for each in programs for file in each.files.values())
     house = hashlib.sha256(prints.encode()).hexdigest()[:8]
     return f"schema {latest_schema()}; record format {FORMAT}; rules {rules}; house bots {house}"

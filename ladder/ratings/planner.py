@@ -20,7 +20,7 @@ from ladder.ratings.models import Ladder
 from ladder.ratings.standings import Standings, refit
 from ladder.settings import Settings
 from ladder.storage.database import Database, now
-from referee.games import NAMES
+from referee.games import game_names
 from referee.match import Match, new_seed
 
 _HOUSE_ONLY_DEALS = 60
@@ -116,13 +116,14 @@ class Planner:
 
 def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:
     """Each open ladder's revision, and the closed ones that have had results since their fit."""
+    games = game_names()
     is_open = Ladder.contest_id.is_(None) | (Contest.deadline > now(session))
     rows = session.execute(
         select(Ladder.name, Ladder.revision, is_open)
         .outerjoin(Contest)
-        .where(Ladder.game.in_(NAMES), is_open | (Ladder.revision > Ladder.fitted_revision))
+        .where(Ladder.game.in_(games), is_open | (Ladder.revision > Ladder.fitted_revision))
     ).all()
-    rows = sorted(rows, key=lambda row: NAMES.index(row.name) if row.name in NAMES else len(NAMES))
+    rows = sorted(rows, key=lambda row: games.index(row.name) if row.name in games else len(games))
     opened = {name: revision for name, revision, is_open in rows if is_open}
     return opened, [name for name, _, _ in rows if name not in opened]
 

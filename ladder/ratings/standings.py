@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Select, delete, insert, select, update
 from sqlalchemy.orm import contains_eager
 
-from ladder.bots.bots import ANCHOR
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import BotRating, Ladder
 from ladder.ratings.totals import read_totals
 from ladder.storage.database import Database
+from referee.folders import anchor_of
 from referee.game import Game, Options
 from referee.games import get_game
 from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
@@ -50,7 +50,7 @@ def refit(database: Database, ladder: str, before: Standings | None = None) -> S
             session.scalars(select(Bot).where(Bot.ladder == ladder, Bot.status == ACTIVE))
         )
         tallies = read_totals(session, ladder)
-    anchor = next(bot.id for bot in active if bot.is_house and bot.name == ANCHOR)
+    anchor = next(bot.id for bot in active if bot.is_house and bot.name == anchor_of(game))
     start = {bot: rating.elo for bot, rating in before.ratings.items()} if before else None
     ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start, most_exact=_MOST_EXACT)
     met: Counter[Any] = Counter()

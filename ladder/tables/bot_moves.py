@@ -14,10 +14,11 @@ from ladder.tables.lobby import announce, find_bot, seat_bot
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, save_boards
 from referee.bots.log import Message
+from referee.folders import anchor_of
 from referee.game import Move
+from referee.games import get_game
 from referee.match import Match
 
-SUBSTITUTE = "house:greedy"
 """It remembers nothing, so it can sit down at any point of a game."""
 
 
@@ -102,8 +103,9 @@ def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
 def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:
     seat = table.seats[failure.position]
     _report(seat, failure=[made, failure.detail])
-    announce(table, f"{seat.name} {failure.summary}, so {SUBSTITUTE} took its seat.")
-    seat_bot(seat, find_bot(session, table.game, SUBSTITUTE), made)
+    substitute = anchor_of(get_game(table.game))
+    announce(table, f"{seat.name} {failure.summary}, so {substitute} took its seat.")
+    seat_bot(seat, find_bot(session, table.game, substitute), made)
 
 
 def _report(seat: Seat, **parts: object) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from referee.bots.notebooks import is_notebook, notebook_source, place_in_notebook
 from referee.errors import InputError
+from referee.folders import game_file, house_bots
 from referee.game import Game
 
 HOUSE_BOTS = ("random", "greedy", "expert")
-_GAMES_FOLDER = Path(__file__).parent.parent / "games"
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,10 @@ class Program:
         return f"{path}, line {line}" if line else path
 
 
-def game_file(game: Game, name: str) -> Path:
-    return _GAMES_FOLDER / game.name / name
-
-
 def house_program(game: Game, name: str) -> Program:
     """A house bot is a source file like any upload, and runs in the sandbox like one."""
-    if name not in HOUSE_BOTS:
-        known = ", ".join(f"house:{house}" for house in HOUSE_BOTS)
+    if name not in (names := house_bots(game)):
+        known = ", ".join(f"house:{house}" for house in names)
         raise InputError(f"there is no house:{name[:40]}; the house bots are {known}")
-    path = game_file(game, f"_house/{name}.py")
+    path = game_file(game, f"house/{name}.py")
     return Program({path.name: path.read_bytes()}, folder=path.parent)

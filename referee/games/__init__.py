@@ -1,22 +1,15 @@
-"""The registry of games. A game is imported only when it is asked for."""
+"""The registry of games. A game is imported only when it is asked for.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+Each game's folder, wherever it lies, is imported as the package `referee.games.NAME`.
+"""
 
-from referee.errors import InputError
+from referee.games._registry import (
+    NAMES,
+    all_games,
+    game_names,
+    get_game,
+    problems,
+    source_of,
+)
 
-if TYPE_CHECKING:  # The names are needed before anything else has loaded.
-    from referee.game import Game
-
-NAMES = ("rummy", "dice", "joker", "tiles", "tarot")
-
-
-def get_game(name: str) -> "Game":
-    if name not in NAMES:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name[:40].lower(), NAMES, n=1)
-        hint = f"did you mean {close[0]}? " if close else ""
-        raise InputError(f"unknown game {name[:40]!r}; {hint}the games are: {', '.join(NAMES)}")
-    game: Game = import_module(f"{__name__}.{name}._rules").GAME
-    return game
+__all__ = ["NAMES", "all_games", "game_names", "get_game", "problems", "source_of"]

@@ -87,6 +87,7 @@ class _ChangeTracker:
         moved = self._changed("zones", {zone.name: zone.cards[:] for zone in zones})
         seen = self._changed("seen", {zone.name: zone.seen_by for zone in zones})
         facts = {fact.name: [fact.value, list(fact.seen_by)] for fact in state.facts()}
+        facts = {name: [None, []] for name in self._last["facts"]} | facts  # Some may be gone.
         parts = {
             "zones": {name: _splice(before.get(name, []), cards) for name, cards in moved.items()}
             | {name: None for name in before if name not in self._last["zones"]},

@@ -4,11 +4,14 @@ from random import Random
 
 from referee.errors import InputError
 from referee.game import Move, State, View, game_of
+from referee.rules import _view
 from referee.wording import brief
 
 
 def legal_moves(view: View) -> list[Move]:
     """The moves to choose from: never empty on your turn, and empty at any other time."""
+    if isinstance(view, _view.View):  # Its game may be one that never enters the sandbox.
+        return _view.legal_moves(view)
     return game_of(view).legal_moves(view)
 
 

@@ -30,8 +30,8 @@ class ForkServer:
     """Starts at once and warms up in the background; `spawn` waits for it.
 
     `guest` is the module whose `serve()` each child runs. `preload` names modules to import before
-    forking, and `packages` those that children may import from. The fork server dies with the
-    thread that made it.
+    forking, and `packages` those that children may import from. For "MODULE:TEXT", the module's
+    `preload(TEXT)` is called too. The fork server dies with the thread that made it.
     """
 
     def __init__(self, guest: str, preload: Sequence[str] = (), packages: Sequence[str] = ()):
@@ -42,7 +42,7 @@ class ForkServer:
         inherited = {k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"}
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_TIMEOUT_SECONDS)
-        arguments = [str(os.getpid()), guest, ",".join(preload), *folders]
+        arguments = [str(os.getpid()), guest, "\n".join(preload), *folders]
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, *arguments],

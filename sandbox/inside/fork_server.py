@@ -30,8 +30,11 @@ def main() -> None:
     for name in EXTENSIONS:
         with suppress(ImportError):
             import_module(name)
-    for name in filter(None, preload.split(",")):
-        import_module(name)
+    for item in preload.splitlines():
+        name, _, argument = item.partition(":")
+        module = import_module(name)
+        if argument:
+            module.preload(argument)
     serve = import_module(guest).serve
     faulthandler.enable(STDERR_FD, all_threads=False)
     walls.raise_inherited_walls()

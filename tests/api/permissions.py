@@ -76,7 +76,12 @@ def create_sample_data(database, settings):
             "token_id": session.scalar(select(Token.id).where(Token.user_id == owner.id)),
         }
     names |= {"bot_id": bot, "match_id": match, "owner": "owner", "game": "rummy", "name": "rummy"}
-    names |= {"filename": "site.css", "password": PASSWORD, "deadline": deadline}
+    names |= {
+        "file": "drawing.js",
+        "filename": "site.css",
+        "password": PASSWORD,
+        "deadline": deadline,
+    }
     return users, tokens, names
 
 

@@ -125,10 +125,10 @@ def test_new_writes_a_starter_that_plays_alike_sandboxed_and_trusted(tmp_path, g
     assert not any(bot["fouls"] for bot in walled["bots"])
 
 
-@pytest.mark.parametrize("page", ["bots.md", *(f"games/{game}.md" for game in NAMES)])
+@pytest.mark.parametrize("page", ["docs/bots.md", *(f"referee/games/{g}/manual.md" for g in NAMES)])
 def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
-    source = re.search(r"```python\n(.+?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
-    game = "rummy" if page == "bots.md" else page[6:-3]
+    source = re.search(r"```python\n(.+?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+    game = "rummy" if page == "docs/bots.md" else page.split("/")[2]
     verdict = cardhall_json("check", game, write_bot(tmp_path, source))
     assert 0 < verdict.pop("cpu_per_game") <= verdict.pop("worst_cpu")
     assert verdict == {"status": "active", "error": None, "warning": None}

@@ -10,12 +10,19 @@ from tests.commands import ROOT
 @on_sqlite
 def test_the_manual_and_the_api_page_are_whole_and_their_links_lead_somewhere(client):
     for game in NAMES:
-        headings = re.findall(r"(?m)^## ([\w ]+)$", (ROOT / f"docs/games/{game}.md").read_text())
+        headings = re.findall(
+            r"(?m)^## ([\w ]+)$", (ROOT / f"referee/games/{game}/manual.md").read_text()
+        )
         page = client.get(f"/games/{game}/rules").text
         assert re.findall(r"<h2 .*?>([\w ]+)</h2>", page) == headings
-    for path in (ROOT / "docs").rglob("*.md"):
-        name = path.relative_to(ROOT / "docs").with_suffix("")
-        page = client.get(f"/manual/{name}", follow_redirects=True).text
+    names = [path.stem for path in ROOT.glob("docs/*.md")]
+    for path in ROOT.glob("referee/games/*/*.md"):
+        names.append(f"games/{path.parent.name}-{path.stem}".removesuffix("-manual"))
+    assert "games/tarot-strategy" in names
+    for name in names:
+        answer = client.get(f"/manual/{name}", follow_redirects=True)
+        assert answer.status_code == 200
+        page = answer.text
         assert ' style="' not in page
         for link, anchor in set(re.findall(r'href="(/manual/[^"#]+)#?([^"]*)"', page)):
             target = client.get(link, follow_redirects=True)

@@ -5,24 +5,23 @@ import dataclasses
 import json
 import os
 import pickle
-import random
 from collections import Counter
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.bots.program import HOUSE_BOTS, Program, game_file
+from referee.bots.program import HOUSE_BOTS, Program
+from referee.chance import deal_seed
+from referee.checks import check_game, check_played, playthrough
 from referee.errors import IllegalMoveError
+from referee.folders import game_file
 from referee.games import NAMES, get_game
-from referee.records.replay import load, narrate, positions
+from referee.records.replay import load, positions
 from referee.terminal import HumanPlayer
 from tests.playing import play, scripted_console
 from tests.referee.sizes import short_and_long, slow_unless
-
-GOLDEN = Path(__file__).parent / "golden"
 
 
 def tables():
@@ -64,21 +63,6 @@ def all_cards(state):
     return Counter(card for zone in state.zones() for card in zone.cards)
 
 
-def hidden_places(state, seat):
-    zones = enumerate(state.zones())
-    return [(z, i) for z, zone in zones if seat not in zone.seen_by for i in range(len(zone.cards))]
-
-
-def swap(state, first, second):
-    zones = state.zones()
-    one, other = zones[first[0]].cards, zones[second[0]].cards
-    one[first[1]], other[second[1]] = other[second[1]], one[first[1]]
-
-
-def visible(state, seat):
-    return [list(zone.cards) for zone in state.zones() if seat in zone.seen_by]
-
-
 @every_table
 def test_games_end_without_fouls_and_conserve_cards(name, count, options):
     assert all(record.results.fouls == [] for record in records(name, count, options))
@@ -102,57 +86,16 @@ def test_a_record_rebuilds_its_games(name, count, options):
 
 
 @every_table
-def test_a_view_does_not_change_when_hidden_cards_are_swapped(name, count, options):
-    chance, swaps = random.Random(1), 0
+def test_the_house_bots_games_pass_the_checks_for_any_game(name, count, options):
     for match, game, seats in games(name, count, options):
-        for state, _ in positions(match, game):
-            if chance.random() * len(game.moves) > 100:
-                continue  # About a hundred positions of each game keep the test quick.
-            seat = chance.choice([state.seat, chance.randrange(seats)])
-            places = hidden_places(state, seat)
-            if len(places) < 2:
-                continue
-            asked = state.asked is not None and seat == state.seat
-            before = state.view(seat), asked and state.arguments(), state.observations(seat, 0)
-            pairs = [chance.sample(places, 2) for _ in range(4)]
-            for pair in pairs:
-                swap(state, *pair)
-            after = state.view(seat), asked and state.arguments(), state.observations(seat, 0)
-            assert after == before
-            for pair in reversed(pairs):
-                swap(state, *pair)
-            swaps += 1
-    assert swaps
+        seed = deal_seed(match.seed, game.deal)
+        assert check_played(match.game, seed, seats, match.options, game.moves) == game.payoffs
 
 
-@every_table
-def test_a_view_does_not_remember_hidden_cards(name, count, options):
-    """Swapping before the first move also catches a card that leaks into the history."""
-    chance, compared = random.Random(2), 0
-    for match, game, seats in games(name, count, options):
-        for _ in range(8):
-            seat = chance.randrange(seats)
-            state = next(positions(match, game))[0]
-            if len(hidden_places(state, seat)) < 2:
-                break
-            twin = copy.deepcopy(state)
-            swap(twin, *chance.sample(hidden_places(twin, seat), 2))
-            for move in game.moves[:40]:
-                state.apply(move)
-                try:
-                    twin.apply(move)
-                except IllegalMoveError:
-                    break
-                same_course = (twin.seat, twin.asked) == (state.seat, state.asked)
-                if (
-                    not same_course
-                    or not state.asked
-                    or visible(twin, seat) != visible(state, seat)
-                ):
-                    break
-                assert twin.view(seat) == state.view(seat)
-                compared += 1
-    assert compared
+@pytest.mark.slow
+@every_game
+def test_random_games_pass_the_checks_for_any_game(name):
+    assert check_game(get_game(name), moves=300)
 
 
 @every_table
@@ -220,7 +163,7 @@ def try_a_mutated_move(name, data):
 @every_game
 def test_the_starter_and_the_house_bots_play_legally(name):
     game = get_game(name)
-    starter = Program({"starter.py": game_file(game, "_starter.py").read_bytes()})
+    starter = Program({"starter.py": game_file(game, "starter.py").read_bytes()})
     for count in {max(game.bot_counts[0], 2), min(game.bot_counts[-1], 4)}:
         bots = [starter, *reversed(HOUSE_BOTS)][:count]
         results = play(name, bots, deals=2).results
@@ -238,24 +181,13 @@ def test_a_person_who_types_rubbish_is_told_why_and_asked_again(name):
     assert max(map(len, shown)) < 2000
 
 
-def playthrough(record):
-    match, lines = record.match, []
-    for game in record.results.games:
-        lines.append(f"# deal {game.deal}, rotation {game.rotation}")
-        for zone in next(positions(match, game))[0].zones():
-            lines.append(f"{zone.name}: {' '.join(map(match.game.card_name, zone.cards))}".strip())
-        lines += [f"seat {seat} {words}" for seat, words in narrate(match, game)]
-        lines.append(f"payoffs {game.payoffs} after {game.rounds} rounds")
-    return "\n".join(lines) + "\n"
-
-
 @every_game
 def test_the_golden_playthrough(name):
     """The stored record must open in every later version, and tell the same story.
 
     For a new game, write the two files with WRITE_GOLDEN=name and check the text by the rules.
     """
-    stored, story = GOLDEN / f"{name}.json", GOLDEN / f"{name}.txt"
+    stored, story = (game_file(get_game(name), f"golden/record.{end}") for end in ("json", "txt"))
     if os.environ.get("WRITE_GOLDEN") == name:
         bots = ["expert", *["greedy"] * (get_game(name).ladder_bots - 1)]
         record = play(name, bots, seed="golden", deals=2)

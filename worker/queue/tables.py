@@ -23,10 +23,11 @@ from ladder.jobs.models import Job
 from ladder.settings import Settings
 from ladder.storage.changes import ChangeWatch
 from ladder.storage.database import Database, outage
-from ladder.tables.bot_moves import SUBSTITUTE, Failure, Run, Turn, due_turns, store_runs
+from ladder.tables.bot_moves import Failure, Run, Turn, due_turns, store_runs
 from ladder.tables.models import StoredTable
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
+from referee.folders import anchor_of
 from referee.game import Game
 from sandbox.errors import SandboxError
 from worker.open_files import raise_open_file_limit
@@ -190,8 +191,8 @@ class TableWorker:
             game.close()
         else:
             self._games.keep(key, game)
-        if run.failure and turn.names[run.failure.position] == SUBSTITUTE:
-            raise SandboxError(f"{SUBSTITUTE} could not play")
+        if run.failure and (name := turn.names[run.failure.position]) == anchor_of(turn.match.game):
+            raise SandboxError(f"{name} could not play")
         return run
 
     def _seated(self, game: Game, bot_id: int) -> SandboxedPlayer:

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from referee.bots.log import Log
-from referee.bots.program import Program, game_file
+from referee.bots.program import Program
 from referee.bots.uploads import Upload
 from referee.errors import InputError
+from referee.folders import game_file
 from referee.game import Game
 
 if TYPE_CHECKING:
@@ -56,11 +57,12 @@ class Runtime(ABC):
         return []
 
     def plays(self, game: Game) -> bool:
-        return game_file(game, f"_starter{self.suffix}").exists()
+        return game_file(game, f"starter{self.suffix}").exists()
 
     def starter(self, game: Game, filename: str) -> bytes:
         """The bot that a new author begins with. It mentions its own file by name."""
         if not self.plays(game):
             raise InputError(f"{game.name} bots cannot be written in {self.title}")
-        source = game_file(game, f"_starter{self.suffix}").read_bytes()
+        source = game_file(game, f"starter{self.suffix}").read_bytes()
+        source = source.replace(b"THIS_GAME", game.name.encode())
         return source.replace(b"THIS_FILE", filename.encode(errors="replace"))

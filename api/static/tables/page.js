@@ -1,4 +1,4 @@
-// A table's page. The viewer's module for the game draws the table, and the module in games/
+// A table's page. The game's web/drawing.js draws the table, and its web/controls.js
 // makes it playable. That one exports `start(page)`, which gives:
 //
 //   begin()             called for each new position
@@ -21,8 +21,8 @@ const root = document.getElementById("table"),
   byId = (name) => document.getElementById(name);
 const { table: first, bots } = JSON.parse(byId("start").textContent);
 const [drawing, game] = await Promise.all([
-  import(`../viewer/games/${first.game}.js`),
-  import(`./games/${first.game}.js`),
+  import(`/games/${first.game}/web/drawing.js`),
+  import(`/games/${first.game}/web/controls.js`),
 ]);
 const storage = `cardhall table ${first.invitation} ${first.you}`,
   title = document.title;

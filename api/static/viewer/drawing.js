@@ -1,4 +1,4 @@
-// The parts that every game's drawing uses. A drawing is a module in games/ that exports:
+// The parts that every game's drawing uses. A drawing is a game's web/drawing.js, which exports:
 //
 //   appearance(card)  how to name and draw a card (pieces.js)
 //   draw(position)    the table, as an element
@@ -12,10 +12,8 @@
 
 import { count, el, signed } from "./dom.js";
 
-/** `shape` is "card", "tarot" or "tile". */
-export function drawingParts(appearance, shape = "card") {
-  const noun = shape === "tile" ? "tile" : "card";
-
+/** Pieces with another `noun` get no overlap, and the table the class "of-NOUNs" to style. */
+export function drawingParts(appearance, noun = "card") {
   function piece(card, face) {
     const element = el(
       `span.piece.${face ? "face" : "back"}`,
@@ -67,10 +65,10 @@ export function drawingParts(appearance, shape = "card") {
     return group("heap", place, count(cards.length, noun) + (top ? `, ${top} on top` : ""), pieces);
   }
 
-  function pile(caption, cards, faceUp = false) {
+  function pile(caption, cards, faceUp = false, place = caption) {
     return captioned(
       [caption, " ", el("b", {}, String(cards.length))],
-      stack(caption, cards, faceUp),
+      stack(place, cards, faceUp),
     );
   }
 
@@ -89,7 +87,7 @@ export function drawingParts(appearance, shape = "card") {
           String(number),
         ),
       el("b.name", { title: position.names[number] }, position.names[number]),
-      alone && el("span.detail", {}, count(cards.length, noun)),
+      alone && cards && el("span.detail", {}, count(cards.length, noun)),
       toMove && el("span.to-move", { role: "img", "aria-label": "to move", title: "To move" }),
       payoff !== undefined &&
         !alone &&
@@ -99,7 +97,7 @@ export function drawingParts(appearance, shape = "card") {
       `div.seat.${toMove ? "moving" : ""}`,
       {},
       nameplate,
-      hand(`seat ${number}`, cards),
+      cards && hand(`seat ${number}`, cards),
       el(
         "div.badges",
         {},
@@ -117,7 +115,7 @@ export function drawingParts(appearance, shape = "card") {
       return seat(position, number, extras(number));
     });
     return el(
-      `div.felt.of-${shape}s`,
+      `div.felt.of-${noun}s`,
       { "data-seats": seats },
       far.length > 0 && el("div.far", {}, far),
       el("div.middle", {}, middle),

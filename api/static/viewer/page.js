@@ -23,5 +23,5 @@ startViewer(root, {
   match,
   load,
   separator: "?",
-  drawing: await import(`./games/${match.game}.js`),
+  drawing: await import(`/games/${match.game}/web/drawing.js`),
 });

@@ -1,8 +1,8 @@
-// Draws cards, tiles and dice. An appearance has a full `name`, a `short` one, a colour (`ink`),
+// Draws cards. An appearance has a full `name`, a `short` one, a colour (`ink`),
 // its `order` in a sorted hand, and `draw()`.
 
 import { picture } from "./dom.js";
-import { courtFigure, INKS, JESTER, landscape, MANDOLIN } from "./figures.js";
+import { courtFigure, INKS, JESTER } from "./figures.js";
 
 // Every symbol fits a square from -10 to 10.
 const SUITS = {
@@ -26,16 +26,9 @@ const SUITS = {
   ],
   D: ["diamonds", "♦", "red", "M0-10Q3.5-4.5 8 0 3.5 4.5 0 10-3.5 4.5-8 0-3.5-4.5 0-10z"],
 };
-const TILE_COLOURS = {
-  K: ["black", "■", "M-8-8H8V8H-8z"],
-  B: ["blue", "●", "M-9 0a9 9 0 1 0 18 0A9 9 0 1 0-9 0z"],
-  O: ["orange", "▲", "M0-9l10 17h-20z"],
-  R: ["red", "◆", "M0-10L10 0 0 10-10 0z"],
-};
-const STAR = "M0-10l2.9 6.6 7.1.7-5.3 4.8 1.5 7L0 5.5l-6.2 3.6 1.5-7L-10-2.7l7.1-.7z";
+export const STAR = "M0-10l2.9 6.6 7.1.7-5.3 4.8 1.5 7L0 5.5l-6.2 3.6 1.5-7L-10-2.7l7.1-.7z";
 const COURT_LETTERS = { jack: "J", knight: "C", queen: "Q", king: "K" };
-const HEIGHT = 140,
-  TAROT_HEIGHT = 176;
+export const HEIGHT = 140;
 
 /** For each rank, the heights of the pips in the side columns and in the middle one, from 0 to 1. */
 const PIPS = {
@@ -56,14 +49,14 @@ const PIPS = {
   ],
 };
 
-const symbolAt = (path, x, y, size, turned = false) =>
+export const symbolAt = (path, x, y, size, turned = false) =>
   `<path d="${path}" transform="translate(${x} ${y}) scale(${(turned ? -size : size) / 20})"/>`;
-const withRotatedCopy = (markup, height) =>
+export const withRotatedCopy = (markup, height) =>
   `${markup}<g transform="rotate(180 50 ${height / 2})">${markup}</g>`;
-const cardPicture = (ink, height, markup) =>
+export const cardPicture = (ink, height, markup) =>
   picture(100, height, `<g fill="${INKS[ink]}">${markup}</g>`);
 
-function lettering(text, x, y, size, widest) {
+export function lettering(text, x, y, size, widest) {
   const squeeze =
     String(text).length > 1 ? ` textLength="${widest}" lengthAdjust="spacingAndGlyphs"` : "";
   return `<text x="${x}" y="${y}" font-size="${size}" text-anchor="middle"${squeeze}>${text}</text>`;
@@ -78,10 +71,9 @@ function pips(path, rank, height) {
 }
 
 /** `suit` is S, H, C or D. `court` is the figure, if the card has one. */
-export function suited(suit, rank, { court, ace = "A", tall = false } = {}) {
+export function suited(suit, rank, { court, ace = "A", height = HEIGHT } = {}) {
   const [suitName, symbol, ink, path] = SUITS[suit];
   const index = court ? COURT_LETTERS[court] : rank === 1 ? ace : rank;
-  const height = tall ? TAROT_HEIGHT : HEIGHT;
   const corner = lettering(index, 17, 30, 30, 26) + symbolAt(path, 16, 45, 20);
   const figure = () => `<g transform="scale(1 ${height / HEIGHT})">${courtFigure(court, ink)}</g>`;
   return {
@@ -118,67 +110,42 @@ export function jokerCard(standsFor = "") {
   };
 }
 
-export function trump(number) {
-  const banner =
-    `<rect x="5" y="6" width="90" height="40" rx="6" fill="#dfe7f6"/>${lettering(number, 19, 37, 31, 27)}` +
-    `<path d="M40 26h14m22 0h12M65 18l8 8-8 8-8-8z" fill="#edb93c" stroke="${INKS.blue}" stroke-width="1.5"/>`;
-  return {
-    name: `${number} of trumps`,
-    short: `T${number}`,
-    ink: "blue",
-    order: 500 + number,
-    draw: () =>
-      cardPicture("blue", TAROT_HEIGHT, withRotatedCopy(banner, TAROT_HEIGHT) + landscape(number)),
-  };
-}
+const RANK_LETTERS = { A: 14, K: 13, Q: 12, J: 11, T: 10 };
 
-export const EXCUSE = {
-  name: "the Excuse",
-  short: "★ Excuse",
-  ink: "blue",
-  order: 900,
-  draw: () =>
-    cardPicture(
-      "blue",
-      TAROT_HEIGHT,
-      withRotatedCopy(symbolAt(STAR, 18, 22, 28), TAROT_HEIGHT) + MANDOLIN,
-    ),
-};
-
-/** Each colour has a shape of its own under the number. */
-export function tile(colour, number) {
-  const [ink, symbol, path] = TILE_COLOURS[colour];
+/** A playing card for a name such as "S7", "H14" or "DQ", and else a card that shows its name. */
+export function namedCard(card) {
+  const name = String(card),
+    [, suit, written] = name.match(/^([SHCD])([1-9]|1[0-4]|[AKQJT])$/) ?? [];
+  if (suit) {
+    const rank = RANK_LETTERS[written] ?? Number(written),
+      face = playingCard(suit, rank === 14 ? 1 : rank);
+    return { ...face, order: face.order + (rank === 14 ? 13 : 0) };
+  }
+  if (name === "joker") return jokerCard();
+  const ink = Object.keys(INKS).find((colour) => name.startsWith(colour)) ?? "black";
+  const [, word, number] = name.match(/^(\D*)(\d*)/);
+  const alphabetical = [...word].reduceRight((rest, c) => (c.codePointAt(0) + rest) / 256, 0);
   return {
-    name: `${ink} ${number}`,
-    short: `${number}${symbol}`,
+    name,
+    short: name,
     ink,
-    order: 100 * Object.keys(TILE_COLOURS).indexOf(colour) + number,
-    draw: () =>
-      cardPicture(ink, HEIGHT, lettering(number, 50, 70, 68, 74) + symbolAt(path, 50, 103, 32)),
+    order: 1000 + alphabetical * 1e8 + Math.min(Number(number), 999) / 1000,
+    draw: () => lettered(name, ink),
   };
 }
 
-export const JOKER_TILE = {
-  ...jokerCard(),
-  draw: () => picture(100, HEIGHT, `<g transform="translate(-20 -24) scale(1.28)">${JESTER}</g>`),
-};
-
-export function die(roll) {
-  const pairs = [
-    [27, 27],
-    [73, 27],
-    [27, 50],
-  ].slice(0, Math.floor(roll / 2));
-  const spots = pairs
-    .flatMap(([x, y]) => [
-      [x, y],
-      [100 - x, 100 - y],
-    ])
-    .concat(roll % 2 ? [[50, 50]] : []);
-  const radius = roll === 1 ? 13 : 9;
-  return cardPicture(
-    roll === 1 ? "red" : "black",
-    100,
-    spots.map(([x, y]) => `<circle cx="${x}" cy="${y}" r="${radius}"/>`).join(""),
-  );
+/** Only a card's left edge shows in a hand, so a long name runs down it. */
+function lettered(name, ink) {
+  const fitted = name.length > 8 ? ' textLength="120" lengthAdjust="spacingAndGlyphs"' : "";
+  const markup =
+    name.length <= 2
+      ? withRotatedCopy(lettering(name.replace(/./g, "x"), 17, 30, 28, 26), HEIGHT) +
+        lettering("x", 50, 86, 44)
+      : withRotatedCopy(
+          `<text transform="rotate(90) translate(9 -9)" font-size="23"${fitted}/>`,
+          HEIGHT,
+        ) + symbolAt(STAR, 50, 70, 22);
+  const drawn = cardPicture(ink, HEIGHT, markup);
+  for (const text of drawn.querySelectorAll("text")) text.textContent = name;
+  return drawn;
 }

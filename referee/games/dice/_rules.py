@@ -175,6 +175,7 @@ GAME = Game(
     name="dice",
     title="Dice rummy",
     summary="Empty your hand in as few rounds as you can, while a die deals you more cards.",
+    order=2,
     rules_version=1,
     bot_counts=range(1, 9),
     ladder_bots=2,

@@ -230,6 +230,7 @@ GAME = Game(
     name="joker",
     title="Joker rummy",
     summary="Open with a meld worth 30, then be the first to shed every card. Jokers are wild.",
+    order=3,
     rules_version=1,
     bot_counts=range(2, 7),
     ladder_bots=2,

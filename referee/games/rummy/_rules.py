@@ -173,6 +173,7 @@ GAME = Game(
     name="rummy",
     title="Seven-card rummy",
     summary="Be the first to hold one meld of three and one of four.",
+    order=1,
     rules_version=1,
     bot_counts=range(2, 8),
     ladder_bots=2,

@@ -491,6 +491,7 @@ GAME = Game(
     name="tarot",
     title="French Tarot",
     summary="Bid for the contract, then take enough points in tricks against the rest.",
+    order=5,
     rules_version=1,
     bot_counts=range(3, 6),
     ladder_bots=4,

@@ -153,6 +153,7 @@ GAME = Game(
     name="tiles",
     title="Tile rummy",
     summary="Empty your rack into groups and runs, rearranging the table as you like.",
+    order=4,
     rules_version=1,
     bot_counts=range(2, 5),
     ladder_bots=2,

@@ -5,7 +5,8 @@ from importlib.util import find_spec, module_from_spec
 
 import pytest
 
-from referee.bots.program import Program, game_file
+from referee.bots.program import Program
+from referee.folders import game_file
 from referee.games import get_game
 from referee.games.rummy import card_name, is_winning
 from referee.games.rummy._distance import distance, wins_within, without
@@ -199,7 +200,7 @@ def test_experts_finish_games_together_at_every_table(seats):
 
 @pytest.mark.slow
 def test_the_bots_rank_in_order():
-    starter = Program({"starter.py": game_file(get_game("rummy"), "_starter.py").read_bytes()})
+    starter = Program({"starter.py": game_file(get_game("rummy"), "starter.py").read_bytes()})
     assert share(play("rummy", [starter, "random"], deals=20)) > 0.9
     assert share(play("rummy", ["greedy", starter], deals=300)) > 0.55
     assert share(play("rummy", ["expert", "greedy"], deals=200)) > 0.55

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from referee.bots.program import HOUSE_BOTS, Program, game_file
+from referee.bots.program import HOUSE_BOTS, Program
 from referee.errors import IllegalMoveError
+from referee.folders import game_file
 from referee.games import get_game
 from referee.games.tarot import parse
 from referee.games.tarot._house import expert, greedy
@@ -61,7 +62,7 @@ def test_a_person_announces_a_slam_and_shows_a_handful():
 @pytest.mark.parametrize("players", [3, 4, 5])
 @pytest.mark.slow
 def test_the_bots_never_foul(players):
-    starter = Program({"starter.py": game_file(GAME, "_starter.py").read_bytes()})
+    starter = Program({"starter.py": game_file(GAME, "starter.py").read_bytes()})
     for bot in (starter, *HOUSE_BOTS):
         results = play("tarot", [bot] * players, deals=4).results
         assert results.fouls == []

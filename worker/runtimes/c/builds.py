@@ -8,8 +8,9 @@ from functools import cache
 from typing import cast
 
 from referee.bots.limits import MIB, Limits
-from referee.bots.program import Program, game_file
+from referee.bots.program import Program
 from referee.errors import FoulError, FoulKind, InputError
+from referee.folders import folder_of
 from referee.game import LIFECYCLE, Game
 from sandbox.c.compiler import Compiler
 from sandbox.c.sources import Sources
@@ -63,7 +64,7 @@ def _build(game: Game, program: Program, fork_servers: ForkServers, limits: Limi
 
 
 def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
-    headers = {path.name: path.read_bytes() for path in game_file(game, "").glob("*.h")}
+    headers = {path.name: path.read_bytes() for path in folder_of(game).glob("*.h")}
     if not headers:
         raise InputError(f"{game.name} bots are written in Python; it takes no C players")
     units = choose_units(program.files, [each.name for each in game.callbacks if each.required])

@@ -7,4 +7,6 @@ from worker.seats.player import SandboxedPlayer
 
 class PythonPlayer(SandboxedPlayer):
     def server_spec(self) -> ServerSpec:
-        return server_spec(self._fork_servers.games, self.program.mentions_numpy)
+        # A game outside the shared set gets its own fork server, so that it can break no other.
+        shared, name = self._fork_servers.games, self._game.name
+        return server_spec(shared if name in shared else [name], self.program.mentions_numpy)

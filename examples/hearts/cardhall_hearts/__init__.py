@@ -1,0 +1,1 @@
+"""Hearts. Bots import the helpers of rules.py from `referee.games.hearts`."""

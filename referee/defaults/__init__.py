@@ -1,0 +1,1 @@
+"""The files that a game gets when its folder has none of its own."""

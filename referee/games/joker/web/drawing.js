@@ -1,0 +1,41 @@
+import { captioned, drawingParts, numbered, spread } from "/static/viewer/drawing.js";
+import { jokerCard, playingCard } from "/static/viewer/pieces.js";
+
+/** Also takes a joker as a meld writes it: "J=H7" in a run, "J=7" in a set. */
+export function appearance(card) {
+  if (card[0] !== "J") return playingCard(card[0], Number(card.slice(1)));
+  const meaning = card.slice(2);
+  if (!meaning) return jokerCard();
+  return jokerCard(
+    /^\d/.test(meaning) ? appearance(`S${meaning}`).short.split("♠")[0] : appearance(meaning).short,
+  );
+}
+
+const { pile, row, table } = drawingParts(appearance);
+
+function meld({ number, cards }, facts) {
+  const jokers = [...facts.jokers[number]];
+  return captioned(
+    `Meld ${number}`,
+    row(
+      "melds",
+      cards,
+      cards.map((card) => appearance(card === "J" ? jokers.shift() : card)),
+    ),
+  );
+}
+
+export function draw(position) {
+  const { zones, facts } = position;
+  const melds = spread(
+    numbered(zones, "meld").map((zone) => meld(zone, facts)),
+    "No melds yet",
+  );
+  return table(
+    position,
+    [pile("Stock", zones.stock), pile("Pile", zones.pile, true), melds],
+    (seat) => ({
+      tags: [!facts.opened[seat] && "not opened"],
+    }),
+  );
+}
