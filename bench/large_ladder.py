@@ -18,12 +18,13 @@ from sqlalchemy import insert, select
 
 from bench.databases import add_database_option, database_url
 from ladder.accounts.models import User
-from ladder.bots.bots import ANCHOR, add_house_bots
+from ladder.bots.bots import add_house_bots
 from ladder.bots.models import ACTIVE, RETIRED, Bot
 from ladder.ratings.models import BotRating, Total
 from ladder.ratings.standings import refit
 from ladder.settings import Settings, load_settings
 from ladder.storage.database import Database
+from referee.folders import ANCHORS
 from tests.ratings.simulated import long_history
 
 _FIRST_ID = 1000
@@ -33,7 +34,7 @@ def _store_history(database: Database, versions: int, active: int, seats: int) -
     """Returns the true ratings."""
     ladder = long_history(versions, active, seats, seed=0)
     with database.write() as session:
-        anchor = session.scalars(select(Bot.id).filter_by(ladder="rummy", name=ANCHOR)).one()
+        anchor = session.scalars(select(Bot.id).filter_by(ladder="rummy", name=ANCHORS[0])).one()
         ids = [anchor, *range(_FIRST_ID + 1, _FIRST_ID + versions)]
         same = {"game": "rummy", "ladder": "rummy", "name": "bot", "filename": "", "sha256": ""}
         bots = [

@@ -31,7 +31,7 @@ routes = page_blueprint("games")
 _BOARD_ROWS = 500
 _GRID_ROWS = 12
 _OWN_ROWS = 15
-_ANY_HAND = ["SA", "HK", "CQ", "DJ"]
+_ANY_HAND: list[object] = ["SA", "HK", "CQ", "DJ"]
 """Stands on the home page for a game that does not say where its cards lie."""
 
 

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from random import Random
 from typing import Any
 
@@ -59,7 +58,7 @@ class Trial:
             for made in range(len(moves) + 1):
                 self._check_cards(state, deck)
                 self._require(_snapshot(state) == _snapshot(twin), _NOT_REPEATED)
-                self._refuse(seen and seen.leak(state, told, mover))
+                self._refuse(seen.leak(state, told, mover) if seen else None)
                 if made in (0, len(moves)) or self._rng.randrange(len(moves)) < _POSITIONS_EXAMINED:
                     self._examine(state, twin, moves)
                 if made < len(moves):
@@ -81,6 +80,8 @@ class Trial:
     def _examine(self, state: State, twin: State, moves: Sequence[Move]) -> None:
         for seat in {state.seat, self._rng.randrange(self._seats)}:
             view = state.view(seat)
+            if isinstance(state, RulesState):
+                state.forget_legal_moves()
             self._require(view == twin.view(seat) == state.view(seat), _NOT_REPEATED)
             try:
                 json.dumps([as_json(view), [fact.value for fact in state.facts()]], allow_nan=False)
@@ -116,7 +117,7 @@ class Trial:
                 self._require(isinstance(card, str), f"a card is a string, and not {card!r}")
 
     def _check_refusal(self, state: State, move: Move) -> None:
-        trial = deepcopy(state)
+        trial = state.copy()
         try:
             trial.apply(move)
         except IllegalMoveError:

@@ -1,7 +1,6 @@
 """Looks for hidden cards in what a seat is given. Each function gives what is wrong, or None."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import fields
 from random import Random
 from typing import Any
@@ -33,7 +32,7 @@ def difference(one: Any, other: Any) -> str:
 
 
 def leak_on_swapping(state: State, seat: int, rng: Random) -> str | None:
-    twin = deepcopy(state)
+    twin = state.copy()
     if len(places := _hidden_places(twin, seat)) < 2:
         return None
     for _ in range(_SWAPS):
@@ -47,7 +46,7 @@ def leak_on_swapping(state: State, seat: int, rng: Random) -> str | None:
 
 def leak_remembered(start: State, moves: Sequence[Move], seat: int, rng: Random) -> str | None:
     """Swapping before the first move also catches a card that leaks into the history."""
-    state, twin = deepcopy(start), deepcopy(start)
+    state, twin = start.copy(), start.copy()
     if len(places := _hidden_places(twin, seat)) < 2 or _swap(twin, *rng.sample(places, 2)):
         return None
     for number, move in enumerate(moves[:_MOVES_FOLLOWED], 1):

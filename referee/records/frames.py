@@ -86,7 +86,7 @@ class _ChangeTracker:
         zones, before = state.zones(), self._last["zones"]
         moved = self._changed("zones", {zone.name: zone.cards[:] for zone in zones})
         seen = self._changed("seen", {zone.name: zone.seen_by for zone in zones})
-        facts = {fact.name: [fact.value, list(fact.seen_by)] for fact in state.facts()}
+        facts: Data = {fact.name: [fact.value, list(fact.seen_by)] for fact in state.facts()}
         facts = {name: [None, []] for name in self._last["facts"]} | facts  # Some may be gone.
         parts = {
             "zones": {name: _splice(before.get(name, []), cards) for name, cards in moved.items()}

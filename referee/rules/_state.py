@@ -129,7 +129,7 @@ class RulesState(State):
     @_guarded
     def view(self, seat: int) -> View:
         rules = self.rules
-        zones = {
+        zones: dict[str, tuple[Any, ...]] = {
             name: tuple(cards) if seat in seen_by else (None,) * len(cards)
             for name, cards, seen_by in rules.zones()
         }
