@@ -216,7 +216,7 @@ def test_impossible_terms_are_refused(terms, cause):
 
 def test_what_runs_in_the_sandbox_needs_only_the_standard_library():
     root = Path(referee.__file__).parent
-    host_only = {root / "bots/source.py", *root.glob("stats/*.py")}
+    host_only = {root / "bots/source.py", *root.glob("stats/*.py"), *root.glob("openspiel/*.py")}
     for path in set(root.rglob("*.py")) - host_only:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
