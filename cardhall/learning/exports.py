@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.format import write_array, write_array_header_1_0
 
 from cardhall.learning.recorded import Decision
-from referee.encoding import encoding_in
+from referee.encoding import encoding_of
 from referee.game import game_of
 from referee.learning import action_among, mask_of
 from referee.tabletop import as_json
@@ -67,7 +67,7 @@ def write_arrays(decisions: Iterable[Decision], file: IO[bytes]) -> dict[str, in
             left_out += int(row["action"]) == _NO_ACTION
         if rows:
             game = game_of(decision.view)
-            version = encoding_in(game.package).version
+            version = encoding_of(game).version
             about = {"bots": list(bots), "game": game.name, "encoding_version": version}
             _write_zip(file, columns, rows, about)
     return {"decisions": rows, "without_action": left_out}
@@ -75,7 +75,7 @@ def write_arrays(decisions: Iterable[Decision], file: IO[bytes]) -> dict[str, in
 
 def _as_arrays(decision: Decision, bot: int) -> dict[str, Any]:
     view = decision.view
-    encoding = encoding_in(game_of(view).package)
+    encoding = encoding_of(game_of(view))
     moves = encoding.moves(view)
     action = action_among(encoding, moves, decision.move)
     return {
