@@ -24,6 +24,7 @@ FEATURES = (
     "matches",
     "accounts",
     "duels",
+    "jobs",
     "contests",
     "tables",
     "games",

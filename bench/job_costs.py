@@ -15,7 +15,6 @@ from sqlalchemy import event, func, select
 
 from ladder.accounts.accounts import sign_up
 from ladder.bots.bots import accept_upload, add_house_bots
-from ladder.jobs.models import Job
 from ladder.matches.matches import queue_match
 from ladder.matches.models import StoredRecord
 from ladder.settings import load_settings
@@ -42,11 +41,11 @@ def measure(name: str, runner: JobRunner, queue: Callable[[Any], object]) -> Non
     for measured in [False, *[True] * _ROUNDS]:  # The first starts the fork servers.
         with runner.database.write() as session:
             queue(session)
-            job = session.scalars(select(Job.id)).one()
         before = family_cpu_seconds()
         statements.clear()
         event.listen(runner.database.engine, "before_cursor_execute", note)
-        runner.run(job)
+        while runner.take_turn():
+            pass
         event.remove(runner.database.engine, "before_cursor_execute", note)
         since = next(at for text, at in statements if text.startswith("UPDATE ladders"))
         locked += measured * (time.thread_time() - since)

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     rest_deals: int = Field(4000, ge=1)
     lease_seconds: float = Field(12, ge=1)
     attempts: int = Field(5, ge=1)
+    paused_jobs: int = Field(4, ge=1, le=50)
 
     @cached_property
     def limits(self) -> Limits:

@@ -32,3 +32,14 @@ def count(number: int, noun: str) -> str:
     ('1 deal', '1,200 deals')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rough_duration(seconds: float) -> str:
+    """
+    >>> [rough_duration(seconds) for seconds in (2, 43, 200, 80_000)]
+    ['a few seconds', 'about 45 seconds', 'about 3 minutes', 'about 22 hours']
+    """
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * size:
+            return f"about {round(seconds / size):,} {unit}"
+    return f"about {5 * round(seconds / 5)} seconds" if seconds > 5 else "a few seconds"

@@ -75,8 +75,7 @@ def work(database, settings):
     with database.read() as session:
         waiting = list(session.scalars(select(Job.id)))
     with closing(JobRunner(settings)) as runner:
-        for job in waiting:
-            runner.run(job)
+        runner.drain()
     return len(waiting)
 
 

@@ -17,7 +17,7 @@ from worker.seats.fork_servers import ForkServers
 from worker.seats.matches import play_on_one_core
 from worker.seats.parallel import map_in_parallel, usable_cores
 
-_LONGEST_CHARACTER = 4
+LONGEST_CHARACTER = 4
 """In bytes. A block's log is this much longer, so that only the match's log is ever cut."""
 
 
@@ -40,7 +40,7 @@ def play_block_anew(
         seat_bot(
             match.game,
             program,
-            Log(level, limits.log_bytes + _LONGEST_CHARACTER),
+            Log(level, limits.log_bytes + LONGEST_CHARACTER),
             fork_servers,
             limits,
         )

@@ -9,12 +9,12 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from api.context import reader
-from ladder.admin.health import health
+from ladder.admin.health import CANCELLED, health
 from ladder.bots.models import ACTIVE, CHECKING, REJECTED, RETIRED
 from ladder.jobs.processes import ROLES
 from ladder.matches.models import FAILED, FINISHED, QUEUED, RUNNING
 
-_MATCH_STATUSES = (QUEUED, RUNNING, FINISHED, FAILED)
+_MATCH_STATUSES = (QUEUED, RUNNING, FINISHED, FAILED, CANCELLED)
 _BOT_STATUSES = (CHECKING, ACTIVE, REJECTED, RETIRED)
 
 
@@ -30,7 +30,11 @@ class _Service(Collector):
         for name, meaning, field in [
             ("jobs_waiting", "Jobs that no worker holds", "waiting"),
             ("jobs_running", "Jobs that a worker holds", "running"),
-            ("longest_wait_seconds", "The age of the oldest waiting job", "longest_wait"),
+            (
+                "longest_wait_seconds",
+                "The longest that a job has waited for a turn",
+                "longest_wait",
+            ),
         ]:
             values = {queue: getattr(sizes, field) for queue, sizes in found.queues.items()}
             yield _gauge(name, meaning, "queue", values)

@@ -11,6 +11,7 @@ from api.identity import signed_in
 from ladder.accounts.accounts import ADMIN
 from ladder.admin.health import health
 from ladder.admin.moderation import retry_failed
+from ladder.admin.usage import heaviest_users, largest_requests
 from ladder.errors import ForbiddenError
 from ladder.jobs.models import Job
 from ladder.matches.models import FAILED, StoredMatch
@@ -29,14 +30,16 @@ def _require_admin() -> None:
 @routes.get("/admin")
 def overview() -> str:
     page = number_in_address("page", 1, least=1)
-    failed = select(StoredMatch).where(StoredMatch.status == FAILED)
+    failed = select(StoredMatch).where(StoredMatch.status == FAILED, ~StoredMatch.cancelled)
     failures, more = page_of(failed.order_by(StoredMatch.id.desc()), page, _ROWS)
     held = reader().scalars(select(Job).where(Job.lease.is_not(None)))
     retried, _ = page_of(select(Job).where(Job.error.is_not(None)).order_by(Job.id), 1, _ROWS)
     return render_template(
         "admin/admin.html",
         health=health(reader()),
-        held={job.worker: job for job in held},
+        held=held.all(),
+        users=heaviest_users(reader()),
+        requests=largest_requests(reader()),
         retried=retried,
         failures=failures,
         page=page,

@@ -10,6 +10,7 @@ from api.errors import status_of
 from api.forms import number_in_address, number_in_form
 from api.identity import signed_in
 from ladder.duels import duels
+from ladder.jobs.cancelling import cancel_duel, may_cancel
 from referee.duel import in_words
 from referee.errors import InputError
 
@@ -41,8 +42,21 @@ def start() -> ResponseReturnValue:
 
 @routes.get("/duels/<int:duel_id>")
 def duel(duel_id: int) -> str:
-    found = present_duel(reader(), duels.get_duel(reader(), duel_id))
+    stored = duels.get_duel(reader(), duel_id)
+    found = present_duel(reader(), stored)
     names = (f"{bot.name} v{bot.version}" for bot in (found.new, found.old))
     return render_template(
-        "duels/duel.html", duel=found, verdict=in_words(found.model_dump(), *names)
+        "duels/duel.html",
+        duel=found,
+        verdict=in_words(found.model_dump(), *names),
+        may_cancel=may_cancel(signed_in(), stored),
     )
+
+
+@routes.post("/duels/<int:duel_id>/cancel")
+def cancel(duel_id: int) -> ResponseReturnValue:
+    with database().write() as session:
+        stored = cancel_duel(session, duel_id, user := signed_in())
+    if stored.requester_id != user.id:
+        return redirect(url_for("pages.admin.overview"), 303)  # An admin cannot open its page.
+    return redirect(url_for(".duel", duel_id=duel_id), 303)

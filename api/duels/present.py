@@ -15,6 +15,7 @@ def present_duel(session: Session, duel: Duel) -> DuelOut:
     return DuelOut(
         **{name: getattr(duel, name) for name in ("id", "status", "error", "options", "cap")},
         **duels.terms_of(duel).report(duels.score_of(duel)),
+        cancelled=duel.cancelled,
         game=duel.new.game,
         new=Duellist(bot_id=duel.new_id, **name_fields(duel.new)),
         old=Duellist(bot_id=duel.old_id, **name_fields(duel.old)),

@@ -7,6 +7,7 @@ from api.duels.schemas import DuelList, DuelOut, NewDuel
 from api.identity import signed_in
 from api.schemas import Paging, paged
 from ladder.duels import duels
+from ladder.jobs import cancelling
 
 routes = json_blueprint("duels", tag="Duels")
 
@@ -39,3 +40,12 @@ def list_duels(paging: Paging) -> DuelList:
 def get_duel(duel_id: int) -> DuelOut:
     """One duel, for its participants"""
     return present_duel(reader(), duels.get_duel(reader(), duel_id))
+
+
+@routes.post("/duels/<int:duel_id>/cancel")
+@routes.output(DuelOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def cancel_duel(duel_id: int) -> DuelOut:
+    """Cancel a duel that one has asked for; an admin may cancel anyone's"""
+    with database().write() as session:
+        return present_duel(session, cancelling.cancel_duel(session, duel_id, signed_in()))

@@ -26,7 +26,8 @@ class DuelOut(BaseModel):
     id: int
     game: str
     status: Literal["running", "finished", "failed"]
-    error: str | None = Field(description="Why the server failed to play it.")
+    error: str | None = Field(description="Why it was cancelled, or the server failed to play it.")
+    cancelled: bool = Field(description="If so, `status` is `failed`.")
     new: Duellist
     old: Duellist
     options: dict[str, StrictBool | int]

@@ -9,12 +9,14 @@ from flask.typing import ResponseReturnValue
 from api.blueprints import page_blueprint
 from api.context import database, reader
 from api.forms import number_in_address
-from api.identity import owns, signed_in
+from api.identity import owns, signed_in, visitor
+from api.jobs.present import waiting_match
 from api.matches.present import own_messages, present_match
 from api.matches.routes import get_record
 from ladder.errors import ConflictError, NotFoundError
+from ladder.jobs.cancelling import cancel_match, may_cancel
 from ladder.matches import matches
-from ladder.matches.models import FINISHED, Entry, StoredMatch
+from ladder.matches.models import FINISHED, PUBLIC, QUEUED, RUNNING, Entry, StoredMatch
 from ladder.matches.record_stream import record_in_pieces
 from referee.records.excerpt import excerpt
 from referee.records.frames import Data, game_frames, outline
@@ -34,8 +36,15 @@ def match(match_id: int) -> Response:
         record, game = _chosen_game(stored)
         replay = {"match": outline(record), "game": game}
         plain = _without_script(record, game) if game["frames"] else None
+    is_unfinished = stored.status in (QUEUED, RUNNING)
     page = render_template(
-        "matches/match.html", match=present_match(stored), replay=replay, plain=plain
+        "matches/match.html",
+        match=present_match(stored),
+        replay=replay,
+        plain=plain,
+        waiting=waiting_match(visitor(), match_id) if is_unfinished else None,
+        may_cancel=is_unfinished and may_cancel(visitor(), stored),
+        duel_id=stored.duel_id,
     )
     response = make_response(page)
     response.headers["Cache-Control"] = "private, no-cache"
@@ -67,6 +76,15 @@ def rerun(match_id: int) -> ResponseReturnValue:
     with database().write() as session:
         again = matches.rerun(session, signed_in(), matches.get_match(session, match_id))
     return redirect(url_for(".match", match_id=again.id), 303)
+
+
+@routes.post("/matches/<int:match_id>/cancel")
+def cancel(match_id: int) -> ResponseReturnValue:
+    with database().write() as session:
+        stored = cancel_match(session, match_id, user := signed_in())
+    if stored.visibility != PUBLIC and stored.requester_id != user.id:
+        return redirect(url_for("pages.admin.overview"), 303)  # An admin cannot open its page.
+    return redirect(url_for(".match", match_id=match_id), 303)
 
 
 def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:

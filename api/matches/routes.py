@@ -11,6 +11,7 @@ from api.matches.present import present_match
 from api.matches.schemas import Challenge, MatchFilter, MatchList, MatchOut
 from api.schemas import paged
 from ladder.bots import bots
+from ladder.jobs import cancelling
 from ladder.matches import matches
 from ladder.matches.record_stream import record_in_pieces
 from ladder.matches.visibility import newest_matches
@@ -68,3 +69,12 @@ def rerun_match(match_id: int) -> MatchOut:
     with database().write() as session:
         original = matches.get_match(session, match_id)
         return present_match(matches.rerun(session, signed_in(), original))
+
+
+@routes.post("/matches/<int:match_id>/cancel")
+@routes.output(MatchOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def cancel_match(match_id: int) -> MatchOut:
+    """Cancel a match that one has asked for; an admin may cancel anyone's"""
+    with database().write() as session:
+        return present_match(cancelling.cancel_match(session, match_id, signed_in()))

@@ -47,7 +47,8 @@ class MatchOut(BaseModel):
     seed: str | None = Field(description="Null until the match is finished.")
     digest: str | None
     decisions: int | None
-    error: str | None = Field(description="Why the server failed to play it.")
+    error: str | None = Field(description="Why it was cancelled, or the server failed to play it.")
+    cancelled: bool = Field(description="If so, `status` is `failed`.")
     rerun_of: int | None
     difference: str | None = Field(description="Where a rerun did not repeat the original.")
     bots: list[MatchBot]

@@ -8,10 +8,12 @@ from pathlib import Path
 import click
 
 from cardhall.cli.output import say
+from cardhall.cli.queue import id_argument, kind_argument
 from cardhall.cli.service import data_option
 from ladder.accounts import accounts, credentials, erasure
 from ladder.accounts.accounts import ROLES, set_role
 from ladder.admin import moderation
+from ladder.jobs.cancelling import cancel_duel, cancel_match
 from ladder.settings import Settings, load_settings
 from ladder.storage import backup
 from ladder.storage.database import SQLITE_FILE, Database
@@ -92,10 +94,13 @@ def reset_password(name: str, ask: bool, data: Path | None) -> None:
 @click.option("--undo", is_flag=True, help="Let them in again.")
 @data_option
 def suspend(name: str, undo: bool, data: Path | None) -> None:
-    """Shut a user out. Their bots play on, unless you disable them."""
+    """Shut a user out, and cancel their work. Their bots play on, unless you disable them."""
     with opened_database(data) as database, database.write() as session:
         user = moderation.get_user(session, name)
-        user.suspended = not undo
+        if undo:
+            user.suspended = False
+        else:
+            moderation.suspend(session, user)
     say(f"{user.name} is {'no longer ' * undo}suspended.")
 
 
@@ -129,6 +134,17 @@ def retry(match: int | None, data: Path | None) -> None:
     with opened_database(data) as database, database.write() as session:
         count = moderation.retry_failed(session, match)
     say(f"Matches queued again: {count:,}.")
+
+
+@admin.command()
+@kind_argument
+@id_argument
+@data_option
+def cancel(kind: str, number: int, data: Path | None) -> None:
+    """Cancel anyone's match or duel."""
+    with opened_database(data) as database, database.write() as session:
+        (cancel_match if kind == "match" else cancel_duel)(session, number, None)
+    say(f"{kind.capitalize()} {number} is cancelled.")
 
 
 @admin.command("backup")

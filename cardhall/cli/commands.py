@@ -20,6 +20,7 @@ COMMANDS = {
     "replay": "replay",
     "export": "export",
     **dict.fromkeys(["login", "submit", "leaderboard"], "client"),
+    **dict.fromkeys(["queue", "cancel"], "queue"),
     "contest": "contest",
     "audit": "audit",
     "doctor": "doctor",

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
+from sqlalchemy import select
+
 from api.server import run_site
 from cardhall.cli.output import say
 from cardhall.service.preload import warm_up
@@ -17,6 +19,7 @@ from cardhall.service.supervisor import Supervisor
 from ladder.bots.bots import add_house_bots
 from ladder.jobs.jobs import CHECKS
 from ladder.jobs.processes import declare_worker_version
+from ladder.ratings.models import Ladder
 from ladder.ratings.standings import refit
 from ladder.settings import Settings
 from ladder.storage.database import Database
@@ -104,8 +107,12 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
         with database.write() as session:
             declare_worker_version(session)
         add_house_bots(database)
-        for game in game_names():
-            refit(database, game)
+        # A new ladder gets its house bots on the board. Every other fit is the scheduler's.
+        with database.read() as session:
+            new = select(Ladder.name).where(Ladder.fitted_revision == 0)
+            names = session.scalars(new.where(Ladder.name.in_(game_names()))).all()
+        for name in names:
+            refit(database, name)
         for problem in problems():
             log.warning("%s", problem)
 

@@ -9,6 +9,7 @@ from ladder.admin.moderation import withdraw
 from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
 from ladder.contests.models import Entrant
+from ladder.jobs.cancelling import cancel_work_of_user
 from ladder.matches.models import Entry
 from ladder.tables.erasure import remove_from_tables
 
@@ -16,6 +17,7 @@ from ladder.tables.erasure import remove_from_tables
 def delete_account(session: Session, user_id: int) -> None:
     """tests/accounts/test_accounts.py lists each table that this erases or keeps, and why."""
     own = select(Bot.id).where(Bot.owner_id == user_id)
+    cancel_work_of_user(session, user_id, "the account was deleted")
     withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
     remove_from_tables(session, user_id)
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])

@@ -11,8 +11,10 @@ from ladder.bots.models import Bot
 from ladder.jobs import processes
 from ladder.jobs.jobs import QUEUES
 from ladder.jobs.models import Job, Process
-from ladder.matches.models import StoredMatch
+from ladder.matches.models import FAILED, StoredMatch
 from ladder.storage.database import now
+
+CANCELLED = "cancelled"
 
 
 class Queue(NamedTuple):
@@ -26,14 +28,14 @@ class Health:
     queues: dict[str, Queue]
     processes: list[Process]
     matches: Counter[str]
-    """The number of matches with each status."""
+    """The number of matches with each status, or CANCELLED."""
     bots: Counter[str]
     """The number of bots with each status."""
 
 
 def health(session: Session) -> Health:
     current_time, queues = now(session), dict.fromkeys(QUEUES, Queue())
-    oldest = func.min(Job.created_at).filter(Job.lease.is_(None))
+    oldest = func.min(Job.waiting_since).filter(Job.lease.is_(None))
     sizes = select(Job.queue, func.count(), func.count(Job.lease), oldest).group_by(Job.queue)
     for name, total, running, since in session.execute(sizes):
         queues[name] = Queue(
@@ -43,4 +45,7 @@ def health(session: Session) -> Health:
         Counter(dict(session.execute(select(status, func.count()).group_by(status)).all()))
         for status in (StoredMatch.status, Bot.status)
     )
+    cancelled = select(func.count()).where(StoredMatch.status == FAILED, StoredMatch.cancelled)
+    matches[CANCELLED] = session.scalars(cancelled).one()
+    matches[FAILED] -= matches[CANCELLED]
     return Health(queues, processes.alive(session), matches, bots)

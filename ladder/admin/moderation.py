@@ -12,9 +12,9 @@ from ladder.bots.models import ACTIVE, CHECKING, REJECTED, RETIRED, Bot
 from ladder.contests.contests import get_contest
 from ladder.contests.models import STALLED, Contest
 from ladder.errors import ConflictError, NotFoundError
-from ladder.jobs import jobs
-from ladder.jobs.models import Job
-from ladder.matches.models import FAILED, FINISHED, QUEUED, RUNNING, Entry, StoredMatch
+from ladder.jobs.cancelling import cancel_work_of_bots, cancel_work_of_user
+from ladder.matches.matches import queue_again
+from ladder.matches.models import FINISHED, RUNNING, Entry, StoredMatch
 from referee.errors import InputError
 
 
@@ -23,6 +23,11 @@ def get_user(session: Session, name: str) -> User:
     if user is None or user.folded_name == HOUSE:
         raise NotFoundError(f"there is no user {name[:60]!r}")
     return user
+
+
+def suspend(session: Session, user: User) -> None:
+    cancel_work_of_user(session, user.id, "the account was suspended")
+    user.suspended = True
 
 
 def disable_bot(session: Session, bot_id: int, reason: str) -> Bot:
@@ -41,7 +46,7 @@ def withdraw(session: Session, bots: Sequence[Bot]) -> None:
     # Locks are taken in the order that workers and uploads take them.
     ids = sorted({bot.contest_id for bot in bots if bot.contest_id})
     contests = {found: get_contest(session, found, lock=True).status for found in ids}
-    jobs.cancel_work_of(session, [bot.id for bot in bots])
+    cancel_work_of_bots(session, [bot.id for bot in bots])
     for bot in sorted(bots, key=lambda bot: bot.ladder):
         lock_owner(session, bot.owner_id)
         touch_ladder(session, bot.ladder)
@@ -62,18 +67,13 @@ def retry_failed(session: Session, match_id: int | None = None) -> int:
     A duel's matches are left out, because a failed duel has to be started again.
     """
     disabled = select(Entry).join(Bot).where(Entry.match_id == StoredMatch.id, Bot.disabled)
-    again = update(StoredMatch).where(
-        StoredMatch.status == FAILED, StoredMatch.duel_id.is_(None), ~disabled.exists()
-    )
-    if match_id is not None:
-        again = again.where(StoredMatch.id == match_id)
-    again = again.values(status=QUEUED, error=None, finished_at=None)
-    rows = session.execute(again.returning(StoredMatch.id, StoredMatch.contest_id)).all()
+    which = StoredMatch.duel_id.is_(None) & ~disabled.exists()
+    rows = queue_again(session, which if match_id is None else which & (StoredMatch.id == match_id))
     if match_id is not None and not rows:
         raise ConflictError(
-            f"match {match_id} has not failed, is part of a duel, or has a bot that is disabled"
+            f"match {match_id} has not failed, was cancelled, is part of a duel, "
+            "or has a bot that is disabled"
         )
-    session.add_all(Job(match_id=found, queue=jobs.MATCHES) for found, _ in rows)
-    finals = Contest.id.in_({contest for _, contest in rows if contest})
+    finals = Contest.id.in_({match.contest_id for match in rows if match.contest_id})
     session.execute(update(Contest).where(finals, Contest.status == STALLED).values(status=RUNNING))
     return len(rows)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 import unicodedata
 
 from sqlalchemy import Select, func, select, update
@@ -17,6 +18,7 @@ from ladder.contests.models import OPEN, Contest
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs.jobs import CHECKS
 from ladder.jobs.models import Job
+from ladder.jobs.shares import USER, share_of
 from ladder.ratings.models import Ladder
 from ladder.settings import Settings
 from ladder.storage.database import Database
@@ -80,7 +82,12 @@ def queue_upload(
     spend(session, "uploads", owner.id)
     spend(session, "stored_bytes", owner.id, len(content))
     bot = _add_version(session, owner, ladder, name, filename, content)
-    session.add(Job(bot_id=bot.id, queue=CHECKS))
+    session.add(Job(bot_id=bot.id, queue=CHECKS, share=share_of(USER, owner.id)))
+    session.flush()
+    # The versions that it supersedes are checked after it, in case it is rejected.
+    earlier = versions(owner.id, ladder.name, name).with_only_columns(Bot.id).order_by(None)
+    superseded = Job.bot_id.in_(earlier.where(Bot.id != bot.id)) & Job.held_until.is_(None)
+    session.execute(update(Job).where(superseded).values(waiting_since=time.time()))
     return bot
 
 

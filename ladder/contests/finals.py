@@ -17,10 +17,9 @@ from ladder.contests.models import OPEN, SHORT, STALLED, Contest
 from ladder.contests.schedule import final_match, table_count, tables
 from ladder.contests.scoreboard import Finalist, Scoreboard
 from ladder.errors import ConflictError
-from ladder.jobs.jobs import MATCHES
 from ladder.jobs.models import Job
-from ladder.matches.matches import queue_match
-from ladder.matches.models import FAILED, FINISHED, PUBLIC, QUEUED, RUNNING, SEALED, StoredMatch
+from ladder.matches.matches import queue_again, queue_match
+from ladder.matches.models import FAILED, FINISHED, PUBLIC, RUNNING, SEALED, StoredMatch
 from ladder.matches.visibility import public_matches
 from ladder.settings import Settings
 from ladder.storage.database import Database, now
@@ -170,9 +169,6 @@ def resume(session: Session, contest_id: int, user: User) -> Contest:
     contest = require_organiser(get_contest(session, contest_id, lock=True), user)
     if contest.status != STALLED:
         raise ConflictError(f"contest {contest.id} is not stalled, so there is nothing to resume")
-    failed = (StoredMatch.contest_id == contest.id, StoredMatch.status == FAILED)
-    again = update(StoredMatch).where(*failed).values(status=QUEUED, error=None, finished_at=None)
-    for match_id in session.scalars(again.returning(StoredMatch.id)).all():
-        session.add(Job(match_id=match_id, queue=MATCHES))
+    queue_again(session, StoredMatch.contest_id == contest.id)
     contest.status = RUNNING
     return contest

@@ -69,7 +69,8 @@ def start_duel(
     running = select(func.count()).where(Duel.status == RUNNING, Duel.requester_id == requester.id)
     if session.scalars(running).one() >= settings.running_duels:
         raise ConflictError(
-            f"the limit is {settings.running_duels} running duels a user; wait for one to end"
+            f"the limit is {settings.running_duels} running duels a user; "
+            "wait for one to end, or cancel it"
         )
     spend(session, "duels", requester.id)
     filler = select(Bot.id).where(
@@ -110,14 +111,14 @@ def advance_duels(database: Database, settings: Settings) -> None:
 
 def _judge_blocks(session: Session, duel: Duel) -> None:
     terms = terms_of(duel)
-    waiting = select(StoredMatch.error, StoredMatch.outcome).where(
+    waiting = select(StoredMatch.error, StoredMatch.cancelled, StoredMatch.outcome).where(
         StoredMatch.duel_id == duel.id, StoredMatch.number >= duel.judged
     )
-    for error, outcome in session.execute(waiting.order_by(StoredMatch.number)).all():
+    for error, cancelled, outcome in session.execute(waiting.order_by(StoredMatch.number)).all():
         if duel.status != RUNNING or not (error or outcome):
             return
         if outcome is None:
-            duel.status, duel.error = FAILED, error
+            duel.status, duel.error, duel.cancelled = FAILED, error, cancelled
             return
         score = terms.add(score_of(duel), Outcome.load(outcome))
         duel.score, duel.judged = score._asdict(), score.blocks

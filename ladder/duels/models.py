@@ -28,6 +28,7 @@ class Duel(Base):
     cap: Mapped[int]
     status: Mapped[str] = mapped_column(default=RUNNING, index=True)
     error: Mapped[str | None]
+    cancelled: Mapped[bool] = mapped_column(default=False)
     queued: Mapped[int] = mapped_column(default=0)
     judged: Mapped[int] = mapped_column(default=0)
     """`queued` and `judged` count the duel's blocks of deals."""

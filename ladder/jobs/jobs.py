@@ -3,27 +3,42 @@
 import logging
 import secrets
 import time
-from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, case, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import REJECTED, Bot
 from ladder.jobs.models import Job
-from ladder.matches.models import FAILED, QUEUED, RUNNING, Entry, StoredMatch
+from ladder.matches.models import FAILED, QUEUED, RUNNING, StoredMatch
+from ladder.ratings.models import Ladder
 from ladder.storage.database import now
 from ladder.tables.models import StoredTable
 
 log = logging.getLogger(__name__)
 
 TABLES, CHECKS, URGENT, MATCHES = QUEUES = ("tables", "checks", "urgent", "matches")
-"""The queues, in the order that workers serve them."""
+"""The queues, in the order that one share's jobs are served."""
 BROKER_QUEUES = (CHECKS, URGENT, MATCHES)
 """`worker.queue.tables` finds its own jobs, and no other worker may take them."""
 
 RETRY_SECONDS = 1
-DISABLED = "one of its bots was disabled or deleted"
+
+# These run for every job, and building a statement takes longer than running it.
+_CLAIM = (
+    update(Job)
+    .where(Job.id == bindparam("job"), Job.held_until.is_(None))
+    .values(lease=bindparam("token"), held_until=bindparam("until"), worker=bindparam("name"))
+    .values(attempts=Job.attempts + 1)
+    .returning(Job.bot_id, Job.match_id, Job.table_id, Job.share, Job.queue)
+)
+_COMPLETE = delete(Job).where(Job.id == bindparam("job"), Job.lease == bindparam("token"))
+_SET_STATUS = update(StoredMatch).where(StoredMatch.id == bindparam("match"))
+_WAITING = (
+    select(Job.queue, func.count())
+    .where(Job.queue != TABLES, Job.held_until.is_(None))
+    .group_by(Job.queue)
+)
 
 
 class Lease(NamedTuple):
@@ -31,7 +46,9 @@ class Lease(NamedTuple):
     token: str
     bot_id: int | None
     match_id: int | None
-    table_id: int | None = None
+    table_id: int | None
+    share: str
+    queue: str
 
     def __str__(self) -> str:
         if self.table_id:
@@ -41,26 +58,14 @@ class Lease(NamedTuple):
         return f"check of bot {self.bot_id}" if self.bot_id else "listing of uploads"
 
 
-def next_job(session: Session, queues: Sequence[str]) -> int | None:
-    """The id of the waiting job that a worker of these queues should take."""
-    rank = case({queue: place for place, queue in enumerate(QUEUES)}, value=Job.queue)
-    waiting = select(Job.id).where(Job.queue.in_(queues), Job.held_until.is_(None))
-    return session.scalar(waiting.order_by(rank, Job.id).limit(1))
-
-
 def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:
     """Takes a lease on the job.
 
     Returns None if it is done or held, as when two workers chose it at once.
     """
     token = secrets.token_hex(16)
-    claimed = session.execute(
-        update(Job)
-        .where(Job.id == job_id, Job.held_until.is_(None))
-        .values(lease=token, held_until=now(session) + seconds, attempts=Job.attempts + 1)
-        .values(worker=worker)
-        .returning(Job.bot_id, Job.match_id, Job.table_id)
-    ).first()
+    values = {"job": job_id, "token": token, "until": now(session) + seconds, "name": worker}
+    claimed = session.connection().execute(_CLAIM, values).first()
     if claimed is None:
         return None
     _set_match_status(session, claimed.match_id, RUNNING)
@@ -77,28 +82,33 @@ def complete(session: Session, lease: Lease) -> bool:
 
     Store the results in the same transaction, and only if it did.
     """
-    return session.scalar(delete(Job).where(_held(lease)).returning(Job.id)) is not None
+    values = {"job": lease.job_id, "token": lease.token}
+    return bool(session.connection().execute(_COMPLETE, values).rowcount)
 
 
-def give_back(session: Session, lease: Lease, error: str | None) -> None:
-    """Releases the job after a failure of the server.
+def end_turn(session: Session, lease: Lease, seconds: float, progress: float, saved: bool) -> bool:
+    """Sends an unfinished job to the back of its share's line. Returns whether the lease held."""
+    job = session.scalar(select(Job).where(_held(lease)).with_for_update())
+    if job is None:
+        return False
+    job.waiting_since, job.seconds_used = time.time(), job.seconds_used + seconds
+    job.progress = progress
+    # With nothing to measure by, a job is taken to be half done.
+    job.seconds_left = job.seconds_used * (1 / progress - 1 if progress else 1)
+    if saved:  # Only failures in a row set a job aside.
+        job.attempts, job.error = 1, None
+    return True
 
-    With no `error`, the worker is merely stopping, and the attempt is not counted.
-    """
+
+def give_back(session: Session, lease: Lease, error: str | None, is_long: bool = False) -> None:
+    """Releases the job. Only an `error`, which is a failure of the server, counts as an attempt."""
     job = session.scalar(select(Job).where(_held(lease)).with_for_update())
     if job is None:
         return
     job.attempts -= error is None
-    job.lease, job.error = None, error
-    job.held_until = now(session) + (RETRY_SECONDS * job.attempts if error else 0)
-    _set_match_status(session, job.match_id, QUEUED)
-
-
-def has_similar_waiting(session: Session, lease: Lease) -> bool:
-    """Whether another check, or another match, is waiting for a worker."""
-    kind = Job.bot_id if lease.bot_id else Job.match_id
-    waiting = select(Job.id).where(kind.is_not(None), Job.held_until.is_(None))
-    return session.scalar(waiting.limit(1)) is not None
+    job.lease, job.error, job.is_long = None, error, job.is_long or is_long
+    job.held_until = now(session) + RETRY_SECONDS * job.attempts if error else None
+    _mark_waiting(session, job)
 
 
 def overdue(session: Session) -> list[Job]:
@@ -113,31 +123,30 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
             _set_aside(session, job)
             continue
         if job.lease:
-            lapsed = Lease(job.id, job.lease, job.bot_id, job.match_id, job.table_id)
+            lapsed = Lease(
+                job.id, job.lease, job.bot_id, job.match_id, job.table_id, job.share, job.queue
+            )
             log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
         job.lease = job.held_until = None
-        job.queue = TABLES if job.table_id else CHECKS if job.bot_id else URGENT
-        _set_match_status(session, job.match_id, QUEUED)
+        _mark_waiting(session, job)
 
 
 def count_waiting(session: Session) -> dict[str, int]:
     """For each of the broker's queues that has any."""
-    waiting = select(Job.queue, func.count()).where(Job.queue != TABLES, Job.held_until.is_(None))
-    return dict(session.execute(waiting.group_by(Job.queue)).all())
+    return dict(session.connection().execute(_WAITING).all())
 
 
-def cancel_work_of(session: Session, bot_ids: Collection[int]) -> None:
-    """Deletes these bots' jobs. A worker that runs one loses its lease, and so stores nothing."""
-    their_matches = select(Entry.match_id).where(Entry.bot_id.in_(bot_ids))
-    theirs = delete(Job).where(Job.bot_id.in_(bot_ids) | Job.match_id.in_(their_matches))
-    for match_id in filter(None, session.scalars(theirs.returning(Job.match_id)).all()):
-        fail_match(session, match_id, DISABLED)
-
-
-def fail_match(session: Session, match_id: int, reason: str) -> None:
+def fail_match(session: Session, match_id: int, reason: str, cancelled: bool = False) -> None:
     match = session.get_one(StoredMatch, match_id)
     match.status, match.error, match.finished_at = FAILED, reason, time.time()
-    log.warning("match %d is set aside: %s", match_id, reason)
+    match.cancelled = cancelled
+    if match.rated:  # So that the planner stops counting on it.
+        on_ladder = Ladder.name == match.entries[0].bot.ladder
+        session.execute(update(Ladder).where(on_ladder).values(revision=Ladder.revision + 1))
+    if cancelled:
+        log.info("match %d is cancelled: %s", match_id, reason)
+    else:
+        log.warning("match %d is set aside: %s", match_id, reason)
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
@@ -146,7 +155,13 @@ def _held(lease: Lease) -> ColumnElement[bool]:
 
 def _set_match_status(session: Session, match_id: int | None, status: str) -> None:
     if match_id is not None:
-        session.execute(update(StoredMatch).where(StoredMatch.id == match_id).values(status=status))
+        session.connection().execute(_SET_STATUS, {"match": match_id, "status": status})
+
+
+def _mark_waiting(session: Session, job: Job) -> None:
+    """A match that has begun stays `running` between its turns."""
+    if not job.progress:
+        _set_match_status(session, job.match_id, QUEUED)
 
 
 def _set_aside(session: Session, job: Job) -> None:

@@ -2,11 +2,11 @@
 
 import hashlib
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from ladder.bots.fingerprints import fingerprint
-from ladder.jobs.models import Process, WorkerVersion
+from ladder.jobs.models import Job, Process, StoredPiece, WorkerVersion
 from ladder.storage.database import latest_schema, now
 from referee.bots.program import house_program
 from referee.folders import house_bots
@@ -30,7 +30,12 @@ def own_worker_version() -> str:
 
 def declare_worker_version(session: Session) -> None:
     """The site and the scheduler call this when they start. Workers never do."""
-    session.get_one(WorkerVersion, 1).text = own_worker_version()
+    required, own = session.get_one(WorkerVersion, 1), own_worker_version()
+    if required.text != own:
+        required.text = own
+        # No match is played partly under one version and partly under another.
+        session.execute(update(Job).values(lease=None, held_until=None, progress=0, seconds_used=0))
+        session.execute(delete(StoredPiece))
 
 
 def required_worker_version(session: Session) -> str:

@@ -4,9 +4,8 @@ import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from ladder.accounts.models import User
@@ -14,14 +13,16 @@ from ladder.accounts.throttle import spend
 from ladder.bots.bots import get_bot, touch_ladder
 from ladder.bots.models import ACTIVE, RETIRED, Bot
 from ladder.errors import ConflictError, NotFoundError
-from ladder.jobs.jobs import MATCHES
+from ladder.jobs.jobs import MATCHES, URGENT
 from ladder.jobs.models import Job
-from ladder.matches.models import FINISHED, Entry, StoredMatch, StoredRecord
+from ladder.jobs.pieces import Usage as Usage
+from ladder.jobs.shares import CONTEST, LADDER, USER, share_of
+from ladder.matches.models import FAILED, FINISHED, QUEUED, Entry, StoredMatch, StoredRecord
 from ladder.matches.visibility import get_match as get_match
 from ladder.ratings.play_stats import add_play_stats
 from ladder.ratings.totals import add_to_totals
 from ladder.settings import Settings
-from referee.bots.log import Message
+from ladder.storage.base import Precompressed
 from referee.errors import InputError
 from referee.games import get_game
 from referee.match import Match, new_seed
@@ -29,13 +30,8 @@ from referee.records.outcome import Outcome
 from referee.records.record import Record
 from referee.scoring import points
 
-
-class Usage(NamedTuple):
-    """What is stored about one bot's play, besides the record."""
-
-    decisions: int
-    cpu_seconds: float
-    messages: Sequence[Message]
+_REFEREE_SECONDS_PER_GAME = 0.002
+"""A rough figure, for the estimate of a match that has not begun."""
 
 
 def terms_of(stored: StoredMatch) -> Match:
@@ -63,6 +59,7 @@ def queue_match(
     queue: str = MATCHES,
     **columns: object,
 ) -> StoredMatch:
+    """It is charged to its `requester_id` if it has one, and else to its contest or its ladder."""
     stored = StoredMatch(
         **columns,
         game=match.game.name,
@@ -75,8 +72,32 @@ def queue_match(
     )
     session.add(stored)
     session.flush()
-    session.add(Job(match_id=stored.id, queue=queue))
+    _add_job(session, stored, queue)
     return stored
+
+
+def queue_again(session: Session, which: ColumnElement[bool]) -> list[StoredMatch]:
+    """Queues the matches that meet a condition and that the server gave up on."""
+    failed = select(StoredMatch).where(StoredMatch.status == FAILED, ~StoredMatch.cancelled, which)
+    found = list(session.scalars(failed.order_by(StoredMatch.id).with_for_update()))
+    for stored in found:
+        stored.status, stored.error, stored.finished_at = QUEUED, None, None
+        _add_job(session, stored, MATCHES)
+    return found
+
+
+def _add_job(session: Session, stored: StoredMatch, queue: str) -> None:
+    bots = [get_bot(session, entry.bot_id) for entry in stored.entries]
+    per_deal = sum((bot.cpu_per_deal or 0) + _REFEREE_SECONDS_PER_GAME for bot in bots)
+    job = Job(match_id=stored.id, queue=queue, seconds_left=stored.deals * per_deal)
+    contest_id = stored.contest_id or next(filter(None, (bot.contest_id for bot in bots)), None)
+    if stored.requester_id:
+        job.share = share_of(USER, stored.requester_id)
+    elif queue == URGENT:  # Else one owner's slow uploads would keep every newcomer waiting.
+        job.share = share_of(USER, bots[0].owner_id)
+    else:
+        job.share = share_of(CONTEST, contest_id) if contest_id else share_of(LADDER, stored.game)
+    session.add(job)
 
 
 def challenge(
@@ -123,38 +144,46 @@ def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMat
         _require_enabled(entry.bot)
     spend(session, "challenges", requester.id)
     bot_ids = [entry.bot_id for entry in original.entries]
-    stored = queue_match(session, terms_of(original), bot_ids, rated=False)
-    stored.requester_id, stored.rerun_of = requester.id, original.id
-    stored.visibility = original.visibility
-    return stored
+    columns = {"rerun_of": original.id, "visibility": original.visibility}
+    return queue_match(
+        session, terms_of(original), bot_ids, False, MATCHES, requester_id=requester.id, **columns
+    )
+
+
+class Result:
+    """A played match, made ready for storing before the write lock is taken."""
+
+    def __init__(self, record: Record, usages: Sequence[Usage], difference: str | None) -> None:
+        self._record, self._usages, self._difference = record, usages, difference
+        self._points = points(record.match, record.results)
+        self._digest, self._content = record.digest(), Precompressed.of(record.dump())
+
+    def store(self, session: Session, match_id: int) -> None:
+        """Stores the results, the record and the totals, in the transaction that ends the lease."""
+        record, stored = self._record, session.get_one(StoredMatch, match_id)
+        for entry, usage in zip(stored.entries, self._usages, strict=True):
+            entry.points, entry.cpu_seconds = self._points[entry.position], usage.cpu_seconds
+            entry.fouls = [asdict(f) for f in record.results.fouls if f.bot == entry.position]
+            entry.log = json.dumps(usage.messages).encode() if usage.messages else None
+        _mark_losses_and_fouls(stored)
+        if stored.number is not None:
+            stored.outcome = Outcome.of(record).dump()
+        stored.status, stored.finished_at = FINISHED, time.time()
+        stored.digest, stored.difference = self._digest, self._difference
+        stored.decisions = sum(usage.decisions for usage in self._usages)
+        session.add(StoredRecord(match_id=match_id, content=self._content))
+        # This comes last, because it locks the ladder's row against other workers until the commit.
+        if stored.rated:
+            ladder = stored.entries[0].bot.ladder
+            touch_ladder(session, ladder)
+            add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
+            add_play_stats(session, stored, record)
 
 
 def store_result(
     session: Session, match_id: int, record: Record, usages: Sequence[Usage], difference: str | None
 ) -> None:
-    """Stores the results, the record and the totals.
-
-    Call it in the transaction that ends the lease.
-    """
-    stored = session.get_one(StoredMatch, match_id)
-    totals = points(record.match, record.results)
-    for entry, usage in zip(stored.entries, usages, strict=True):
-        entry.points, entry.cpu_seconds = totals[entry.position], usage.cpu_seconds
-        entry.fouls = [asdict(foul) for foul in record.results.fouls if foul.bot == entry.position]
-        entry.log = json.dumps(usage.messages).encode() if usage.messages else None
-    _mark_losses_and_fouls(stored)
-    if stored.number is not None:
-        stored.outcome = Outcome.of(record).dump()
-    stored.status, stored.finished_at = FINISHED, time.time()
-    stored.digest, stored.difference = record.digest(), difference
-    stored.decisions = sum(usage.decisions for usage in usages)
-    session.add(StoredRecord(match_id=match_id, content=record.dump()))
-    # This comes last, because it locks the ladder's row against other workers until the commit.
-    if stored.rated:
-        ladder = stored.entries[0].bot.ladder
-        touch_ladder(session, ladder)
-        add_to_totals(session, ladder, record, [entry.bot_id for entry in stored.entries])
-        add_play_stats(session, stored, record)
+    Result(record, usages, difference).store(session, match_id)
 
 
 def _mark_losses_and_fouls(stored: StoredMatch) -> None:

@@ -47,6 +47,8 @@ class StoredMatch(Base):
     """A `referee.records.outcome.Outcome`, once a match with a number is finished."""
     status: Mapped[str] = mapped_column(default=QUEUED, index=True)
     error: Mapped[str | None]
+    cancelled: Mapped[bool] = mapped_column(default=False)
+    """A cancelled match has the status FAILED, but is no failure of the server."""
     digest: Mapped[str | None]
     decisions: Mapped[int | None]
     requester_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))

@@ -1,8 +1,10 @@
 """Keeps every ladder fitted, and a short queue of the rated matches most worth playing."""
 
+import math
 import random
 import time
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 from typing import TypeAlias
 
@@ -26,7 +28,8 @@ from referee.match import Match, new_seed
 _HOUSE_ONLY_DEALS = 60
 """Until a game has an upload, its house bots play just enough to show a first rating."""
 _MATCH_CPU_SECONDS = 5
-"""Slow bots get shorter matches, so that none keeps a worker from a newcomer for long."""
+"""Slow bots get shorter matches, so that none holds up its ladder for long."""
+_QUICK_SECONDS_PER_DEAL = 0.1
 _REST_AFTER_FIT = 4
 """The next fit waits this many times as long as the last took, so that fits do not fill a core."""
 
@@ -65,15 +68,26 @@ class Planner:
             self._unfitted[name] = dict(pending)
             self._next_fit[name] = started + _REST_AFTER_FIT * (time.monotonic() - started)
         situation = (list(pending), [standings.revision for standings in self._standings.values()])
-        if situation != self._planned_for:
-            with self._database.write() as session:
-                self._top_up(session)
+        if situation != self._planned_for and self._queue_plan(self._plan(pending), pending):
             self._planned_for = situation
 
-    def _top_up(self, session: Session) -> None:
-        # Holding the ladders' rows keeps a second scheduler from planning the same matches.
-        session.execute(select(Ladder.name).order_by(Ladder.name).with_for_update())
-        pending = _pending(session)
+    def _queue_plan(self, plan: list[tuple[Standings, Pairing]], pending: Pending) -> bool:
+        """The plan was made without the write lock. False if it is out of date by now."""
+        if not plan:
+            return True
+        with self._database.write() as session:
+            # Holding the ladders' rows keeps a second scheduler from queuing the same matches.
+            session.execute(select(Ladder.name).order_by(Ladder.name).with_for_update())
+            if _pending(session).keys() - pending.keys():
+                return False
+            queued = [(standings, _queue(session, standings, each)) for standings, each in plan]
+        for standings, stored in queued:
+            bots = {entry.bot_id for entry in stored.entries}
+            self._unfitted[standings.ladder][stored.id] = (standings.ladder, stored.deals, bots)
+        return True
+
+    def _plan(self, pending: Pending) -> list[tuple[Standings, Pairing]]:
+        plan = []
         queued = Counter(name for name, _, _ in pending.values())
         depth = 2 * max(self._settings.workers, 1)
         with_uploads = [s for s in self._standings.values() if _has_uploads(s)]
@@ -84,22 +98,24 @@ class Planner:
                 room = min(1, depth // 2 - queued.total()) - queued[standings.ladder]
             for number, pairing in enumerate(self._pairings(standings, pending, room)):
                 if number < room or pairing.urgent:
-                    stored = _queue(session, standings, pairing)
-                    booking = (standings.ladder, stored.deals, set(pairing.bots))
-                    self._unfitted[standings.ladder][stored.id] = booking
+                    plan.append((standings, pairing))
                     queued[standings.ladder] += 1
+        return plan
 
     def _pairings(self, standings: Standings, pending: Pending, room: int) -> list[Pairing]:
-        met, booked = standings.met.copy(), Counter[int]()
+        booked_pairs, booked = Counter[tuple[int, int]](), Counter[int]()
         # A match that ended after the fit still counts as pending, until a fit has seen it.
         self._unfitted[standings.ladder] |= pending
         for _, deals, bots in self._unfitted[standings.ladder].values():
             booked.update(dict.fromkeys(bots, deals))
-            met.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
+            booked_pairs.update(dict.fromkeys(combinations(sorted(bots), 2), deals))
         candidates = []
         for bot in standings.playing:
             rating = standings.ratings.get(bot.id)
             played = rating.deals if rating else 0
+            # Until its first match shows its speed, a newcomer could make any match last hours.
+            if booked[bot.id] and not _is_measured(bot):
+                continue
             candidates.append(
                 Candidate(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
             )
@@ -111,7 +127,38 @@ class Planner:
         wanted = max(room, newcomers)
         if wanted <= 0:
             return []
-        return next_pairings(candidates, met, standings.anchor, policy, wanted, self._chance)
+        met = ChainMap(
+            {pair: deals + standings.met[pair] for pair, deals in booked_pairs.items()},
+            standings.met,
+        )
+        pairings = next_pairings(candidates, met, standings.anchor, policy, wanted, self._chance)
+        return list(_of_known_length(standings, policy, pairings))
+
+
+def _is_measured(bot: Bot) -> bool:
+    return bot.is_house or bot.cpu_per_deal is not None
+
+
+def _of_known_length(
+    standings: Standings, policy: Policy, pairings: list[Pairing]
+) -> Iterator[Pairing]:
+    """A newcomer plays its first match and no other, and waits for no slow opponent in it."""
+    bots, begun = {bot.id: bot for bot in standings.playing}, set[int]()
+
+    def or_anchor(others: list[int], most_seconds: float) -> Iterator[int]:
+        for bot in map(bots.__getitem__, others):
+            fits = _is_measured(bot) and (bot.cpu_per_deal or 0) < most_seconds
+            yield bot.id if fits else standings.anchor
+
+    for (own, *others), deals, urgent in pairings:
+        if _is_measured(bots[own]):
+            seated = (own, *or_anchor(others, math.inf))
+            if len(set(seated)) > 1:
+                yield Pairing(seated, deals, urgent)
+        elif own not in begun:
+            begun.add(own)
+            seated = (own, *or_anchor(others, _QUICK_SECONDS_PER_DEAL))
+            yield Pairing(seated, min(deals, policy.first_deals), urgent=True)
 
 
 def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:

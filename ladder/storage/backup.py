@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session
 from ladder.accounts.models import HOUSE, Allowance, BrowserSession, User
 from ladder.bots.bots import add_house_bots
 from ladder.errors import ConflictError
-from ladder.jobs.models import Job, Process, WorkerVersion
+from ladder.jobs.models import Job, Process, StoredPiece, WorkerVersion
 from ladder.models import Base
 from ladder.ratings.models import Ladder
 from ladder.storage.database import Database
@@ -26,7 +26,8 @@ from referee.errors import InputError
 
 # Restoring a session would bring back a cookie that was signed out since.
 _NOT_BACKED_UP = {
-    model.__tablename__ for model in (Allowance, BrowserSession, WorkerVersion, Process)
+    model.__tablename__
+    for model in (Allowance, BrowserSession, WorkerVersion, Process, StoredPiece)
 }
 TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _NOT_BACKED_UP]
 _ROWS_AT_ONCE = 50
@@ -79,6 +80,7 @@ def _replace_contents(source: Connection, session: Session, replace: bool) -> No
     _copy(source, target)
     # No worker holds the restored jobs. New revisions make a running scheduler fit again.
     session.query(Job).filter(Job.held_until.is_not(None)).update({"held_until": 0, "lease": None})
+    session.query(Job).update({"progress": 0, "seconds_used": 0})
     session.query(Ladder).update({"revision": Ladder.revision + revision + 1})
     for table in TABLES if postgresql else ():
         if (key := table.autoincrement_column) is not None:

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from typing import Annotated
+from typing import Annotated, Self
 
 from sqlalchemy import (
     BigInteger,
@@ -21,12 +21,20 @@ Created = Annotated[float, mapped_column(default=time.time)]
 IDS_NEVER_REUSED = {"sqlite_autoincrement": True}
 
 
+class Precompressed(bytes):
+    """A value for a `Compressed` column, made before the transaction that stores it begins."""
+
+    @classmethod
+    def of(cls, value: bytes) -> Self:
+        return cls(zlib.compress(value))
+
+
 class Compressed(TypeDecorator[bytes]):
     impl = LargeBinary
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.compress(value)
+        return value if value is None or isinstance(value, Precompressed) else zlib.compress(value)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         return None if value is None else zlib.decompress(value)

@@ -54,6 +54,8 @@ class Process:
         """Known once the child is gone."""
         self.missing_walls: dict[str, str] = {}
         """The optional walls that this host lacks, each with the reason."""
+        self.while_waiting: Callable[[], None] = lambda: None
+        """Called often while an answer is slow to come. It may raise, which ends the child."""
         self._pipes, self._reap, self._library = pipes, reap, library
         self._requests, self._replies = pipes.requests, pipes.replies
         self._known_answers: dict[bytes, Any] = dict(_QUICK)
@@ -205,6 +207,7 @@ class Process:
 
     def _check(self) -> None:
         """Judge by CPU time, so that a busy host costs the program nothing."""
+        self.while_waiting()
         used = self._cpu_time()
         if used > self._deadline:
             raise self._out_of_time(f"used more than its {self._budget:g} s of CPU time")

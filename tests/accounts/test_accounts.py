@@ -33,6 +33,8 @@ KEPT = {
     "duels": "the other bot's owner may read them",
     "contests": "their terms and results are public",
     "jobs": "those of the account's bots are cancelled, and the rest name nobody",
+    "pieces": "they go with their jobs",
+    "shares": "they hold an id and seconds",
     "allowances": "they lapse by themselves",
     "ladders": "they name nobody",
     "processes": "they name nobody",

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import update
 
-from ladder.jobs import jobs
+from ladder.jobs import jobs, shares
 from ladder.jobs.models import Job
 from ladder.matches.models import StoredMatch
 from ladder.ratings.totals import read_totals
@@ -52,7 +52,7 @@ def test_the_queues_are_served_in_order_whenever_their_jobs_came(database):
     with database.write() as session:
         for name, job in queued.items():
             session.get(Job, job).queue = name
-    assert act(database, jobs.next_job, [jobs.MATCHES]) == queued[jobs.MATCHES]
+    assert act(database, shares.next_job, [jobs.MATCHES]) == queued[jobs.MATCHES]
     for name in jobs.QUEUES:
-        assert act(database, jobs.next_job, jobs.QUEUES) == queued[name]
+        assert act(database, shares.next_job, jobs.QUEUES) == queued[name]
         act(database, jobs.claim, queued[name], 60)

@@ -1,4 +1,4 @@
-"""A Celery worker that does one job at a time."""
+"""A Celery worker that runs one job at a time."""
 
 import logging
 import os
@@ -28,7 +28,7 @@ _MATCH_NICENESS = 5
 
 
 def run_worker(settings: Settings, queues: Sequence[str] = BROKER_QUEUES) -> None:
-    """Runs until SIGTERM or SIGINT, and then gives its current job back to the queue."""
+    """Runs until SIGTERM or SIGINT, and then gives its jobs back to the queue."""
     if MATCHES in queues:
         # Before any thread or fork server starts, so that they inherit it.
         os.nice(_MATCH_NICENESS)

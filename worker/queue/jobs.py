@@ -1,53 +1,28 @@
-"""Runs one job under a lease: an upload's check or a match."""
+"""Runs checks and matches under leases, a turn at a time. `ladder.jobs.shares` says whose turn."""
 
 import logging
-import time
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
-from typing import TypeAlias, TypeVar
 
-from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import Session
 
-from ladder.bots.bots import activate, get_bot
-from ladder.bots.listings import queue_listing_job, store_listing, unlisted_bots
-from ladder.bots.models import REJECTED, Bot
-from ladder.contests.contests import limits_of
-from ladder.jobs import jobs, processes
-from ladder.matches.matches import Usage, store_result, terms_of
-from ladder.matches.models import StoredMatch, StoredRecord
+from ladder.jobs import jobs, processes, shares
 from ladder.settings import Settings
-from ladder.storage.database import Database, cause, outage
-from referee.bots.limits import Limits
-from referee.bots.log import Log
-from referee.bots.messages import MAX_LEVEL
-from referee.errors import InputError
-from referee.game import Game
-from referee.games import get_game
-from referee.records.record import Record, parse
-from referee.records.substitute import first_difference
-from referee.reports import with_traceback
+from ladder.storage.database import Database
 from sandbox.errors import SandboxError
-from worker.queue.heartbeat import process_name, repeating, try_to_write
-from worker.queue.listings import list_upload
-from worker.queue.programs import NO_UPLOAD_LIMITS, accepted_program
-from worker.rehearsal import Verdict, rehearse
-from worker.runtimes.registry import seat_bot, unpack
+from worker.queue import checks, matches
+from worker.queue.heartbeat import process_name, try_to_write
+from worker.queue.outages import retry_during_outage
+from worker.queue.turns import Run, Store
 from worker.seats.fork_servers import ForkServers
-from worker.seats.matches import play_sandboxed
-from worker.seats.player import SandboxedPlayer
 
 log = logging.getLogger(__name__)
 
-Store: TypeAlias = Callable[[Session], None]
-"""Stores a job's result. It is a separate step so that no transaction is open while bots play."""
-
-T = TypeVar("T")
-
 _RENEWALS_PER_LEASE = 4
-_LISTINGS_PER_JOB = 10
-_OUTAGE_PAUSE_SECONDS = 0.5
+_MOST_SECONDS_BETWEEN_RENEWALS = 1
+"""A failed renewal is how a worker learns that its job was cancelled."""
 
 
 class OutdatedError(Exception):
@@ -60,161 +35,124 @@ class JobRunner:
         self.database = Database(settings)
         self._fork_servers = ForkServers()
         self._worker_version = processes.own_worker_version()
+        self._runs: dict[int, Run] = {}
+        """The jobs that this worker holds, by id."""
+        self._closing = threading.Event()
+        threading.Thread(target=self._renew_leases, daemon=True).start()
 
     def drain(self, queues: Sequence[str] = jobs.BROKER_QUEUES) -> None:
-        """Runs these queues' jobs until none waits."""
-
-        def choose() -> int | None:
-            with self.database.read() as session:
-                return jobs.next_job(session, queues)
-
-        while job_id := _retry_during_outage("a worker", choose):
-            self.run(job_id)
-
-    def run(self, job_id: int) -> None:
-        lease = _retry_during_outage(f"job {job_id}", lambda: self._claim(job_id))
-        if lease is None:
-            return
-        seconds = self._settings.lease_seconds
-        renew = partial(jobs.renew, lease=lease, seconds=seconds)
+        """Takes turns until these queues have no job left."""
         try:
-            with repeating(self.database, seconds / _RENEWALS_PER_LEASE, renew):
-                store = _retry_during_outage(lease, lambda: self._work(lease))
-                held = _retry_during_outage(lease, lambda: self._complete(lease, store))
+            while self.take_turn(queues):
+                pass
+        finally:
+            self._give_back_all()
+        self._fork_servers.close_idle()  # Warm fork servers take memory.
+
+    def take_turn(self, queues: Sequence[str] = jobs.BROKER_QUEUES) -> bool:
+        """Works for a few seconds on the job whose turn it is. False if there is none."""
+        for lost in [run for run in self._runs.values() if run.is_lost]:
+            self._drop_lost(lost)
+        run = retry_during_outage("a worker", lambda: self._choose(queues))
+        if run is None:
+            return False
+        self._make_room(run)
+        try:
+            run.take_turn()
+            is_held = retry_during_outage(run.lease, lambda: self._end_turn(run))
         except Exception as error:
             ours = isinstance(error, SandboxError)
-            log.error("%s failed, and will be tried again: %s", lease, error, exc_info=not ours)
+            log.error("%s failed, and will be tried again: %s", run.lease, error, exc_info=not ours)
+            try_to_write(self.database, lambda s: shares.charge(s, run.lease.share, run.seconds))
             # The reason is public, and an unexpected error's text might quote anything.
-            self._give_back(lease, str(error) if ours else f"an internal {type(error).__name__}")
-        except BaseException:
-            self._give_back(lease, None)
-            raise
-        else:
-            if not held:
-                log.warning("%s: the lease had lapsed, so the result is dropped", lease)
+            self._give_back(run, str(error) if ours else f"an internal {type(error).__name__}")
+            return True
+        if not is_held:
+            self._drop_lost(run)
+        elif run.is_over:
+            del self._runs[run.lease.job_id]
+        return True
 
     def close(self) -> None:
+        self._give_back_all()
+        self._closing.set()
         self._fork_servers.close()
         self.database.close()
 
-    def _claim(self, job_id: int) -> jobs.Lease | None:
-        with self.database.write() as session:
-            if processes.required_worker_version(session) not in ("", self._worker_version):
-                raise OutdatedError
-            return jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
+    def _choose(self, queues: Sequence[str]) -> Run | None:
+        paused = [run.lease for run in self._runs.values() if not run.store]
+        saved = [job_id for job_id, run in self._runs.items() if run.store]
+        has_room = len(paused) < self._settings.paused_jobs
+        while True:
+            with self.database.read() as session:
+                job_id = shares.next_job(session, queues, paused, has_room, saved)
+                if job_id is None:
+                    return None
+                if processes.required_worker_version(session) not in ("", self._worker_version):
+                    raise OutdatedError
+            if job_id in self._runs:
+                return self._runs[job_id]
+            with self.database.write() as session:
+                lease = jobs.claim(session, job_id, self._settings.lease_seconds, process_name())
+            if lease:
+                self._runs[job_id] = Run(lease, self._work)
+                return self._runs[job_id]
 
-    def _work(self, lease: jobs.Lease) -> Store:
+    def _make_room(self, chosen: Run) -> None:
+        """Lets go of the jobs that any worker can go on with, and of one too many in memory.
+
+        A worker with no room still tries a new job for one turn, which is all that most need.
+        """
+        paused = [run for run in self._runs.values() if run.turns and not run.store]
+        if len(paused) > self._settings.paused_jobs:
+            cheapest = min(paused, key=lambda run: run.unsaved_seconds)
+            if cheapest is not chosen:
+                self._give_back(cheapest, is_long=True)
+        for run in [run for run in self._runs.values() if run.store and run is not chosen]:
+            self._give_back(run)
+
+    def _work(self, run: Run) -> Store:
+        lease, database = run.lease, self.database
         if lease.match_id:
-            return self._play(lease.match_id)
-        return self._check(lease.bot_id) if lease.bot_id else self._list_uploads()
+            work = partial(matches.play, database, self._fork_servers, run, lease.match_id)
+        elif lease.bot_id:
+            work = partial(checks.check, database, self._fork_servers, lease.bot_id)
+        else:
+            work = partial(checks.list_uploads, database)
+        return retry_during_outage(lease, work)
 
-    def _complete(self, lease: jobs.Lease, store: Store) -> bool:
+    def _end_turn(self, run: Run) -> bool:
+        """Stores what the turn gave, and returns whether the lease still held."""
+        lease = run.lease
         with self.database.write() as session:
-            if held := jobs.complete(session, lease):
-                store(session)
-            # Warm fork servers take memory, so keep them only when more work is coming.
-            is_idle = not jobs.has_similar_waiting(session, lease)
-        if is_idle:
-            self._fork_servers.close_idle()
-        return held
+            if run.is_lost:
+                is_held = False
+            elif run.is_over:
+                is_held = jobs.complete(session, lease)
+            else:
+                is_held = jobs.end_turn(session, lease, run.seconds, run.progress, bool(run.store))
+            if is_held and run.store:
+                run.store(session)
+            shares.charge(session, lease.share, run.seconds)
+        return is_held
 
-    def _give_back(self, lease: jobs.Lease, error: str | None) -> None:
-        try_to_write(self.database, lambda session: jobs.give_back(session, lease, error))
+    def _drop_lost(self, run: Run) -> None:
+        log.warning("%s: the lease had lapsed or was cancelled, so the work is dropped", run.lease)
+        self._runs.pop(run.lease.job_id).close()
 
-    def _seated(self, game: Game, bot: Bot, content: bytes, limits: Limits) -> SandboxedPlayer:
-        program = accepted_program(bot, content)
-        bot_log = Log(MAX_LEVEL, limits.log_bytes)
-        return seat_bot(game, program, bot_log, self._fork_servers, limits)
+    def _give_back(self, run: Run, error: str | None = None, is_long: bool = False) -> None:
+        self._runs.pop(run.lease.job_id).close()
+        release = partial(jobs.give_back, lease=run.lease, error=error, is_long=is_long)
+        try_to_write(self.database, release)
 
-    def _check(self, bot_id: int) -> Store:
-        with self.database.read() as session:
-            bot = get_bot(session, bot_id)
-            content, limits = bot.upload.content, limits_of(bot, self._settings)
-            table = (bot.contest.options, bot.contest.seats) if bot.contest else (None, None)
-        try:
-            program = unpack(bot.filename, content, limits)
-            verdict = rehearse(
-                get_game(bot.game), bot.name, program, self._fork_servers, limits, *table
-            )
-        except InputError as refusal:
-            verdict = Verdict(str(refusal))
-        log.info("bot %d is %s", bot_id, "rejected" if verdict.error else "accepted")
-        listing, language = list_upload(bot.filename, content, limits)
+    def _give_back_all(self) -> None:
+        for run in list(self._runs.values()):
+            self._give_back(run)
 
-        def store(session: Session) -> None:
-            _store_verdict(session, bot_id, verdict)
-            store_listing(session, bot_id, listing, language)
-
-        return store
-
-    def _list_uploads(self) -> Store:
-        """A few at a time, so that new uploads are checked in between."""
-        with self.database.read() as session:
-            ids = session.scalars(unlisted_bots().limit(_LISTINGS_PER_JOB)).all()
-            bots = [get_bot(session, bot_id) for bot_id in ids]
-            uploads = [(bot, bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
-        listed = {}
-        for bot, content, limits in uploads:
-            # A rejected upload may be a zip bomb, so it is held to the limits.
-            applied = limits if bot.status == REJECTED else NO_UPLOAD_LIMITS
-            listed[bot.id] = list_upload(bot.filename, content, applied)
-
-        def store(session: Session) -> None:
-            for bot_id, (listing, language) in listed.items():
-                store_listing(session, bot_id, listing, language)
-            queue_listing_job(session)
-
-        return store
-
-    def _play(self, match_id: int) -> Store:
-        with self.database.read() as session:
-            stored = session.get_one(StoredMatch, match_id)
-            if any(entry.bot.disabled for entry in stored.entries):
-                return lambda session: jobs.fail_match(session, match_id, jobs.DISABLED)
-            match = terms_of(stored)
-            bots = [entry.bot for entry in stored.entries]
-            uploads = [(bot, bot.upload.content, limits_of(bot, self._settings)) for bot in bots]
-            original = session.execute(
-                select(StoredMatch.digest, StoredRecord.content)
-                .outerjoin(StoredRecord)
-                .where(StoredMatch.id == stored.rerun_of)
-            ).first()
-        players = [self._seated(match.game, *upload) for upload in uploads]
-        record = Record(match, [bot.name for bot in bots], play_sandboxed(match, players))
-        usages = [Usage(p.decisions, p.cpu_seconds, p.log.messages) for p in players]
-        difference = _difference(record, *original) if original else None
-        log.info("match %d is played, by bots %s", match_id, [bot.id for bot in bots])
-        return lambda session: store_result(session, match_id, record, usages, difference)
-
-
-def _difference(rerun: Record, digest: str | None, original: bytes | None) -> str | None:
-    if original is not None:
-        return first_difference(parse(original)[0], rerun)
-    return None if rerun.digest() == digest else "the moves differ, but the old record was pruned"
-
-
-def _retry_during_outage(subject: object, step: Callable[[], T]) -> T:
-    """Repeats `step` until the database is back. An outage does not count against the job."""
-    told = False
-    while True:
-        try:
-            return step()
-        except DBAPIError as error:
-            if not outage(error):
-                raise
-            if not told:
-                log.warning("%s waits for the database: %s", subject, cause(error))
-            told = True
-        time.sleep(_OUTAGE_PAUSE_SECONDS)
-
-
-def _store_verdict(session: Session, bot_id: int, verdict: Verdict) -> None:
-    bot = get_bot(session, bot_id)
-    if verdict.error is None:
-        activate(session, bot)
-        bot.warning = verdict.warning
-        return
-    bot.status = REJECTED
-    bot.error = with_traceback(verdict.error, verdict.foul.traceback if verdict.foul else "")
-    if verdict.foul and verdict.record:
-        bot.rehearsal_deal, bot.upload.rehearsal = verdict.foul.deal, verdict.record.dump()
+    def _renew_leases(self) -> None:
+        seconds = self._settings.lease_seconds
+        pause = min(seconds / _RENEWALS_PER_LEASE, _MOST_SECONDS_BETWEEN_RENEWALS)
+        while not self._closing.wait(pause):
+            for run in self._runs.copy().values():
+                with suppress(DBAPIError), self.database.write() as session:
+                    run.is_lost = not jobs.renew(session, run.lease, seconds)

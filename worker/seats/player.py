@@ -15,6 +15,7 @@ from referee.player import Sitting
 from sandbox.errors import ProgramError
 from sandbox.host.process import Process
 from sandbox.host.replies import storable, tampered
+from worker.seats.checkpoints import CHECKPOINTS
 from worker.seats.fork_servers import ForkServers, ServerSpec
 from worker.seats.requests import ASK, INFORM, NATIVE_CALL, ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewPacker
@@ -42,6 +43,7 @@ class SandboxedPlayer(BotPlayer):
         self._fork_servers, self._limits = fork_servers, limits
         self._trace_returns = trace_returns
         self._takes_view = {c.name for c in game.callbacks if c.parameters == ("view",)} | {ACT}
+        self._checkpoints = CHECKPOINTS.get()
         self._entry = ""
         self._running = False
         fork_servers.get(self.server_spec())  # so that it warms up while the others are seated
@@ -55,6 +57,8 @@ class SandboxedPlayer(BotPlayer):
         return load, 0
 
     def _load(self, seed: int) -> list[str]:
+        if self._checkpoints:
+            self._checkpoints.before_request()
         program, log, callbacks = self.program, self.log, list(self._callbacks.values())
         load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
         request, extra_bytes = self._load_request(load)
@@ -62,6 +66,8 @@ class SandboxedPlayer(BotPlayer):
         server = self._fork_servers.get(self.server_spec())
         self._process = server.spawn(self._limits.memory_bytes + extra_bytes)
         self._running = True
+        if self._checkpoints:
+            self._process.while_waiting = self._checkpoints.while_waiting
         self._process.listen(self._write_log, log.room, self._answer)
         self._process.set_budget(self._limits.load_seconds)
         self._views = ViewPacker()
@@ -99,6 +105,8 @@ class SandboxedPlayer(BotPlayer):
         return self._process.seconds_left()
 
     def _inform(self, calls: list[Call]) -> None:
+        if self._checkpoints:
+            self._checkpoints.before_request()
         try:
             if self._process.exchange((calls, INFORM)) is not None:
                 raise tampered("an answer that was not asked for")
@@ -106,6 +114,8 @@ class SandboxedPlayer(BotPlayer):
             raise self._foul_in(error, [name for name, _ in calls]) from None
 
     def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
+        if self._checkpoints:
+            self._checkpoints.before_request()
         request: object
         if asked not in self._takes_view:
             request = [*calls, (asked, state.arguments())], ASK
