@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from ladder.accounts.accounts import ADMIN
 from ladder.accounts.models import User
-from ladder.bots.models import REJECTED, Bot
+from ladder.bots.models import CHECKING, REJECTED, Bot
 from ladder.duels.models import Duel
 from ladder.errors import ConflictError, ForbiddenError, NotFoundError
 from ladder.jobs.jobs import fail_match
@@ -75,7 +75,8 @@ def cancel_work_of_user(session: Session, user_id: int, reason: str) -> None:
     """Cancels their duels, challenges and checks. Their bots' rated matches are the ladder's."""
     _cancel_duels(session, Duel.requester_id == user_id, reason)
     cancel_matches(session, StoredMatch.requester_id == user_id, reason)
-    checks = delete(Job).where(Job.bot_id.in_(select(Bot.id).where(Bot.owner_id == user_id)))
+    checking = select(Bot.id).where(Bot.owner_id == user_id, Bot.status == CHECKING)
+    checks = delete(Job).where(Job.bot_id.in_(checking))
     unchecked = Bot.id.in_(session.scalars(checks.returning(Job.bot_id)).all())
     error = f"not checked, because {reason}"
     session.execute(update(Bot).where(unchecked).values(status=REJECTED, error=error))

@@ -55,6 +55,8 @@ class JobRunner:
             self._drop_lost(lost)
         run = retry_during_outage("a worker", lambda: self._choose(queues))
         if run is None:
+            for deleted in list(self._runs.values()):
+                self._drop_lost(deleted)
             return False
         self._make_room(run)
         try:
