@@ -37,6 +37,7 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.replay_page
 	$(BIN)/python -m bench.growth
 	$(BIN)/python -m bench.deadline
+	$(BIN)/python -m bench.fair_shares
 	$(BIN)/python -m bench.tables
 	$(BIN)/python -m bench.table_turns
 	$(BIN)/python -m bench.large_ladder

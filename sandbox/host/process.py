@@ -94,6 +94,8 @@ class Process:
 
     def set_paused(self, is_paused: bool) -> None:
         """Nothing checks the budget between requests, so pause a child that must wait long."""
+        if self._closed:  # Its pid may be another's by now.
+            return
         with suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
 

@@ -12,8 +12,8 @@ from ladder.bots.models import Bot
 from ladder.jobs import processes
 from ladder.jobs.cancelling import cancel_match
 from ladder.jobs.models import Job, Share, StoredPiece, WorkerVersion
-from ladder.matches.matches import queue_match, record_of
-from ladder.matches.models import StoredMatch
+from ladder.matches.matches import queue_match
+from ladder.matches.models import StoredMatch, StoredRecord
 from referee.games import get_game
 from referee.match import Match
 from referee.records.record import parse
@@ -66,7 +66,8 @@ def ask(database, name, bots=(2, 2), deals=1, block_size=200):
 
 
 def bots_running():
-    return sum(len(server.children()) for server in psutil.Process().children())
+    servers = (each for each in psutil.Process().children() if "python" in each.name())
+    return sum(len(server.children()) for server in servers)
 
 
 def count(database, model):
@@ -96,7 +97,7 @@ def test_a_match_that_changes_hands_after_each_leg_has_the_same_record_and_log(
     assert players[0].log.full
     with database.read() as session:
         stored = session.get(StoredMatch, match)
-        assert parse(record_of(session, stored))[0].results == whole.results
+        assert parse(session.get(StoredRecord, match).content)[0].results == whole.results
         assert (stored.digest, stored.decisions) == (
             whole.digest(),
             sum(player.decisions for player in players),

@@ -1,17 +1,19 @@
 """A job in progress, which runs for one turn at a time.
 
 A bot keeps its memory through a leg, and a leg of slow bots takes many minutes. So between turns
-the job's whole call stack waits in a greenlet, and its bots' processes wait for their next request.
+the job's whole call stack waits in a greenlet, and its bots' processes are stopped.
 """
 
 import time
 from collections.abc import Callable
 from typing import TypeAlias
+from weakref import WeakSet
 
 from greenlet import GreenletExit, getcurrent, greenlet
 from sqlalchemy.orm import Session
 
 from ladder.jobs.jobs import Lease
+from sandbox.host.process import Process
 from worker.seats.checkpoints import CHECKPOINTS
 
 Store: TypeAlias = Callable[[Session], None]
@@ -35,6 +37,7 @@ class Run:
         self.store: Store | None = None
         """What the last turn left to store. None if it was paused with work unsaved."""
         self._work = work
+        self._processes: WeakSet[Process] = WeakSet()
         self._greenlet = greenlet(self._main)
         self._began = self.unsaved_seconds = 0.0
 
@@ -76,10 +79,18 @@ class Run:
         if self.is_lost or time.monotonic() - self._began >= TURN_SECONDS:
             self._end_turn()
 
-    def while_waiting(self) -> None:
+    def watch(self, process: Process) -> None:
+        process.while_waiting = self._stop_if_lost
+        self._processes.add(process)
+
+    def _stop_if_lost(self) -> None:
         if self.is_lost:
             raise GreenletExit
 
     def _end_turn(self) -> None:
         assert self._greenlet.parent is not None
+        for process in self._processes:
+            process.set_paused(True)
         self._greenlet.parent.switch()
+        for process in self._processes:
+            process.set_paused(False)

@@ -3,13 +3,15 @@
 from contextvars import ContextVar
 from typing import Protocol
 
+from sandbox.host.process import Process
+
 
 class Checkpoints(Protocol):
     def before_request(self) -> None:
         """Called while no bot is running. It may take any length of time, or raise."""
 
-    def while_waiting(self) -> None:
-        """Called many times a second while a bot is slow to answer. It may only raise."""
+    def watch(self, process: Process) -> None:
+        """Called with each new process of a bot."""
 
 
 CHECKPOINTS: ContextVar[Checkpoints | None] = ContextVar("checkpoints", default=None)

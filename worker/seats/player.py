@@ -67,7 +67,7 @@ class SandboxedPlayer(BotPlayer):
         self._process = server.spawn(self._limits.memory_bytes + extra_bytes)
         self._running = True
         if self._checkpoints:
-            self._process.while_waiting = self._checkpoints.while_waiting
+            self._checkpoints.watch(self._process)
         self._process.listen(self._write_log, log.room, self._answer)
         self._process.set_budget(self._limits.load_seconds)
         self._views = ViewPacker()

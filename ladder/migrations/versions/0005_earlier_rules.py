@@ -8,9 +8,8 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
-    op.add_column(
-        "tables", sa.Column("rules_version", sa.Integer(), nullable=False, server_default="1")
-    )
+    whole = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.add_column("tables", sa.Column("rules_version", whole, nullable=False, server_default="1"))
     op.add_column(
         "bots",
         sa.Column("may_import_private", sa.Boolean(), nullable=False, server_default=sa.true()),
