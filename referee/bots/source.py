@@ -24,8 +24,8 @@ def decode_source(data: bytes) -> str:
 
     def preference(reading: CharsetMatch) -> tuple[bool, int, int]:
         text, rank = str(reading), min(ranks[name] for name in reading.could_be_from_charset)
-        # Source holds no NUL, and in the wrong byte order it has no lines.
-        return "\0" in text.rstrip("\0"), rank, -text.count("\n")
+        # UTF-16 read as bytes is full of NULs, and in the wrong byte order it has no lines.
+        return text.rstrip("\0").count("\0") > len(text) // 20, rank, -text.count("\n")
 
     # The library's own ranking is tuned to prose, and misreads UTF-8 that is rich in symbols. So
     # it gives every reading that is valid, and the manual's order chooses.

@@ -55,6 +55,8 @@ REFUSALS = [
     ("bot.py", b"\n<!DOCTYPE html>\n<html>", "a web page"),
     ("bot.py", b"\x89PNG\r\n", "an image"),
     ("bot.py", random.Random(1).randbytes(3000), "not a text file"),
+    ("bot.py", BOT.replace(b"hand", b"\0", 1) + b" ", "not a text file"),
+    ("bot.py", BOT.replace(b"hand", b"\0", 1), "not a text file"),
     ("bot.cpp", b"int main() {}", "neither Python nor C"),
     ("bot.tar.gz", gzip.compress(BOT), "gzipped but is not a tar file"),
     ("bot.7z", b"7z\xbc\xaf\x27\x1c", "an archive, but not a zip"),
