@@ -51,21 +51,38 @@ def position(state: State, seat: int, reveal: bool = False) -> dict[str, Any]:
     }
 
 
-def as_json(value: Any) -> Any:
+def as_json(value: Any, since: int = 0) -> Any:
     """A view as JSON data. Events of two types can have one shape, so each names its type.
+
+    The first `since` events of its history are left out.
 
     >>> from referee.games.tarot import Call, Play
     >>> as_json((Call(0, "S14"), Play(0, "S14")))
     [{'type': 'Call', 'seat': 0, 'card': 'S14'}, {'type': 'Play', 'seat': 0, 'card': 'S14'}]
     """
-    if isinstance(value, tuple):
-        parts = list(map(as_json, value))
-        names = getattr(value, "_fields", None)
-        if names is None:
-            return parts
-        return {"type": type(value).__name__, **dict(zip(names, parts, strict=True))}
+    kind: Any = type(value)
+    if kind in _PLAIN:
+        return value
+    if (names := _field_names(kind)) is not None:
+        parts: dict[str, Any] = {"type": kind.__name__} if isinstance(value, tuple) else {}
+        for name in names:
+            part = getattr(value, name)
+            if name == "history":
+                part = part[since:]
+            parts[name] = part if type(part) in _PLAIN else as_json(part)
+        return parts
+    if isinstance(value, tuple | list):
+        return list(value if _PLAIN.issuperset(map(type, value)) else map(as_json, value))
     if isinstance(value, dict):
         return {key: as_json(item) for key, item in value.items()}
-    if isinstance(value, int | str) or not is_dataclass(value):
-        return value
-    return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+    return value
+
+
+_PLAIN = frozenset({int, str, bool, float, type(None)})
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    if is_dataclass(kind) and not issubclass(kind, int | str):
+        return tuple(field.name for field in fields(kind))
+    return getattr(kind, "_fields", None)

@@ -27,8 +27,8 @@ IMPORT = b"?"
 QUESTION = b"@"
 """A string. The host sends its answer, and only then may the child ask again."""
 
-FAULT_KINDS = ("illegal_move", "crash", "memory", "forbidden", "leak")
-"""The faults that a child may report. Only the host can report running out of time."""
+FAULT_KINDS = ("illegal_move", "crash", "time", "memory", "forbidden", "leak")
+"""The faults that a child may report. "time" is for fuel: the host alone judges CPU time."""
 
 QUICK_ANSWERS: dict[int | None, bytes] = {
     None: b"=null\n",

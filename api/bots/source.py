@@ -10,7 +10,7 @@ from api.identity import require_owner
 from ladder.bots.listings import ListedFile, Listing, get_listing
 from ladder.bots.models import Bot
 from ladder.errors import NotFoundError
-from worker.runtimes.registry import runtime_for
+from worker.runtimes.registry import LANGUAGES, RUNTIMES
 
 # A traceback says "bot.py, line 6", and a compiler "bot.c:6:".
 _ERROR_PLACE = re.compile(r"^(?:\w+: )?(.{1,400}?)(?:, line |:)(\d{1,9})\b", re.MULTILINE)
@@ -21,6 +21,8 @@ class ShownSource(NamedTuple):
     file: ListedFile | None
     """None if no file is text."""
     error_line: int | None
+    is_unverified: bool
+    """Whether what plays is a program that its author built, perhaps from other source."""
 
 
 class ChangedFile(NamedTuple):
@@ -45,10 +47,12 @@ def shown_source(bot: Bot) -> ShownSource | None:
             raise NotFoundError(f"bot {bot.id} has no text file {wanted[:100]!r}")
 
     def preference(file: ListedFile) -> tuple[bool, bool, bool]:
-        return file.path in lines, bool(file.text), runtime_for(file.path) is not None
+        return file.path in lines, bool(file.text), file.path.endswith(tuple(LANGUAGES.values()))
 
     file = max(texts, key=preference, default=None)
-    return ShownSource(listing, file, lines.get(file.path) if file else None)
+    runtime = RUNTIMES.get(bot.language or "")
+    line = lines.get(file.path) if file else None
+    return ShownSource(listing, file, line, is_unverified=bool(runtime and runtime.is_binary))
 
 
 def _error_lines(error: str, paths: list[str]) -> dict[str, int]:

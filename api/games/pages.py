@@ -121,7 +121,7 @@ def editor(name: str, error: InputError | None = None) -> str:
         "games/editor.html",
         **{field: request.form.get(field, default) for field, default in fields.items()},
         game=shown,
-        runtimes=[each for each in RUNTIMES.values() if each.plays(shown)],
+        runtimes=[each for each in RUNTIMES.values() if each.plays(shown) and not each.is_binary],
         error=error,
     )
 

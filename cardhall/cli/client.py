@@ -12,9 +12,9 @@ from cardhall.cli import output
 from cardhall.cli.output import say
 from cardhall.cli.server import RefusedError, Server, chosen_server, server_address, store_login
 from referee.bots.limits import MIB, Limits
-from referee.bots.uploads import as_sent
 from referee.errors import InputError
 from referee.games import get_game
+from worker.runtimes.registry import to_upload
 
 _MOST_SENT = Limits(upload_bytes=256 * MIB, unpacked_bytes=256 * MIB, unpacked_files=100_000)
 _LONGEST_PAUSE_SECONDS = 2
@@ -84,7 +84,7 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
 def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
     """Upload, wait for the verdict and print it."""
     # The server may allow more than this machine's settings do, and says so if it does not.
-    filename, content = as_sent(path, _MOST_SENT)
+    filename, content = to_upload(path, _MOST_SENT)
     with output.progress_line() as show:
         show(0, f"Uploading {filename}")
         bot = _verdict(server, server.upload(route, fields, filename, content), show)

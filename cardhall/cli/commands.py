@@ -13,6 +13,7 @@ from sandbox.errors import SandboxError
 
 COMMANDS = {
     "new": "new",
+    "build": "build",
     "play": "play",
     "duel": "duel",
     "check": "check",

@@ -7,7 +7,8 @@ from cardhall.local import head_start
 
 
 def main() -> None:
-    if "--trusted" in sys.argv:
+    plays_in_process = sys.platform != "linux" and sys.argv[1:2] in (["play"], ["replay"])
+    if "--trusted" in sys.argv or plays_in_process:
         _fix_string_hashes()
     elif sys.platform == "linux" and sys.argv[1:2] == ["play"] and sys.argv[2:]:
         head_start.begin(sys.argv[2])

@@ -9,13 +9,13 @@ from cardhall.cli.output import json_option, say, say_json
 from referee.errors import InputError
 from referee.folders import anchor_of
 from referee.games import get_game
-from worker.runtimes.registry import DEFAULT_RUNTIME, RUNTIMES, runtime_for
+from worker.runtimes.registry import DEFAULT_RUNTIME, LANGUAGES, starter
 
 
 @click.command()
 @click.argument("game_name", metavar="GAME")
 @click.argument("path", metavar="[FILE]", type=Path, required=False)
-@click.option("--language", type=click.Choice(list(RUNTIMES), False), default=DEFAULT_RUNTIME.name)
+@click.option("--language", type=click.Choice(list(LANGUAGES), False), default=DEFAULT_RUNTIME.name)
 @json_option
 def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None:
     """Write a starter bot, by default as GAME_bot.py.
@@ -28,12 +28,11 @@ def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None
     path = path or Path(f"{game.name}_bot")
     if path.is_dir():
         path /= f"{game.name}_bot"
-    runtime = RUNTIMES[language]
-    if runtime is DEFAULT_RUNTIME:  # The file's name may ask for another language.
-        runtime = runtime_for(path.name) or runtime
-    if not path.name.endswith(runtime.suffix):
-        path = path.with_name(path.name.removesuffix(DEFAULT_RUNTIME.suffix) + runtime.suffix)
-    source = runtime.starter(game, path.name)
+    # With no language named, the file's name may ask for one.
+    is_default, suffix = language == DEFAULT_RUNTIME.name, LANGUAGES[language]
+    if not path.name.endswith(tuple(LANGUAGES.values()) if is_default else suffix):
+        path = path.with_name(path.name.removesuffix(DEFAULT_RUNTIME.suffix) + suffix)
+    source = starter(game, path.name)
     try:
         with path.open("xb") as file:
             file.write(source)

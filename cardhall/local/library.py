@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -81,6 +82,7 @@ def duel(
     fill: Bot | None = None,
 ) -> dict[str, Any]:
     """Find out whether `new` is better, and return what `cardhall duel --json` prints."""
+    require_linux()
     rules = get_game(game)
     terms = DuelTerms(rules, _seed(seed), rules.read_options(options or {}), _whole("cap", cap))
     fill = anchor_of(rules) if fill is None else fill
@@ -91,11 +93,10 @@ def duel(
 
 @contextmanager
 def _seating(game: Game, trusted: bool) -> Iterator[Seating]:
-    if trusted:
+    if trusted or sys.platform != "linux":
         with _in_process:
-            yield Seating(game, None)
+            yield Seating(game, None, trusted)
         return
-    require_linux()
     from cardhall.local.pool import POOL
 
     with POOL.borrow(game.name) as fork_servers:

@@ -12,14 +12,13 @@ from referee.bots.limits import Limits
 from referee.bots.log import Log
 from referee.bots.player import BotPlayer
 from referee.bots.program import Program, house_program
-from referee.bots.uploads import as_sent
 from referee.errors import FoulError, InputError
 from referee.game import Game
 from referee.loop import OnGames, play_match
 from referee.match import Match, Results
 from referee.player import Player
 from referee.reports import with_traceback
-from worker.runtimes.registry import RUNTIMES, read_program, seat_bot, unpack
+from worker.runtimes.registry import RUNTIMES, read_program, seat_bot, to_upload, unpack
 
 if TYPE_CHECKING:
     from worker.blocks import BotSpec
@@ -41,7 +40,7 @@ def read_bot(game: Game, argument: str, limits: Limits, as_uploaded: bool = Fals
     if argument.startswith(_HOUSE):
         return house_program(game, argument.removeprefix(_HOUSE))
     if as_uploaded:
-        return unpack(*as_sent(Path(argument), limits), limits)
+        return unpack(*to_upload(Path(argument), limits), limits)
     return read_program(Path(argument), limits)
 
 
@@ -54,11 +53,10 @@ def require_linux() -> None:
 
 @contextmanager
 def seating_for_command(game: Game, trusted: bool) -> Iterator["Seating"]:
-    if not trusted:
-        require_linux()
-    with nullcontext() if trusted else fork_servers_for(game.name) as fork_servers:
+    has_sandbox = sys.platform == "linux" and not trusted
+    with fork_servers_for(game.name) if has_sandbox else nullcontext() as fork_servers:
         drop_unused()
-        yield Seating(game, fork_servers)
+        yield Seating(game, fork_servers, trusted)
 
 
 def check_params_read(argument: str, player: Player, results: Results) -> None:
@@ -73,8 +71,10 @@ def check_params_read(argument: str, player: Player, results: Results) -> None:
 class Seating:
     """Seats bots in the sandbox or, with no fork servers, in this process."""
 
-    def __init__(self, game: Game, fork_servers: "ForkServers | None") -> None:
-        self._game, self.fork_servers = game, fork_servers
+    def __init__(
+        self, game: Game, fork_servers: "ForkServers | None", trusted: bool = False
+    ) -> None:
+        self._game, self.fork_servers, self._trusted = game, fork_servers, trusted
         self._limits = Limits.from_environment()
         self._seated: dict[Player, tuple[Program, Limits, int]] = {}
 
@@ -91,7 +91,10 @@ class Seating:
         log = Log(log_level, limits.log_bytes)
         player: BotPlayer
         if self.fork_servers is None:
-            player = RUNTIMES[program.language].seat_in_process(self._game, program, log)
+            runtime = RUNTIMES[program.language]
+            if not (self._trusted or runtime.is_safe_in_process or argument.startswith(_HOUSE)):
+                require_linux()
+            player = runtime.seat_in_process(self._game, program, log)
         else:
             player = seat_bot(self._game, program, log, self.fork_servers, limits, trace_returns)
         if not argument.startswith(_HOUSE):

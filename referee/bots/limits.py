@@ -18,6 +18,9 @@ class Limits:
     memory_bytes: int = 128 * MIB
     c_heap_bytes: int = 512 * 1024
     c_compile_seconds: int = 10
+    wasm_compile_seconds: int = 20
+    fuel_per_second: int = 2_000_000_000
+    """Turns the limits in seconds into fuel, for WebAssembly."""
     load_seconds: float = 5.0
     game_seconds: float = 2.0
     log_bytes: int = DEFAULT_LOG_BYTES

@@ -61,9 +61,9 @@ class BotPlayer(Player):
     def _cpu_used(self) -> float:
         """In seconds, since the bot was loaded."""
 
-    @abstractmethod
     def _seconds_left(self) -> float:
-        """Of the present budget."""
+        """Of the present budget, for a runtime that offers `time_left`."""
+        raise NotImplementedError
 
     def _answer(self, question: str) -> float | None:
         """The referee's end of `referee.bots.context`."""

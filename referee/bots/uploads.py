@@ -92,7 +92,9 @@ def as_one_file(sent: Sequence[tuple[str, bytes]], limits: Limits) -> tuple[str,
 
 def _read_folder(folder: Path, limits: Limits) -> Upload:
     def is_wanted(subfolder: str, beside: list[str]) -> bool:
-        return not (_is_ignored(subfolder) or (subfolder in _VENV_FOLDERS and _VENV_MARK in beside))
+        is_installed = subfolder in _VENV_FOLDERS and _VENV_MARK in beside
+        is_built = subfolder == "target" and "Cargo.toml" in beside
+        return not (_is_ignored(subfolder) or is_installed or is_built)
 
     # The paths keep the folder's name, in case it is a package. A name like ".bot" cannot be one.
     is_plain = not _is_ignored(folder.name) and re.fullmatch(r"[\w ().,+-]+", folder.name)

@@ -4,6 +4,7 @@ import errno
 import mmap
 import os
 import signal
+import termios
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -39,7 +40,7 @@ def libseccomp() -> ModuleType:
 
 
 @cache
-def compiled_filter() -> bytes:
+def compiled_filter(with_clock: bool = False) -> bytes:
     """The filter as BPF. A call by another architecture's numbers kills the process."""
     seccomp = libseccomp()
     rules = seccomp.SyscallFilter(seccomp.TRAP)
@@ -68,7 +69,10 @@ def compiled_filter() -> bytes:
     for name in _ALLOWED:
         allow(name)
     for name in _REFUSED:
-        rules.add_rule(seccomp.ERRNO(errno.EPERM), name)
+        is_allowed = with_clock and name == "clock_gettime"
+        rules.add_rule(seccomp.ALLOW if is_allowed else seccomp.ERRNO(errno.EPERM), name)
+    # Libraries ask whether their output is a terminal.
+    rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl", arg(1, equal, termios.TCGETS))
     # After EPERM, callers would go on to open /dev/urandom.
     rules.add_rule(seccomp.ERRNO(errno.EIO), "getrandom")
     for name in ("read", "write"):

@@ -62,9 +62,12 @@ class ForkServer:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def spawn(self, memory_bytes: int) -> Process:
-        """A child with its walls up, on the cores that the caller may use."""
-        terms = ("fork", memory_bytes, compiled_filter(), os.sched_getaffinity(0))
+    def spawn(self, memory_bytes: int, with_clock: bool = False) -> Process:
+        """A child with its walls up, on the cores that the caller may use.
+
+        `with_clock` is for a child that only compiles, and is sent no secret.
+        """
+        terms = ("fork", memory_bytes, compiled_filter(with_clock), os.sched_getaffinity(0))
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         stderr, their_stderr = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)

@@ -32,7 +32,7 @@ def test_the_walls_hold_here():
 
 
 def test_without_a_filter_no_work_is_taken(monkeypatch):
-    monkeypatch.setattr(fork_server, "compiled_filter", lambda: ALLOW_EVERYTHING)
+    monkeypatch.setattr(fork_server, "compiled_filter", lambda with_clock: ALLOW_EVERYTHING)
     names = "files.*network.*new processes.*other programs.*threads.*signals"
     with pytest.raises(SandboxError, match=f"do not hold: {names}"):
         selftest.require_walls()
@@ -45,7 +45,7 @@ def test_one_hole_in_the_filter_is_found(monkeypatch):
 
 
 def test_a_filter_that_the_kernel_refuses_is_explained(monkeypatch):
-    monkeypatch.setattr(fork_server, "compiled_filter", lambda: bytes(8))
+    monkeypatch.setattr(fork_server, "compiled_filter", lambda with_clock: bytes(8))
     with pytest.raises(SandboxError, match="cannot be raised: the kernel refused the seccomp"):
         selftest.require_walls()
 

@@ -17,6 +17,7 @@ from tests.c_players import FIXTURES, SECRET, c_program, needs_cc, powering_up
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json, write_bot
 from tests.playing import play, sandboxed
 from worker.rehearsal import Verdict, rehearse
+from worker.runtimes import compiled
 from worker.runtimes.c import builds as c_builds
 from worker.runtimes.registry import unpack
 
@@ -77,7 +78,7 @@ def compilations(monkeypatch):
         return real(self, source, *terms)
 
     monkeypatch.setattr(compiler.Compiler, "compile", counted)
-    monkeypatch.setattr(c_builds, "_kept", {})
+    monkeypatch.setattr(c_builds._builds, "_kept", {})
     return seen
 
 
@@ -185,7 +186,7 @@ def test_a_version_is_compiled_once(fork_servers, compilations):
 def test_the_least_recently_used_build_is_dropped(fork_servers, compilations, monkeypatch):
     a, b, c = (powering_up(f"rand(); /* {letter} */") for letter in "abc")
     size = len(c_builds.build_upload(RUMMY, a, fork_servers, Limits()).image)
-    monkeypatch.setattr(c_builds, "_KEPT_BYTES", 2 * size)
+    monkeypatch.setattr(compiled, "KEPT_BYTES", 2 * size)
     for program in (b, a, c, a, b):
         c_builds.build_upload(RUMMY, program, fork_servers, Limits())
     assert [re.search(rb"/\* (.)", source)[1] for source in compilations] == [

@@ -1,6 +1,7 @@
 """What a language supplies, so that bots can be written in it."""
 
 from abc import ABC, abstractmethod
+from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from referee.bots.log import Log
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
     from worker.seats.player import SandboxedPlayer
 
 
+class Claim(IntEnum):
+    """How sure a runtime is that an upload is written for it. The surest takes it."""
+
+    NONE, WEAK, USUAL, CERTAIN = range(4)
+
+
 class Runtime(ABC):
     """One language.
 
@@ -24,7 +31,7 @@ class Runtime(ABC):
     """
 
     name: str
-    """As in `cardhall new --language NAME`, and in `Program.language`."""
+    """As in `Program.language`."""
     title: str
     suffix: str
     """The usual ending of a source file's name."""
@@ -32,14 +39,23 @@ class Runtime(ABC):
     """The usual reason that a bot plays one seed in two ways."""
     runs_in_process = False
     """Whether `--trusted` can run such a bot. If so, the runtime overrides `seat_in_process`."""
+    is_safe_in_process = False
+    """Whether that also holds a stranger's bot, and so will do where there is no sandbox."""
+    is_binary = False
+    """Whether an upload is a built program. Any source beside it is then unverified."""
 
-    def is_source(self, path: str) -> bool:
-        """Recognises an upload: the first runtime that knows one of its files takes it."""
-        return path.lower().endswith(self.suffix)
+    @property
+    def languages(self) -> dict[str, str]:
+        """Those of its starters, as in `cardhall new --language NAME`, each with its suffix."""
+        return {self.name: self.suffix}
 
-    def may_be_source(self, path: str) -> bool:
-        """Asked only if no runtime knows any of the files for certain."""
-        return False
+    def recognise(self, upload: Upload) -> Claim:
+        is_own = any(path.lower().endswith(self.suffix) for path in upload.files)
+        return Claim.USUAL if is_own else Claim.NONE
+
+    def build(self, upload: Upload) -> Upload | None:
+        """On the author's machine: what to upload, if these files are source to be built first."""
+        return None
 
     @abstractmethod
     def prepare(self, upload: Upload) -> Program:

@@ -21,7 +21,23 @@ _OTHER_KINDS = (
         "an archive, but not a zip or a .tar.gz",
     ),
 )
-_OTHER_LANGUAGES = (".cpp", ".cc", ".cxx", ".cs", ".java", ".js", ".ts", ".rs", ".go", ".rb")
+_OTHER_LANGUAGES = (
+    ".cpp",
+    ".cc",
+    ".cxx",
+    ".cs",
+    ".java",
+    ".js",
+    ".ts",
+    ".rs",
+    ".go",
+    ".rb",
+    ".zig",
+)
+_BUILD_IT = (
+    "a server does not compile this language. Send a WebAssembly module instead: `cardhall submit` "
+    "and `cardhall build` make one from C, C++ or Rust"
+)
 
 
 def refuse_unless_source(upload: Upload, runtimes: Collection[Runtime]) -> None:
@@ -36,8 +52,7 @@ def refuse_unless_source(upload: Upload, runtimes: Collection[Runtime]) -> None:
     if "\0" in start:
         raise InputError(f"{name} is not a text file; {advice}")
     if name.lower().endswith(_OTHER_LANGUAGES):
-        languages = " nor ".join(runtime.title for runtime in runtimes)
-        raise InputError(f"{name} is neither {languages}; {advice}")
+        raise InputError(f"{name} cannot be played: {_BUILD_IT}")
 
 
 def no_source_error(upload: Upload, runtimes: Collection[Runtime]) -> InputError:
@@ -45,10 +60,12 @@ def no_source_error(upload: Upload, runtimes: Collection[Runtime]) -> InputError
     name, files = upload.name, upload.files
     if "[Content_Types].xml" in files or "mimetype" in files:
         return InputError(f"{name} is an office document; {_advice(runtimes)}")
+    if any(path.lower().endswith(_OTHER_LANGUAGES) for path in files):
+        return InputError(f"{name} cannot be played: {_BUILD_IT}")
     held = f"only {', '.join(list(files)[:10])}" if files else "nothing, or only compiled files"
     suffixes = " or ".join(runtime.suffix for runtime in runtimes)
     return InputError(f"{name} holds no {suffixes} file, but {held}")
 
 
 def _advice(runtimes: Collection[Runtime]) -> str:
-    return f"send the source, as a {', '.join(r.suffix for r in runtimes)} or .zip file"
+    return f"send a {', '.join(r.suffix for r in runtimes)} or .zip file"

@@ -28,6 +28,8 @@ class SandboxedPlayer(BotPlayer):
     """
 
     _process: Process
+    _cpu_factor = 1
+    """Multiplies the CPU budgets, for a runtime that counts time in its own way."""
 
     def __init__(
         self,
@@ -69,7 +71,7 @@ class SandboxedPlayer(BotPlayer):
         if self._checkpoints:
             self._checkpoints.watch(self._process)
         self._process.listen(self._write_log, log.room, self._answer)
-        self._process.set_budget(self._limits.load_seconds)
+        self._process.set_budget(self._cpu_factor * self._limits.load_seconds)
         self._views = ViewPacker()
         try:
             match self._process.exchange(request):
@@ -87,7 +89,7 @@ class SandboxedPlayer(BotPlayer):
         self._views.begin_game()
 
     def _renew_budget(self) -> None:
-        self._process.set_budget(self._limits.game_seconds)
+        self._process.set_budget(self._cpu_factor * self._limits.game_seconds)
 
     def set_paused(self, is_paused: bool) -> None:
         self._process.set_paused(is_paused)

@@ -1,13 +1,10 @@
 """Compiles and vets a C player, once for each source and worker process."""
 
-import hashlib
-import marshal
-import threading
 from contextlib import closing
 from functools import cache
 from typing import cast
 
-from referee.bots.limits import MIB, Limits
+from referee.bots.limits import Limits
 from referee.bots.program import Program
 from referee.errors import FoulError, FoulKind, InputError
 from referee.folders import folder_of
@@ -19,54 +16,35 @@ from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.replies import storable
 from worker.runtimes.c.requests import Build, Vet
 from worker.runtimes.c.units import choose_units
+from worker.runtimes.compiled import BuildCache
 from worker.seats.fork_servers import ForkServers, ServerSpec
 
 SERVER = ServerSpec("worker.runtimes.c.guest")
 
-_KEPT_BYTES = 64 * MIB
-_kept: dict[bytes, Build] = {}
-"""The least recently used comes first."""
-_lock = threading.Lock()
+_builds = BuildCache[Build](lambda build: len(build.image))
 _compiler = cache(Compiler)
 
 
 def build_upload(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     """Raises FoulError for a fault in the source, and InputError if there is no compiler."""
-    try:
-        return _build(game, program, fork_servers, limits)
-    except NoCompilerError as error:
-        raise InputError(f"C players cannot be compiled here: {error}") from None
-
-
-def build_accepted(
-    game: Game, program: Program, fork_servers: ForkServers, limits: Limits
-) -> Build:
-    """The player compiled when it was accepted, so a failure now raises SandboxError."""
-    try:
-        return build_upload(game, program, fork_servers, limits)
-    except (FoulError, InputError) as error:
-        raise SandboxError(f"an accepted C player cannot be built: {error}") from None
-
-
-def _build(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     # The names count too, since files include one another by name.
-    key = hashlib.sha256(marshal.dumps([game.name, sorted(program.files.items())], 2)).digest()
-    with _lock:
-        try:
-            build = _kept.pop(key, None) or _compile(game, program, fork_servers, limits)
-        except SandboxError:
-            _compiler.cache_clear()  # The toolchain may have been upgraded or removed.
-            raise
-        _kept[key] = build
-        while len(_kept) > 1 and sum(len(kept.image) for kept in _kept.values()) > _KEPT_BYTES:
-            del _kept[next(iter(_kept))]
-    return build
+    inputs = [game.name, sorted(program.files.items())]
+    try:
+        return _builds.get(inputs, lambda: _compile(game, program, fork_servers, limits))
+    except SandboxError as error:
+        _compiler.cache_clear()  # The toolchain may have been upgraded or removed.
+        if isinstance(error, NoCompilerError):
+            raise InputError(f"C players cannot be compiled here: {error}") from None
+        raise
 
 
 def _compile(game: Game, program: Program, fork_servers: ForkServers, limits: Limits) -> Build:
     headers = {path.name: path.read_bytes() for path in folder_of(game).glob("*.h")}
     if not headers:
-        raise InputError(f"{game.name} bots are written in Python; it takes no C players")
+        raise InputError(
+            f"{game.name} takes C only as a WebAssembly module, with a main function; "
+            f"see cardhall new {game.name} --language c"
+        )
     units = choose_units(program.files, [each.name for each in game.callbacks if each.required])
     try:
         return _compile_and_vet(game, Sources(program.files, units, headers), fork_servers, limits)

@@ -14,7 +14,7 @@ from sandbox.c.vetting import Mentions, check_calls, check_needs
 from sandbox.errors import ProgramError
 from sandbox.inside import channel
 from worker.runtimes.c.requests import LoadC, Vet
-from worker.runtimes.python.guest import open_log_sink
+from worker.seats.guest import open_log_sink
 from worker.seats.requests import NATIVE_CALL, ORIGIN
 
 _POINTER = "cardhall_{}"

@@ -5,18 +5,15 @@ import sys
 from traceback import walk_stack
 from typing import NoReturn
 
-from referee.bots.messages import LogSink, PrintStream
+from referee.bots.messages import PrintStream
 from referee.bots.public import private_import
 from referee.bots.runner import Runner
 from referee.bots.tracebacks import foul_at
 from referee.errors import FoulError
 from sandbox.inside import channel, guard, imports
-from sandbox.protocol import MESSAGE
+from worker.seats.guest import open_log_sink
 from worker.seats.requests import ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewUnpacker
-
-_LONGEST_MESSAGE = 80_000
-"""In characters; even if all are escaped, such a message fits in one reply."""
 
 
 def serve() -> None:
@@ -25,22 +22,6 @@ def serve() -> None:
         _answer_requests(_load(request), ViewUnpacker())
     except FoulError as foul:
         channel.fail(foul.kind, foul.message, foul.traceback)
-
-
-def open_log_sink(request: Load) -> LogSink:
-    """Sends each message at once, so that the last ones before a crash are not lost."""
-    room = request.log_bytes
-
-    def write(level: int, text: str) -> None:
-        nonlocal room
-        text = text[:_LONGEST_MESSAGE]
-        channel.send(MESSAGE, [level, text])
-        room -= len(text) + 1
-        if room < 0:
-            sink.level = 0
-
-    sink = LogSink(request.log_level, write)
-    return sink
 
 
 def _load(request: Load) -> Runner:

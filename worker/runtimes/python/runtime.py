@@ -10,7 +10,7 @@ from referee.bots.source import decode_source
 from referee.bots.uploads import Upload
 from referee.errors import InputError
 from referee.game import Game
-from worker.runtimes.interface import Runtime
+from worker.runtimes.interface import Claim, Runtime
 
 if TYPE_CHECKING:
     from referee.bots.player import BotPlayer
@@ -22,11 +22,11 @@ class PythonRuntime(Runtime):
     why_unrepeatable = "looping over a set of objects that are hashed by their address"
     runs_in_process = True
 
-    def is_source(self, path: str) -> bool:
-        return is_python(path)
-
-    def may_be_source(self, path: str) -> bool:
-        return is_notebook(path)
+    def recognise(self, upload: Upload) -> Claim:
+        if any(map(is_python, upload.files)):
+            return Claim.USUAL
+        is_possible = upload.is_single_file or any(map(is_notebook, upload.files))
+        return Claim.WEAK if is_possible else Claim.NONE
 
     def prepare(self, upload: Upload) -> Program:
         files = dict(upload.files)

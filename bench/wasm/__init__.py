@@ -1,0 +1,1 @@
+"""WebAssembly bots, beside native code and Python bots. Run it as `python -m bench.wasm`."""
