@@ -53,7 +53,7 @@ def texts(page):
             [("a/p.c", 6, "int x;"), ("a/p.h", 0, ""), ("a/w.bin", 5, None)],
             "c",
         ),
-        ("two.zip", zipped({"a.c": "a", "b.c": "b"}), [("a.c", 1, "a"), ("b.c", 1, "b")], None),
+        ("two.zip", zipped({"a.c": "a", "b.c": "b"}), [("a.c", 1, "a"), ("b.c", 1, "b")], "c"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -7,6 +7,7 @@ import pytest
 
 from tests.api.site import on_sqlite
 from tests.servers import wait_for
+from tests.wasm.modules import module
 from worker.queue.tables import TableWorker
 from worker.seats.fork_servers import ForkServers
 from worker.seats.player import SandboxedPlayer
@@ -133,3 +134,14 @@ def test_slow_tables_delay_only_themselves(tables, settings):
             tables.choose(table)
             assert tables.get().json["step"] == 0
         worker.close()
+
+
+@on_sqlite
+def test_a_webassembly_bot_plays_on_when_it_is_rebuilt_at_each_turn(tables):
+    tables.restart_worker(0)
+    tables.open("rummy", tables.activate(bytes(module(text=r"move #1\n"))), "me")
+    tables.work()
+    for _ in range(4):
+        take_turn(tables)
+    table = tables.get().json
+    assert (table["notices"], table["seats"][0]["name"]) == ([], "mine")
