@@ -3,10 +3,11 @@
 from typing import TypeVar
 
 from flask import Flask, current_app, g
-from sqlalchemy import Select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ladder.errors import NotFoundError
+from ladder.ratings.models import Ladder
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from referee.errors import InputError
@@ -44,6 +45,17 @@ def page_of(query: Select[T], page: int, size: int) -> tuple[list[T], bool]:
     """Returns one page of rows, and whether more follow. It avoids a slow count of all rows."""
     rows = list(reader().scalars(query.offset((page - 1) * size).limit(size + 1)))
     return rows[:size], len(rows) > size
+
+
+def ladder_at(name: str) -> str:
+    """The game that a URL names, even one that is gone and has left only its results."""
+    try:
+        return game_at(name).name
+    except NotFoundError:
+        kept = select(Ladder.name).where(Ladder.name == name, Ladder.game == name)
+        if name.isprintable() and reader().scalar(kept):
+            return name
+        raise
 
 
 def game_at(name: str) -> Game:

@@ -79,32 +79,35 @@ class DuelTerms:
         )
 
     def report(self, score: Score) -> dict[str, Any]:
-        """The public fields. The duel is over once `verdict` is not "undecided".
+        return report_of(score, self.cap)
 
-        >>> from referee.games import get_game
-        >>> DuelTerms(get_game("rummy"), "7").report(Score(1, 90, 100, 10))["verdict"]
-        'better'
-        """
-        standing = judge(score.wins, score.draws, score.losses, cap=self.cap)
-        verdict: str = "forfeit" if score.forfeited_by else standing.verdict
-        # A house bot's foul voids a deal, so the blocks can run out before the count does.
-        ran_out = verdict == "undecided" and score.blocks >= self.blocks
-        measured = standing.deals and not score.forfeited_by
-        return {
-            "verdict": "no difference found" if ran_out else verdict,
-            "capped": standing.capped or ran_out,
-            "forfeited_by": list(score.forfeited_by),
-            **{
-                name: round(getattr(standing, name), 1) + 0.0 if measured else None
-                for name in ("elo", "low", "high")
-            },
-            "deals": standing.deals,
-            "wins": score.wins,
-            "draws": score.draws,
-            "losses": score.losses,
-            "fouls": {"new": score.new_fouls, "old": score.old_fouls},
-            "progress": 1.0 if ran_out or score.forfeited_by else round(standing.progress, 3) + 0.0,
-        }
+
+def report_of(score: Score, cap: int) -> dict[str, Any]:
+    """The public fields. The duel is over once `verdict` is not "undecided".
+
+    >>> report_of(Score(1, 90, 100, 10), DEFAULT_CAP)["verdict"]
+    'better'
+    """
+    standing = judge(score.wins, score.draws, score.losses, cap=cap)
+    verdict: str = "forfeit" if score.forfeited_by else standing.verdict
+    # A house bot's foul voids a deal, so the blocks can run out before the count does.
+    ran_out = verdict == "undecided" and score.blocks >= -(-cap // BLOCK_SIZE)
+    measured = standing.deals and not score.forfeited_by
+    return {
+        "verdict": "no difference found" if ran_out else verdict,
+        "capped": standing.capped or ran_out,
+        "forfeited_by": list(score.forfeited_by),
+        **{
+            name: round(getattr(standing, name), 1) + 0.0 if measured else None
+            for name in ("elo", "low", "high")
+        },
+        "deals": standing.deals,
+        "wins": score.wins,
+        "draws": score.draws,
+        "losses": score.losses,
+        "fouls": {"new": score.new_fouls, "old": score.old_fouls},
+        "progress": 1.0 if ran_out or score.forfeited_by else round(standing.progress, 3) + 0.0,
+    }
 
 
 def in_words(report: dict[str, Any], new: str, old: str, filler: str = "a house bot") -> str:

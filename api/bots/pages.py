@@ -9,7 +9,7 @@ from sqlalchemy import Select
 from api.blueprints import page_blueprint
 from api.bots.present import present_bot, source_download
 from api.bots.source import shown_source
-from api.context import database, game_at, page_of, reader
+from api.context import database, ladder_at, page_of, reader
 from api.forms import number_in_address
 from api.identity import owns, require_owner
 from api.matches.present import present_match
@@ -86,7 +86,7 @@ def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
 def newest(owner: str, game: str, name: str) -> str:
     user = find_user(reader(), owner)
     if user and name.isprintable():
-        found = reader().scalar(bots.versions(user.id, game_at(game).name, name).limit(1))
+        found = reader().scalar(bots.versions(user.id, ladder_at(game), name).limit(1))
         if found:
             return bot(found.id)
     raise NotFoundError(f"{owner[:40]} has no {game[:40]} bot named {name[:40]}")

@@ -9,12 +9,13 @@ from api.duels.schemas import Duellist, DuelOut
 from ladder.duels import duels
 from ladder.duels.models import Duel
 from ladder.matches.models import RUNNING
+from referee.duel import report_of
 
 
 def present_duel(session: Session, duel: Duel) -> DuelOut:
     return DuelOut(
         **{name: getattr(duel, name) for name in ("id", "status", "error", "options", "cap")},
-        **duels.terms_of(duel).report(duels.score_of(duel)),
+        **report_of(duels.score_of(duel), duel.cap),
         cancelled=duel.cancelled,
         game=duel.new.game,
         new=Duellist(bot_id=duel.new_id, **name_fields(duel.new)),

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, or_, select
 from api.blueprints import page_blueprint
 from api.bots.present import present_bot
 from api.bots.schemas import BotOut
-from api.context import database, game_at, page_of, reader, settings
+from api.context import database, game_at, ladder_at, page_of, reader, settings
 from api.downloads import download
 from api.errors import status_of
 from api.forms import file_in_form, number_in_address
@@ -20,7 +20,7 @@ from ladder.bots.bots import accept_upload
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import Ladder, Meeting
 from ladder.ratings.standings import leaderboard
-from referee.errors import InputError
+from referee.errors import InputError, UnavailableGameError
 from referee.folders import web_folder
 from referee.games import game_names, get_game
 from worker.runtimes.interface import Runtime
@@ -70,7 +70,7 @@ def game(name: str) -> ResponseReturnValue:
 
 
 def _revision(name: str) -> int | None:
-    return reader().scalar(select(Ladder.fitted_revision).where(Ladder.name == game_at(name).name))
+    return reader().scalar(select(Ladder.fitted_revision).where(Ladder.name == ladder_at(name)))
 
 
 def _board(name: str, error: InputError | None = None) -> str:
@@ -82,6 +82,11 @@ def _board(name: str, error: InputError | None = None) -> str:
         query = query.where(or_(Bot.name.icontains(search, autoescape=True), by_owner))
     rows, more = page_of(query, page, _BOARD_ROWS)
     entries = list(map(present_board_entry, rows))
+    try:
+        get_game(name)
+    except UnavailableGameError as why:
+        values = {"name": name, "why": why, "entries": entries, "page": page, "more": more}
+        return render_template("games/stopped.html", **values)
     return render_template(
         "games/game.html",
         game=game_at(name),

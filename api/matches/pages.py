@@ -18,6 +18,8 @@ from ladder.jobs.cancelling import cancel_match, may_cancel
 from ladder.matches import matches
 from ladder.matches.models import FINISHED, PUBLIC, QUEUED, RUNNING, Entry, StoredMatch
 from ladder.matches.record_stream import record_in_pieces
+from referee.errors import GameError, IllegalMoveError, RecordError, UnavailableGameError
+from referee.games import get_game
 from referee.records.excerpt import excerpt
 from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
@@ -31,11 +33,15 @@ routes = page_blueprint("matches")
 @routes.get("/matches/<int:match_id>")
 def match(match_id: int) -> Response:
     stored = matches.get_match(reader(), match_id)
-    replay = plain = None
-    if matches.has_record(reader(), stored):
-        record, game = _chosen_game(stored)
-        replay = {"match": outline(record), "game": game}
-        plain = _without_script(record, game) if game["frames"] else None
+    replay = plain = why_not = None
+    try:
+        get_game(stored.game)
+        if matches.has_record(reader(), stored):
+            record, game = _chosen_game(stored)
+            replay = {"match": outline(record), "game": game}
+            plain = _without_script(record, game) if game["frames"] else None
+    except (UnavailableGameError, RecordError, IllegalMoveError, GameError) as error:
+        replay, why_not = None, str(error)
     is_unfinished = stored.status in (QUEUED, RUNNING)
     page = render_template(
         "matches/match.html",
@@ -45,6 +51,7 @@ def match(match_id: int) -> Response:
         waiting=waiting_match(visitor(), match_id) if is_unfinished else None,
         may_cancel=is_unfinished and may_cancel(visitor(), stored),
         duel_id=stored.duel_id,
+        why_not=why_not,
     )
     response = make_response(page)
     response.headers["Cache-Control"] = "private, no-cache"

@@ -1,7 +1,7 @@
 """The JSON routes of leaderboards and head-to-head results."""
 
 from api.blueprints import MAIN_TAG, json_blueprint
-from api.context import game_at, page_of, reader
+from api.context import ladder_at, page_of, reader
 from api.ratings.present import leaderboard_page, present_opponent
 from api.ratings.schemas import BoardPaging, HeadToHead, Leaderboard
 from api.schemas import Paging, paged
@@ -26,4 +26,4 @@ def list_opponents(bot_id: int, paging: Paging) -> HeadToHead:
 @routes.output(Leaderboard)
 def get_leaderboard(game: str, paging: BoardPaging) -> Leaderboard:
     """A game's active bots, the best first"""
-    return leaderboard_page(game_at(game).name, paging)
+    return leaderboard_page(ladder_at(game), paging)

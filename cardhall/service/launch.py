@@ -17,6 +17,7 @@ from cardhall.service.preload import warm_up
 from cardhall.service.private_redis import socket_path, start_redis
 from cardhall.service.supervisor import Supervisor
 from ladder.bots.bots import add_house_bots
+from ladder.games.versions import declare_games
 from ladder.jobs.jobs import CHECKS
 from ladder.jobs.processes import declare_worker_version
 from ladder.ratings.models import Ladder
@@ -90,6 +91,8 @@ def _warn_of_unshared_settings(settings: Settings, parts: set[str]) -> None:
 
 
 def _prepare_database(settings: Settings, parts: set[str]) -> None:
+    for problem in problems():
+        log.warning("%s", problem)
     with closing(Database(settings)) as database, database.reporting_errors():
         if parts == {"worker"}:
             # A worker of another version must change neither the schema nor the house bots.
@@ -106,6 +109,7 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
             )
         with database.write() as session:
             declare_worker_version(session)
+        declare_games(database)
         add_house_bots(database)
         # A new ladder gets its house bots on the board. Every other fit is the scheduler's.
         with database.read() as session:
@@ -113,8 +117,6 @@ def _prepare_database(settings: Settings, parts: set[str]) -> None:
             names = session.scalars(new.where(Ladder.name.in_(game_names()))).all()
         for name in names:
             refit(database, name)
-        for problem in problems():
-            log.warning("%s", problem)
 
 
 def _status_text(listener: socket.socket | None, parts: set[str]) -> str:

@@ -34,6 +34,11 @@ def fingerprint(source: bytes, root: Path = ROOT) -> str:
     return hashlib.sha256("\n".join(sorted(set(code.values()))).encode()).hexdigest()
 
 
+def file_fingerprint(source: bytes) -> str:
+    """Of one file alone, with nothing that it imports."""
+    return hashlib.sha256(_describe(ast.parse(source), []).encode()).hexdigest()
+
+
 class _Module:
     def __init__(self, root: Path, source: bytes, name: str = "", package: str = "") -> None:
         self._root, self._name, self._package = root, name, package

@@ -23,7 +23,9 @@ from ladder.matches.models import FAILED, FINISHED, PUBLIC, RUNNING, SEALED, Sto
 from ladder.matches.visibility import public_matches
 from ladder.settings import Settings
 from ladder.storage.database import Database, now
-from referee.games import get_game
+from referee.errors import InputError
+from referee.games import game_names, get_game
+from referee.match import Match
 from referee.records.outcome import Outcome
 
 _QUEUED_PER_WORKER = 8
@@ -41,9 +43,16 @@ def cost(contest: Contest, bots: Sequence[Bot]) -> Cost:
     """The cost of a final among these entries. The bots' CPU time is estimated from practice."""
     # The count can depend on the seed by a table or two, so the secret one is not used for this.
     matches = contest.matches or table_count("estimate", len(bots), contest.seats)
-    games = matches * contest.deals * contest.seats
+    games = matches * contest.deals * _games_a_deal(contest)
     measured = [bot.cpu_per_deal for bot in bots if bot.cpu_per_deal is not None]
     return Cost(matches, games, round(games * fmean(measured), 1) if measured else None)
+
+
+def _games_a_deal(contest: Contest) -> int:
+    try:
+        return len(Match(get_game(contest.game), contest.seats, "any", 1).rotations())
+    except InputError:  # The game is gone, and its contests' pages still open.
+        return contest.seats
 
 
 def match_statuses(session: Session, contest: Contest) -> Counter[str]:
@@ -87,6 +96,7 @@ def advance_finals(database: Database, settings: Settings) -> None:
         due = select(Contest).where(
             Contest.status.in_([OPEN, RUNNING]), Contest.deadline <= now(session)
         )
+        due = due.where(Contest.game.in_(game_names()))
         ready = [c.id for c in session.scalars(due).all() if _can_advance(session, c, depth)]
     for contest_id in ready:
         with database.write() as session:

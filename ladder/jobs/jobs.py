@@ -3,6 +3,7 @@
 import logging
 import secrets
 import time
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, update
@@ -131,9 +132,10 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
         _mark_waiting(session, job)
 
 
-def count_waiting(session: Session) -> dict[str, int]:
+def count_waiting(session: Session, but: Collection[int] = ()) -> dict[str, int]:
     """For each of the broker's queues that has any."""
-    return dict(session.connection().execute(_WAITING).all())
+    query = _WAITING.where(Job.id.not_in(but)) if but else _WAITING
+    return dict(session.connection().execute(query).all())
 
 
 def fail_match(session: Session, match_id: int, reason: str, cancelled: bool = False) -> None:

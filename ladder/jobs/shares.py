@@ -13,6 +13,7 @@ from sqlalchemy import bindparam, case, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, aliased
 
+from ladder.games.versions import jobs_of, unplayable
 from ladder.jobs.jobs import QUEUES, Lease
 from ladder.jobs.models import Job, Share
 
@@ -31,7 +32,8 @@ _ELIGIBLE = or_(
     & Job.queue.in_(bindparam("queues", expanding=True))
     # A share has one job of each queue in a worker's memory, so it cannot fill that memory.
     & (Job.share + " " + Job.queue).not_in(bindparam("occupied", expanding=True))
-    & Job.is_long.in_(bindparam("lengths", expanding=True)),
+    & Job.is_long.in_(bindparam("lengths", expanding=True))
+    & Job.id.not_in(bindparam("passed_over", expanding=True)),
 )
 _LINES = (
     select(Job.share, Job.queue, func.min(Job.waiting_since).label("since"))
@@ -70,12 +72,14 @@ def next_job(
 
     It is one that waits, or one that the worker holds: `paused` in mid-leg, or `saved` between
     legs. Without room to pause another, a job that is known to need it is passed over.
+    So are the jobs of a game that this worker lacks.
     """
     values = {
         "held": [*(job.job_id for job in paused), *saved],
         "queues": list(queues),
         "occupied": [f"{job.share} {job.queue}" for job in paused],
         "lengths": [False, has_room],
+        "passed_over": jobs_of(session, unplayable(session)),
     }
     return session.connection().scalar(_NEXT_JOB, values)
 

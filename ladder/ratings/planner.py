@@ -185,6 +185,7 @@ def _pending(session: Session) -> Pending:
         .join_from(StoredMatch, Entry)
         .join(Entry.bot)
         .where(StoredMatch.rated, StoredMatch.id.in_(select(Job.match_id)))
+        .where(StoredMatch.game.in_(game_names()))
         .order_by(StoredMatch.id)
     )
     pending: Pending = {}

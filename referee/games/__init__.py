@@ -10,6 +10,17 @@ from referee.games._registry import (
     get_game,
     problems,
     source_of,
+    withdraw,
+    withdrawn,
 )
 
-__all__ = ["NAMES", "all_games", "game_names", "get_game", "problems", "source_of"]
+__all__ = [
+    "NAMES",
+    "all_games",
+    "game_names",
+    "get_game",
+    "problems",
+    "source_of",
+    "withdraw",
+    "withdrawn",
+]

@@ -33,6 +33,10 @@ def withdraw(reasons: Mapping[str, str]) -> None:
     _withdrawn.update(reasons)
 
 
+def withdrawn() -> list[str]:
+    return list(_withdrawn)
+
+
 def source_of(name: str) -> Source | None:
     """Looks in the quickest places first."""
     if name in _added:

@@ -5,9 +5,11 @@ It is a process of its own, so that no fit or final stands between a job and a w
 
 import time
 
+from ladder.games.versions import jobs_of
 from ladder.jobs import jobs, timers
 from ladder.settings import Settings
 from ladder.storage.database import Database
+from referee.games import withdrawn
 from worker.queue.broker import Notifier
 from worker.queue.polling import SWEEP_SECONDS, Task, Trigger
 
@@ -53,7 +55,7 @@ class Dispatcher:
     def _notify(self) -> None:
         self._has_just_notified = False
         with self._database.read() as session:
-            waiting = jobs.count_waiting(session)
+            waiting = jobs.count_waiting(session, but=jobs_of(session, withdrawn()))
         for queue, count in waiting.items():
             for _ in range(min(count, _MOST_MESSAGES) - self._notifier.messages(queue)):
                 self._notifier.notify(queue)

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from ladder.jobs import jobs, processes, shares
 from ladder.settings import Settings
 from ladder.storage.database import Database
+from referee.errors import GameError
 from sandbox.errors import SandboxError
 from worker.queue import checks, matches
 from worker.queue.heartbeat import process_name, try_to_write
@@ -64,10 +65,11 @@ class JobRunner:
             is_held = retry_during_outage(run.lease, lambda: self._end_turn(run))
         except Exception as error:
             ours = isinstance(error, SandboxError)
+            is_public = ours or isinstance(error, GameError)
             log.error("%s failed, and will be tried again: %s", run.lease, error, exc_info=not ours)
             try_to_write(self.database, lambda s: shares.charge(s, run.lease.share, run.seconds))
             # The reason is public, and an unexpected error's text might quote anything.
-            self._give_back(run, str(error) if ours else f"an internal {type(error).__name__}")
+            self._give_back(run, str(error) if is_public else f"an internal {type(error).__name__}")
             return True
         if not is_held:
             self._drop_lost(run)

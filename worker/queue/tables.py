@@ -18,6 +18,7 @@ from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
 from ladder.contests.contests import limits_of
+from ladder.games.versions import unplayable
 from ladder.jobs import jobs, processes
 from ladder.jobs.models import Job
 from ladder.settings import Settings
@@ -27,6 +28,7 @@ from ladder.tables.bot_moves import Failure, Run, Turn, due_turns, store_runs
 from ladder.tables.models import StoredTable
 from referee.bots.log import Log
 from referee.bots.messages import MAX_LEVEL
+from referee.errors import GameError
 from referee.folders import anchor_of
 from referee.game import Game
 from sandbox.errors import SandboxError
@@ -71,6 +73,7 @@ class TableWorker:
     def __init__(self, settings: Settings, fork_servers: ForkServers) -> None:
         self.database, self.is_outdated = Database(settings), False
         self._settings, self._fork_servers = settings, fork_servers
+        self._lacking: list[str] = []
         self._worker_version = processes.own_worker_version()
         self._games = LoadedGames(settings.table_memory_bytes)
         self._watch = ChangeWatch(self.database)
@@ -97,7 +100,10 @@ class TableWorker:
 
     def _start_turns(self, loaded: set[int]) -> None:
         with self.database.engine.connect() as connection:
-            waiting = connection.execute(_WAITING).all()
+            lacking = StoredTable.game.in_(self._lacking)
+            waiting = connection.execute(
+                _WAITING.where(~lacking) if self._lacking else _WAITING
+            ).all()
         now, postponed = time.monotonic(), {}
         busy = Counter(host for host, _ in self._running.values())
         for job_id, table_id, host in waiting:
@@ -118,6 +124,7 @@ class TableWorker:
         for lease in self._leases.copy():
             try_to_write(self.database, partial(jobs.renew, lease=lease, seconds=seconds))
         with self.database.read() as session:
+            self._lacking = list(unplayable(session))
             self.is_outdated = not self._has_required_version(session)
             in_play = select(StoredTable.id).where(
                 StoredTable.id.in_(loaded), ~StoredTable.finished
@@ -166,7 +173,11 @@ class TableWorker:
             self._stopping.wait(1)
             return
         # The reason is public, and an unexpected error's text might quote anything.
-        reason = summary if is_known else f"an internal {type(error).__name__}"
+        reason = (
+            summary
+            if is_known or isinstance(error, GameError)
+            else f"an internal {type(error).__name__}"
+        )
         # An outage does not count against the job.
         give_back = partial(jobs.give_back, lease=lease, error=None if is_outage else reason)
         while not (try_to_write(self.database, give_back) or self._stopping.wait(0.5)):
