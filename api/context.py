@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from flask import Flask, current_app, g
+from flask import Flask, current_app, g, request
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
@@ -31,6 +31,11 @@ def settings() -> Settings:
 def database() -> Database:
     found: Database = current_app.extensions["database"]
     return found
+
+
+def site() -> str:
+    """The site's address, for links that leave it."""
+    return (settings().public_url or request.url_root).rstrip("/")
 
 
 def reader() -> Session:

@@ -17,6 +17,7 @@ from ladder.errors import (
     NotSignedInError,
     TooLargeError,
     TooManyError,
+    UpstreamError,
 )
 from ladder.storage.database import cause, outage
 from referee.bots.limits import size_in_words
@@ -33,6 +34,7 @@ _STATUSES: dict[type, int] = {
     ConflictError: 409,
     TooLargeError: 413,
     TooManyError: 429,
+    UpstreamError: 502,
 }
 
 

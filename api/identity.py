@@ -2,7 +2,7 @@
 
 import ipaddress
 
-from flask import g, request
+from flask import Response, g, request
 from flask import session as cookie
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
@@ -11,6 +11,7 @@ from ladder.accounts import admission, credentials
 from ladder.accounts.accounts import SUSPENDED, token_owner
 from ladder.accounts.models import User
 from ladder.bots.models import Bot
+from ladder.contests.access import may_read_bot
 from ladder.errors import ForbiddenError, NotSignedInError
 
 logins = LoginManager()
@@ -92,11 +93,18 @@ def address() -> str:
 
 
 def owns(bot: Bot) -> bool:
-    user = visitor()
-    return user is not None and user.id == bot.owner_id
+    """For a contest's entry, the owner's team and the staff count as owners."""
+    return may_read_bot(reader(), bot, visitor_id())
 
 
 def require_owner(bot: Bot) -> Bot:
-    if signed_in().id != bot.owner_id:
+    signed_in()
+    if not owns(bot):
         raise ForbiddenError(f"only the owner of bot {bot.id} may do that")
     return bot
+
+
+def never_cached(response: Response) -> Response:
+    """For pages that hold personal data or a secret."""
+    response.headers["Cache-Control"] = "private, no-store"
+    return response

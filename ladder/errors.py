@@ -23,6 +23,10 @@ class ForbiddenError(InputError):
     pass
 
 
+class UpstreamError(InputError):
+    """The mail server or the sign-on provider failed."""
+
+
 class TooManyError(InputError):
     def __init__(self, message: str, wait_seconds: int) -> None:
         super().__init__(message)

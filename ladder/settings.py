@@ -1,6 +1,7 @@
 """The service's settings. Each is also a variable: `rest_width` is CARDHALL_REST_WIDTH."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -38,6 +39,12 @@ class Settings(BaseSettings):
     proxies: int = Field(0, ge=0, le=8)
     registration: Literal["open", "invite", "closed"] = "open"
     invite_code: SecretStr = SecretStr("")
+    public_url: str = Field("", pattern=r"^(https?://[^/\s?#]+/?)?$")
+    smtp_url: SecretStr = SecretStr("")
+    mail_from: str = ""
+    oidc_issuer: str = Field("", pattern=r"^(https?://\S+)?$")
+    oidc_client_id: str = ""
+    oidc_client_secret: SecretStr = SecretStr("")
     prune_days: float | None = Field(None, gt=0, le=10**6)
 
     sign_ups_per_hour: int = Field(1000, ge=1)
@@ -108,7 +115,20 @@ def load_settings(**given: Any) -> Settings:
     if settings.registration == "invite" and not settings.invite_code.get_secret_value():
         raise InputError("CARDHALL_REGISTRATION is 'invite', so CARDHALL_INVITE_CODE must be set")
     _refuse_misspellings()
+    _check_mail_and_sign_on(settings)
     return settings
+
+
+def _check_mail_and_sign_on(settings: Settings) -> None:
+    smtp = settings.smtp_url.get_secret_value()
+    if smtp and not re.fullmatch(r"smtps?://(\S+@)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?", smtp):
+        raise InputError("CARDHALL_SMTP_URL must be smtp://USER:PASSWORD@HOST:PORT, or smtps://")
+    # A mailed link must not take its host from a request, which anyone can forge.
+    needs = {"smtp_url": ["mail_from", "public_url"], "oidc_issuer": ["oidc_client_id"]}
+    for given, names in needs.items():
+        for name in names:
+            if getattr(settings, given) and not getattr(settings, name):
+                raise InputError(f"CARDHALL_{given.upper()} needs CARDHALL_{name.upper()} too")
 
 
 def _refuse_misspellings() -> None:

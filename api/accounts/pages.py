@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from api.accounts.present import present_token
 from api.blueprints import page_blueprint
-from api.context import database, page_of, reader
+from api.context import database, page_of, reader, settings
 from api.errors import status_of
 from api.forms import number_in_address
 from api.identity import address, confirmed, sign_browser_in, sign_browser_out, signed_in
@@ -22,6 +22,7 @@ def account(**notices: object) -> ResponseReturnValue:
     page = number_in_address("page", 1, least=1)
     rows, more = page_of(credentials.tokens_of(signed_in()), page, _ROWS)
     tokens = list(map(present_token, rows))
+    notices["has_sign_on"] = bool(settings().oidc_issuer)
     text = render_template("accounts/account.html", tokens=tokens, page=page, more=more, **notices)
     error = notices.get("error")
     status = status_of(error) if isinstance(error, InputError) else 200
@@ -50,7 +51,8 @@ def revoke_token(token_id: int) -> ResponseReturnValue:
 @routes.post("/account/password")
 def change_password() -> ResponseReturnValue:
     try:
-        user = confirmed(request.form.get("password", ""))
+        if (user := signed_in()).password_hash:  # Single sign-on makes accounts that have none.
+            confirmed(request.form.get("password", ""))
         user = credentials.set_password(database(), user.id, request.form.get("new_password", ""))
     except InputError as error:
         return account(error=error)

@@ -1,20 +1,24 @@
 """The JSON routes of accounts and tokens."""
 
 from api.accounts.present import present_token
+from api.accounts.recovery_pages import mail_link_afterwards
 from api.accounts.schemas import (
     Account,
     Confirmation,
     NewToken,
     NewUser,
     PasswordChange,
+    PasswordLink,
+    PasswordReset,
     TokenList,
     TokenRequest,
+    UserName,
 )
 from api.blueprints import MAIN_TAG, TOKEN, json_blueprint, needs_no_token
-from api.context import database, page_of
+from api.context import database, page_of, site
 from api.identity import address, confirmed, signed_in
 from api.schemas import Paging, paged
-from ladder.accounts import accounts, admission, credentials, erasure
+from ladder.accounts import accounts, admission, credentials, erasure, recovery
 
 routes = json_blueprint("accounts", tag="Account")
 
@@ -89,3 +93,37 @@ def new_token(body: TokenRequest) -> NewToken:
     """Get another token for an account"""
     user = admission.sign_in(database(), address(), body.name, body.password)
     return NewToken(token=accounts.issue_token(database(), user, body.label))
+
+
+@routes.post("/password/forgotten")
+@routes.input(UserName, arg_name="body")
+@routes.output({}, 204)
+@routes.doc(responses=[429])
+@needs_no_token
+def forgotten_password(body: UserName) -> str:
+    """Mail a link to the account with this name or address, if it has an address"""
+    mail_link_afterwards(body.name)
+    return ""
+
+
+@routes.post("/password/links")
+@routes.input(UserName, arg_name="body")
+@routes.output(PasswordLink)
+@routes.doc(security=TOKEN, responses=[401, 403, 404, 502])
+def password_link(body: UserName) -> PasswordLink:
+    """Make a link for a user who forgot their password, as an admin"""
+    with database().write() as session:
+        user, link = recovery.link_from_admin(session, signed_in(), body.name, site())
+    return PasswordLink(name=user.name, link=recovery.hand_out(database(), user, link))
+
+
+@routes.post("/password/reset")
+@routes.input(PasswordReset, arg_name="body")
+@routes.output(NewToken)
+@routes.doc(responses=[404])
+@needs_no_token
+def reset_password(body: PasswordReset) -> NewToken:
+    """Set a new password with a link. Every token is revoked, and a new one is given"""
+    secret = body.link.strip().rpartition("/")[2]
+    user = recovery.reset_password(database(), secret, body.new_password)
+    return NewToken(token=accounts.issue_token(database(), user))

@@ -45,3 +45,17 @@ class TokenOut(BaseModel):
 
 class TokenList(Paged):
     items: list[TokenOut]
+
+
+class UserName(Request):
+    name: str = Field(max_length=300)
+
+
+class PasswordLink(BaseModel):
+    name: str
+    link: str | None = Field(description="Null if it was mailed.")
+
+
+class PasswordReset(Request):
+    link: str = Field(max_length=500, description="The whole link, or its last part.")
+    new_password: str = Field(max_length=1000)

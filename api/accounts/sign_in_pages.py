@@ -20,8 +20,8 @@ routes = page_blueprint("accounts")
 
 
 @routes.context_processor
-def _policy() -> dict[str, str]:
-    return {"registration": settings().registration}
+def _policy() -> dict[str, object]:
+    return {"registration": settings().registration, "has_sign_on": bool(settings().oidc_issuer)}
 
 
 @routes.route("/signup", methods=["GET", "POST"])

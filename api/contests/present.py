@@ -1,18 +1,28 @@
 """Contests as the visitor may see them."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from flask import Response
 from sqlalchemy.orm import Session
 
-from api.contests.schemas import ContestOut, ContestSummary, FinalOut
+from api.contests.schemas import ContestOut, ContestSummary, FinalOut, Review, TeamOut
 from api.context import database, reader
-from api.identity import owns, signed_in, visitor, visitor_id
-from ladder.contests import contests, downloads, finals
-from ladder.contests.models import OPEN, SHORT, STALLED, Contest
+from api.downloads import download
+from api.identity import signed_in, visitor_id
+from ladder.contests import contests, downloads, finals, organising, teams
+from ladder.contests.access import entrant_of
+from ladder.contests.bundle import results_csv
+from ladder.contests.entries import final_entries, standing_entries
+from ladder.contests.models import OPEN, SHORT, STALLED, Contest, Team
 from ladder.contests.schedule import commitment
 from ladder.matches.models import FAILED, FINISHED
 from ladder.storage.database import now
+
+_REOPENED = (
+    "This contest was opened again after its deadline, and by then the staff had downloaded the "
+    "sources of its entries."
+)
 
 
 def summary(session: Session, stored: Contest) -> ContestSummary:
@@ -25,11 +35,13 @@ def summary(session: Session, stored: Contest) -> ContestSummary:
         status="closed" if is_closed else stored.status,  # type: ignore[arg-type]
         deadline=stored.deadline_text,
         invite_only=stored.invite_code is not None,
+        private=stored.private,
     )
 
 
 def contest(session: Session, stored: Contest) -> ContestOut:
-    entries, user = contests.entries(session, stored), visitor()
+    entries, entrant = final_entries(session, stored), entrant_of(session, stored, visitor_id())
+    entry = standing_entries(session, stored).get(entrant.owner_id or 0) if entrant else None
     statuses = finals.match_statuses(session, stored)
     troubles = {
         SHORT: f"too few entrants: the final needs {stored.seats} entries and has {len(entries)}; "
@@ -39,17 +51,44 @@ def contest(session: Session, stored: Contest) -> ContestOut:
     }
     return ContestOut(
         **summary(session, stored).model_dump(),
-        **{name: getattr(stored, name) for name in ("options", "limits", "seats", "deals")},
+        **{
+            name: getattr(stored, name)
+            for name in ("options", "limits", "seats", "deals", "team_size")
+        },
         trouble=troubles.get(stored.status),
         commitment=commitment(stored.seed),
         seed=stored.seed if stored.status == FINISHED else None,
         invite_code=stored.invite_code if visitor_id() == stored.organiser_id else None,
-        notice=contests.SOURCE_NOTICE,
-        joined=user is not None and contests.has_joined(session, stored, user),
-        entry=next((bot.id for bot in entries if owns(bot)), None),
+        notice=contests.notice(stored),
+        warning=_REOPENED if stored.reopened_after_download else None,
+        staff=organising.staff_names(session, stored),
+        team=_team(session, entrant.team) if entrant and entrant.team else None,
+        own_deadline=contests.deadline_of(stored, entrant)[1],
+        joined=entrant is not None,
+        entry=entry.id if entry else None,
         entries=len(entries),
         final=FinalOut(**finals.cost(stored, entries)._asdict(), finished=statuses[FINISHED]),
     )
+
+
+def _team(session: Session, team: Team) -> TeamOut:
+    names = [member.user.name for member in teams.members(session, team) if member.user]
+    return TeamOut(name=team.account.name, members=names, code=team.code)
+
+
+def review(draft: Contest, entries: int) -> Review:
+    return Review(
+        **finals.expected_cost(draft, entries)._asdict(),
+        deadline=draft.deadline_text,
+        deadline_utc=datetime.fromtimestamp(draft.deadline, UTC),
+        seats=draft.seats,
+        limits=draft.limits,
+        entries=entries,
+    )
+
+
+def results_file(stored: Contest) -> Response:
+    return download(results_csv(downloads.results(stored)), f"contest-{stored.id}.csv", "text/csv")
 
 
 def bundle(stored: Contest) -> Response:

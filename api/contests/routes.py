@@ -1,5 +1,7 @@
 """The JSON routes of contests."""
 
+from collections.abc import Callable
+
 from apiflask import FileSchema
 from flask import Response
 
@@ -8,26 +10,30 @@ from api.bots.present import present_bot
 from api.bots.schemas import BotOut
 from api.contests import present as show
 from api.contests.schemas import (
+    ContestDraft,
     ContestList,
     ContestOut,
     Deadline,
     Joining,
+    Named,
     NewContest,
     NewEntry,
+    NewTerms,
     Results,
+    Review,
+    StaffChange,
 )
 from api.context import database, page_of, reader, settings
-from api.downloads import download
 from api.forms import file_in_form
-from api.identity import signed_in
+from api.identity import signed_in, visitor_id
 from api.matches.present import present_match
 from api.matches.schemas import MatchList
 from api.ratings.present import leaderboard_page
 from api.ratings.schemas import BoardPaging, Leaderboard
 from api.schemas import Paging, paged
-from ladder.contests import contests, downloads, finals
-from ladder.contests.bundle import results_csv
+from ladder.contests import contests, downloads, finals, organising, teams
 from ladder.contests.contests import get_contest
+from ladder.contests.models import Contest
 
 routes = json_blueprint("contests", tag="Contests")
 
@@ -43,12 +49,24 @@ def create_contest(body: NewContest) -> ContestOut:
         return show.contest(session, contest)
 
 
+@routes.post("/contests/review")
+@routes.input(ContestDraft, arg_name="body")
+@routes.output(Review)
+@routes.doc(security=TOKEN, responses=[401, 403])
+def review_contest(body: ContestDraft) -> Review:
+    """Check a contest's terms, and give its exact deadline and its cost. Nothing is created"""
+    terms = body.model_dump(exclude={"entries"})
+    draft = contests.draft_contest(reader(), settings(), signed_in(), **terms)
+    return show.review(draft, body.entries)
+
+
 @routes.get("/contests")
 @routes.input(Paging, location="query", arg_name="paging")
 @routes.output(ContestList)
+@routes.doc(security=MAYBE_TOKEN)
 def list_contests(paging: Paging) -> ContestList:
     """Contests, the newest first"""
-    rows, more = page_of(contests.newest_contests(), paging.page, paging.per_page)
+    rows, more = page_of(contests.newest_contests(visitor_id()), paging.page, paging.per_page)
     return ContestList(items=[show.summary(reader(), row) for row in rows], **paged(paging, more))
 
 
@@ -66,8 +84,7 @@ def read_contest(contest_id: int) -> ContestOut:
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
 def join_contest(contest_id: int, body: Joining) -> ContestOut:
     """Join a contest, whose organiser will be able to download the entry's source"""
-    with database().write() as session:
-        return show.contest(session, contests.join(session, contest_id, signed_in(), body.code))
+    return _change(contests.join, contest_id, body.code)
 
 
 @routes.post("/contests/<int:contest_id>/entries")
@@ -87,9 +104,7 @@ def enter_bot(contest_id: int, form: NewEntry) -> BotOut:
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
 def extend_contest(contest_id: int, body: Deadline) -> ContestOut:
     """Move the deadline later, as the organiser"""
-    with database().write() as session:
-        contest = contests.extend(session, contest_id, signed_in(), body.deadline)
-        return show.contest(session, contest)
+    return _change(organising.extend, contest_id, body.deadline)
 
 
 @routes.post("/contests/<int:contest_id>/resume")
@@ -97,8 +112,76 @@ def extend_contest(contest_id: int, body: Deadline) -> ContestOut:
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
 def resume_final(contest_id: int) -> ContestOut:
     """Try again the matches of a stalled final, as the organiser"""
-    with database().write() as session:
-        return show.contest(session, finals.resume(session, contest_id, signed_in()))
+    return _change(finals.resume, contest_id)
+
+
+@routes.post("/contests/<int:contest_id>/terms")
+@routes.input(NewTerms, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def edit_terms(contest_id: int, body: NewTerms) -> ContestOut:
+    """Change the terms before the first entry, as the organiser"""
+    return _change(organising.edit_terms, contest_id, body.model_dump(exclude_none=True))
+
+
+@routes.post("/contests/<int:contest_id>/cancel")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def cancel_contest(contest_id: int) -> ContestOut:
+    """Cancel a contest whose final is not over, as the organiser"""
+    return _change(organising.cancel, contest_id)
+
+
+@routes.post("/contests/<int:contest_id>/invite-code")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def replace_invite_code(contest_id: int) -> ContestOut:
+    """Replace the invite code, as the organiser"""
+    return _change(organising.replace_invite_code, contest_id)
+
+
+@routes.post("/contests/<int:contest_id>/staff")
+@routes.input(StaffChange, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def set_staff(contest_id: int, body: StaffChange) -> ContestOut:
+    """Add a user to the staff or remove one, as the organiser"""
+    return _change(organising.set_staff, contest_id, body.name, body.remove)
+
+
+@routes.post("/contests/<int:contest_id>/hand-over")
+@routes.input(Named, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def hand_over(contest_id: int, body: Named) -> ContestOut:
+    """Make another user the organiser"""
+    return _change(organising.hand_over, contest_id, body.name)
+
+
+@routes.post("/contests/<int:contest_id>/team")
+@routes.input(Named, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def form_team(contest_id: int, body: Named) -> ContestOut:
+    """Start a team, whose code lets others in"""
+    return _change(teams.form_team, contest_id, body.name)
+
+
+@routes.post("/contests/<int:contest_id>/team/join")
+@routes.input(Joining, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def join_team(contest_id: int, body: Joining) -> ContestOut:
+    """Join a team by its code"""
+    return _change(teams.join_team, contest_id, body.code)
+
+
+@routes.post("/contests/<int:contest_id>/team/leave")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def leave_team(contest_id: int) -> ContestOut:
+    """Leave one's team"""
+    return _change(teams.leave_team, contest_id)
 
 
 @routes.get("/contests/<int:contest_id>/leaderboard")
@@ -133,8 +216,7 @@ def get_results(contest_id: int) -> Results:
 @routes.doc(responses=[409])
 def get_results_csv(contest_id: int) -> Response:
     """The final's standings, for a spreadsheet"""
-    rows = downloads.results(get_contest(reader(), contest_id))
-    return download(results_csv(rows), f"contest-{contest_id}.csv", "text/csv")
+    return show.results_file(get_contest(reader(), contest_id))
 
 
 @routes.get("/contests/<int:contest_id>/bundle")
@@ -149,5 +231,10 @@ def get_bundle(contest_id: int) -> Response:
 @routes.output(FileSchema(), content_type="application/zip")
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
 def get_sources(contest_id: int) -> Response:
-    """Every entry's upload, for the organiser, after the deadline"""
+    """Every entry's upload, for the staff, after the deadline"""
     return show.sources(get_contest(reader(), contest_id))
+
+
+def _change(act: Callable[..., Contest], contest_id: int, *details: object) -> ContestOut:
+    with database().write() as session:
+        return show.contest(session, act(session, contest_id, signed_in(), *details))

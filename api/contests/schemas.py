@@ -1,13 +1,14 @@
 """What the routes of contests take and give."""
 
+from datetime import datetime
 from typing import Literal
 
 from apiflask.fields import UploadFile
 from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictInt
 
 from api.schemas import Paged, Request, Whole
-from ladder.contests.contests import DEFAULT_DEALS
 from ladder.contests.scoreboard import Placed
+from ladder.contests.terms import DEFAULT_DEALS
 
 
 class Deadline(Request):
@@ -21,10 +22,55 @@ class NewContest(Deadline):
     name: str
     game: str
     invite_only: bool = False
+    private: bool = Field(False, description="Shows outsiders nothing. Implies `invite_only`.")
+    team_size: Whole = 1
     deals: Whole = Field(DEFAULT_DEALS, description="In each match of the final.")
     seats: Whole | None = Field(None, description="By default, as on the game's ladder.")
     options: dict[str, StrictBool | StrictInt] = Field({})
     limits: dict[str, StrictInt | StrictFloat] = Field({}, description="By default, the server's.")
+
+
+class ContestDraft(NewContest):
+    entries: int = Field(30, ge=0, le=1000, description="How many are expected, for the cost.")
+
+
+class NewTerms(Request):
+    """What is left out stays as it is."""
+
+    name: str | None = None
+    deadline: str | None = Field(None, max_length=200)
+    invite_only: bool | None = None
+    private: bool | None = None
+    team_size: Whole | None = None
+    deals: Whole | None = None
+    seats: Whole | None = None
+    options: dict[str, StrictBool | StrictInt] | None = None
+    limits: dict[str, StrictBool | StrictInt | StrictFloat] | None = None
+
+
+class Named(Request):
+    name: str = Field(max_length=300)
+
+
+class StaffChange(Named):
+    remove: bool = False
+
+
+class Review(BaseModel):
+    deadline: str
+    deadline_utc: datetime
+    seats: int
+    limits: dict[str, StrictBool | int | float]
+    entries: int
+    matches: int
+    games: int
+    cpu_seconds: float | None = Field(description="The most that the bots' limits allow.")
+
+
+class TeamOut(BaseModel):
+    name: str
+    members: list[str] = Field(description="The accounts of those who have joined.")
+    code: str | None = Field(description="Lets another entrant in. Null for a roster's team.")
 
 
 class Joining(Request):
@@ -40,9 +86,10 @@ class ContestSummary(BaseModel):
     name: str
     game: str
     organiser: str
-    status: Literal["open", "closed", "short", "running", "stalled", "finished"]
+    status: Literal["open", "closed", "short", "running", "stalled", "finished", "cancelled"]
     deadline: str
     invite_only: bool
+    private: bool
 
 
 class FinalOut(BaseModel):
@@ -64,7 +111,12 @@ class ContestOut(ContestSummary):
     seed: str | None = Field(description="Null until the whole final is over.")
     invite_code: str | None = Field(description="For the organiser alone.")
     notice: str = Field(description="What whoever joins should know.")
+    warning: str | None = Field(description="What has happened that entrants should know.")
+    team_size: int
+    staff: list[str]
     joined: bool
+    team: TeamOut | None = Field(description="The visitor's own.")
+    own_deadline: str = Field(description="The visitor's, with any extension.")
     entry: int | None = Field(description="The id of the visitor's own entry.")
     entries: int
     final: FinalOut

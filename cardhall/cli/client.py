@@ -83,11 +83,10 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
 
 def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
     """Upload, wait for the verdict and print it."""
-    # The server may allow more than this machine's settings do, and says so if it does not.
-    filename, content = to_upload(path, _MOST_SENT)
+    filename, content = packed(path)
     with output.progress_line() as show:
         show(0, f"Uploading {filename}")
-        bot = _verdict(server, server.upload(route, fields, filename, content), show)
+        bot = wait_for_check(server, server.upload(route, fields, filename, content), show)
     page, title = f"{server.url}/bots/{bot['id']}", f"{bot['name']}, version {bot['version']},"
     if as_json:
         output.say_json({**bot, "url": page})
@@ -99,7 +98,12 @@ def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_
             say(f"Warning: {bot['warning']}")
 
 
-def _verdict(
+def packed(path: Path) -> tuple[str, bytes]:
+    # The server may allow more than this machine's settings do, and says so if it does not.
+    return to_upload(path, _MOST_SENT)
+
+
+def wait_for_check(
     server: Server, bot: dict[str, Any], show: Callable[[float, str], None]
 ) -> dict[str, Any]:
     started = time.monotonic()

@@ -7,15 +7,32 @@ from typing import Any
 
 import click
 
-from cardhall.cli import output
+from cardhall.cli import course, output
 from cardhall.cli.client import send_bot
+from cardhall.cli.contest_parts import contest_number, print_rows, save_from
 from cardhall.cli.output import say
 from cardhall.cli.server import Server, chosen_server
-from cardhall.local.records import check_writable, save
 from referee.games import get_game
 from referee.pairs import numbers_in, pairs_in
 
-_contest = click.argument("number", metavar="CONTEST", type=click.IntRange(1))
+_SHOWN = (
+    "trouble",
+    "warning",
+    "deadline",
+    "own_deadline",
+    "private",
+    "staff",
+    "invite_code",
+    "commitment",
+    "seed",
+    "options",
+    "limits",
+)
+_REVIEW = (
+    "deadline: {deadline}, which is {deadline_utc}\n"
+    "cost with {entries:,} entries: {matches:,} matches, {games:,} games, "
+    "at most {cpu_seconds:,.0f} s of the bots' CPU"
+)
 _target = click.argument("target", metavar="FILE", type=Path)
 
 
@@ -39,6 +56,9 @@ def contest(context: click.Context, url: str | None) -> None:
 @click.argument("name")
 @click.option("--deadline", required=True, help='Such as "2031-03-01T18:00 Europe/Paris".')
 @click.option("--invite-only", is_flag=True, help="Joining takes a code, which this prints.")
+@click.option("--private", is_flag=True, help="Outsiders see nothing of it.")
+@click.option("--team-size", type=int, metavar="N", help="[default: 1]")
+@click.option("--review", "entries", type=int, metavar="N", help="Only check it, for N entries.")
 @click.option("--deals", type=int, help="In each match of the final.  [default: 100]")
 @click.option("--seats", type=int, help="[default: as on the game's ladder]")
 @output.game_options
@@ -51,7 +71,86 @@ def create(
     """Create a contest. This takes the organiser role."""
     body = {name: value for name, value in terms.items() if value is not None}
     body["options"] = get_game(terms["game"]).read_options(pairs_in(options))
-    _print_contest(server.post("/contests", {**body, "limits": numbers_in(limits)}), as_json)
+    body["limits"] = numbers_in(limits)
+    if "entries" not in body:
+        _print_contest(server.post("/contests", body), as_json)
+        return
+    found = server.post("/contests/review", body)
+    output.say_json(found) if as_json else say(_REVIEW.format_map(found))
+
+
+@contest.command()
+@contest_number
+@click.option("--name")
+@click.option("--deadline")
+@click.option("--invite-only/--no-invite-only", default=None)
+@click.option("--private/--public", default=None)
+@click.option("--team-size", type=int, metavar="N")
+@click.option("--deals", type=int)
+@click.option("--seats", type=int)
+@output.game_options
+@click.option("--limit", "limits", multiple=True, metavar="K=V")
+@click.pass_obj
+def edit(
+    server: Server, /, number: int, options: Sequence[str], limits: Sequence[str], **terms: Any
+) -> None:
+    """Change a contest's terms, until its first entry."""
+    game, named = get_game(server.get(f"/contests/{number}")["game"]), pairs_in(options)
+    terms["options"] = {k: v for k, v in game.read_options(named).items() if k in named}
+    _change(server, number, "terms", **terms, limits=numbers_in(limits))
+
+
+@contest.command()
+@contest_number
+@click.pass_obj
+def cancel(server: Server, number: int) -> None:
+    """Cancel a contest for good, before its final is over."""
+    _change(server, number, "cancel")
+
+
+@contest.command()
+@contest_number
+@click.argument("name")
+@click.option("--remove", is_flag=True)
+@click.pass_obj
+def staff(server: Server, number: int, name: str, remove: bool) -> None:
+    """Let a user read entries, logs and grades, and grant extensions."""
+    _change(server, number, "staff", name=name, remove=remove)
+
+
+@contest.command()
+@contest_number
+@click.argument("name")
+@click.pass_obj
+def hand_over(server: Server, number: int, name: str) -> None:
+    """Make another user the organiser. You stay on the staff."""
+    _change(server, number, "hand-over", name=name)
+
+
+@contest.command()
+@contest_number
+@click.pass_obj
+def new_code(server: Server, number: int) -> None:
+    """Replace the invite code."""
+    _change(server, number, "invite-code")
+
+
+@contest.command()
+@contest_number
+@click.option("--new", "name", metavar="NAME", help="Start a team, and print its code.")
+@click.option("--join", "code", metavar="CODE")
+@click.option("--leave", is_flag=True)
+@click.pass_obj
+def team(server: Server, number: int, name: str | None, code: str | None, leave: bool) -> None:
+    """Start, join or leave a team."""
+    if sum(map(bool, (name, code, leave))) != 1:
+        raise click.UsageError("give one of --new, --join and --leave")
+    if name:
+        _change(server, number, "team", name=name)
+    elif code:
+        _change(server, number, "team/join", code=code)
+    else:
+        _change(server, number, "team/leave")
 
 
 @contest.command("list")
@@ -61,11 +160,11 @@ def create(
 def list_contests(server: Server, page: int, as_json: bool) -> None:
     """List the contests, the newest first."""
     found = server.get(f"/contests?page={page}")
-    _print_rows(found, found["items"], ["id", "name", "game", "deadline", "status"], as_json)
+    print_rows(found, found["items"], ["id", "name", "game", "deadline", "status"], as_json)
 
 
 @contest.command()
-@_contest
+@contest_number
 @output.json_option
 @click.pass_obj
 def show(server: Server, number: int, as_json: bool) -> None:
@@ -74,18 +173,18 @@ def show(server: Server, number: int, as_json: bool) -> None:
 
 
 @contest.command()
-@_contest
+@contest_number
 @click.option("--code", default="", help="The invite code, if it takes one.")
 @click.pass_obj
 def join(server: Server, number: int, code: str) -> None:
-    """Join a contest. Its organiser will be able to download your entry's source."""
+    """Join a contest. Its staff will be able to read your entry's source."""
     joined = server.post(f"/contests/{number}/join", {"code": code})
     say(f"You have joined {joined['name']}. {joined['notice']}")
     say(f"Keep this commitment, to check the results against: {joined['commitment']}")
 
 
 @contest.command()
-@_contest
+@contest_number
 @click.argument("bot", type=Path)
 @output.json_option
 @click.pass_obj
@@ -95,35 +194,40 @@ def submit(server: Server, number: int, bot: Path, as_json: bool) -> None:
 
 
 @contest.command()
-@_contest
+@contest_number
 @output.json_option
 @click.pass_obj
 def practice(server: Server, number: int, as_json: bool) -> None:
     """Show the practice leaderboard."""
     found = server.get(f"/contests/{number}/leaderboard?per_page=2000")
     columns = ["rank", "range", "name", "elo", "low", "high", "deals"]
-    _print_rows(found, list(map(output.with_rank_in_words, found["entries"])), columns, as_json)
+    print_rows(found, list(map(output.with_rank_in_words, found["entries"])), columns, as_json)
 
 
 @contest.command()
-@_contest
+@contest_number
 @click.argument("deadline")
+@click.option("--for", "name", metavar="NAME", help="An account, student id, address or team.")
 @click.pass_obj
-def extend(server: Server, number: int, deadline: str) -> None:
-    """Move the deadline later. This opens a contest again that had too few entries."""
-    _print_contest(server.post(f"/contests/{number}/extend", {"deadline": deadline}), as_json=False)
+def extend(server: Server, number: int, deadline: str, name: str | None) -> None:
+    """Move the deadline later, for everyone or for one student or team."""
+    if name is None:
+        _change(server, number, "extend", deadline=deadline)
+        return
+    found = server.post(f"/contests/{number}/extensions", {"deadline": deadline, "name": name})
+    print_rows(found, found["items"], ["name", "full_name", "team", "deadline"], as_json=False)
 
 
 @contest.command()
-@_contest
+@contest_number
 @click.pass_obj
 def resume(server: Server, number: int) -> None:
     """Try again the matches of a stalled final."""
-    _print_contest(server.post(f"/contests/{number}/resume", {}), as_json=False)
+    _change(server, number, "resume")
 
 
 @contest.command()
-@_contest
+@contest_number
 @click.option("--csv", "target", type=Path, metavar="FILE", help="Also save them as CSV.")
 @output.json_option
 @click.pass_obj
@@ -131,37 +235,31 @@ def results(server: Server, number: int, target: Path | None, as_json: bool) -> 
     """Show the final's standings."""
     found = server.get(f"/contests/{number}/results")
     if target:
-        _download(server, f"/contests/{number}/results.csv", target)
+        save_from(server, f"/contests/{number}/results.csv", target)
     columns = ["rank", "range", "entrant", "elo", "low", "high", "deals", "fouls"]
-    _print_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
+    print_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
 
 
 @contest.command()
-@_contest
+@contest_number
 @_target
 @click.pass_obj
 def bundle(server: Server, number: int, target: Path) -> None:
     """Save the zip that `cardhall audit` checks."""
-    _download(server, f"/contests/{number}/bundle", target)
+    save_from(server, f"/contests/{number}/bundle", target)
 
 
 @contest.command()
-@_contest
+@contest_number
 @_target
 @click.pass_obj
 def sources(server: Server, number: int, target: Path) -> None:
-    """Save a zip of every entry's source, as the organiser."""
-    _download(server, f"/contests/{number}/sources", target)
+    """Save a zip of every entry's source, as one of the staff."""
+    save_from(server, f"/contests/{number}/sources", target)
 
 
-def _print_rows(whole: Any, rows: Sequence[Any], columns: Sequence[str], as_json: bool) -> None:
-    if as_json:
-        output.say_json(whole)
-        return
-    table = [columns, *([str(row[name]) for name in columns] for row in rows)]
-    widths = [max(map(len, cells)) for cells in zip(*table, strict=True)]
-    for cells in table:
-        say("  ".join(map(str.ljust, cells, widths)).rstrip())
+def _change(server: Server, number: int, route: str, /, **body: object) -> None:
+    _print_contest(server.post(f"/contests/{number}/{route}", body), as_json=False)
 
 
 def _print_contest(found: Any, as_json: bool) -> None:
@@ -170,11 +268,20 @@ def _print_contest(found: Any, as_json: bool) -> None:
 
 def _describe(found: Any) -> Iterator[str]:
     yield "Contest {id}: {name} ({game}, by {organiser})\nstatus: {status}".format_map(found)
-    for name in ("trouble", "deadline", "invite_code", "commitment", "seed", "options", "limits"):
-        if isinstance(value := found[name], dict):
+    if found.get("own_deadline") == found["deadline"]:
+        del found["own_deadline"]
+    for name in _SHOWN:
+        if isinstance(value := found.get(name), list):
+            value = ", ".join(value)
+        elif isinstance(value, dict):
             value = " ".join(f"{key}={setting}" for key, setting in value.items())
         if value:
             yield f"{name.replace('_', ' ')}: {value}"
+    if own := found.get("team"):
+        code = f"; its code is {own['code']}" if own["code"] else ""
+        yield f"your team: {own['name']} ({', '.join(own['members'])}){code}"
+    if found["joined"]:
+        yield f"your entry: bot {found['entry']}" if found["entry"] else "your entry: none"
     final = found["final"]
     yield f"entries: {found['entries']:,}"
     yield f"matches played: {final['finished']:,} of {final['matches']:,}"
@@ -182,6 +289,5 @@ def _describe(found: Any) -> Iterator[str]:
     yield f"cost: {final['games']:,} games{cpu}"
 
 
-def _download(server: Server, path: str, target: Path) -> None:
-    check_writable(target)
-    save(server.download(path), target)
+for _command in course.group.commands.values():
+    contest.add_command(_command)

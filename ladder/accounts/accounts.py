@@ -41,6 +41,13 @@ def find_user(session: Session, name: str) -> User | None:
     return session.scalar(select(User).where(User.folded_name == folded))
 
 
+def get_user(session: Session, name: str) -> User:
+    user = find_user(session, name)
+    if user is None or user.folded_name == HOUSE:
+        raise NotFoundError(f"there is no user {name[:60]!r}")
+    return user
+
+
 def hash_password(password: str) -> str:
     if len(password) not in PASSWORD_LENGTHS or _SURROGATE.search(password):
         raise InputError(
@@ -50,14 +57,19 @@ def hash_password(password: str) -> str:
 
 
 def sign_up(database: Database, name: str, password: str) -> User:
+    # Hashing is slow on purpose, so it stays outside the transaction.
+    name, hashed = checked_name(name, "a user's name"), hash_password(password)
+    with database.write() as session:
+        return add_user(session, name, hashed)
+
+
+def add_user(session: Session, name: str, password_hash: str | None) -> User:
     name = checked_name(name, "a user's name")
     if name.casefold() == HOUSE:
         raise ConflictError(f"the name {name} is kept for the house bots")
-    # Hashing is slow on purpose, so it stays outside the transaction.
-    user = User(name=name, folded_name=name.casefold(), password_hash=hash_password(password))
+    session.add(user := User(name=name, folded_name=name.casefold(), password_hash=password_hash))
     try:
-        with database.write() as session:
-            session.add(user)
+        session.flush()
     except IntegrityError:
         raise ConflictError(f"the name {name} is taken") from None
     return user

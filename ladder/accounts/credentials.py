@@ -18,9 +18,12 @@ def set_password(database: Database, user_id: int, password: str) -> User:
     """Also revokes every token and signs out every browser."""
     hashed = hash_password(password)
     with database.write() as session:
-        user = session.get_one(User, user_id)
-        user.password_hash = hashed
-        sign_out_everywhere(session, user_id)
+        return store_password(session, session.get_one(User, user_id), hashed)
+
+
+def store_password(session: Session, user: User, hashed: str) -> User:
+    user.password_hash, user.reset_sha256 = hashed, None
+    sign_out_everywhere(session, user.id)
     return user
 
 

@@ -1,6 +1,6 @@
 """Deletes an account. Its matches stay, without its name, as other bots' ratings depend on them."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from ladder.accounts.credentials import sign_out_everywhere
@@ -8,7 +8,7 @@ from ladder.accounts.models import User
 from ladder.admin.moderation import withdraw
 from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
-from ladder.contests.models import Entrant
+from ladder.contests.erasure import frozen_entries, leave_contests
 from ladder.jobs.cancelling import cancel_work_of_user
 from ladder.matches.models import Entry
 from ladder.tables.erasure import remove_from_tables
@@ -16,15 +16,27 @@ from ladder.tables.erasure import remove_from_tables
 
 def delete_account(session: Session, user_id: int) -> None:
     """tests/accounts/test_accounts.py lists each table that this erases or keeps, and why."""
-    own = select(Bot.id).where(Bot.owner_id == user_id)
+    teams = leave_contests(session, user_id)
     cancel_work_of_user(session, user_id, "the account was deleted")
-    withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
+    for owner_id in (user_id, *teams):
+        _erase_bots(session, owner_id)
     remove_from_tables(session, user_id)
+    sign_out_everywhere(session, user_id)
+    user = session.get_one(User, user_id)
+    user.name = user.folded_name = f"deleted:{user_id}"  # Users cannot choose a name with a colon.
+    user.password_hash, user.roles, user.suspended = None, [], True
+    user.email = user.sso_subject = user.reset_sha256 = None
+
+
+def _erase_bots(session: Session, owner_id: int) -> None:
+    own = select(Bot.id).where(Bot.owner_id == owner_id)
+    withdraw(session, session.scalars(select(Bot).where(Bot.id.in_(own))).all())
     private = dict.fromkeys(["error", "warning", "pause_reason", "rehearsal_deal"])
-    session.execute(update(Bot).where(Bot.owner_id == user_id).values(**private))
+    session.execute(update(Bot).where(Bot.owner_id == owner_id).values(**private))
+    kept = frozen_entries(session).intersection(session.scalars(own))
     session.execute(
         update(Upload)
-        .where(Upload.bot_id.in_(own))
+        .where(Upload.bot_id.in_(own), Upload.bot_id.not_in(kept))
         .values(content=b"", rehearsal=None, listing=Listing().dump())
     )
     session.execute(update(Entry).where(Entry.bot_id.in_(own)).values(log=None))
@@ -34,8 +46,3 @@ def delete_account(session: Session, user_id: int) -> None:
         if fouls:  # A traceback quotes the source.
             entry = session.get_one(Entry, (match_id, position))
             entry.fouls = [foul | {"message": "", "traceback": ""} for foul in fouls]
-    sign_out_everywhere(session, user_id)
-    session.execute(delete(Entrant).where(Entrant.user_id == user_id))
-    user = session.get_one(User, user_id)
-    user.name = user.folded_name = f"deleted:{user_id}"  # Users cannot choose a name with a colon.
-    user.password_hash, user.roles, user.suspended = None, [], True

@@ -22,6 +22,12 @@ class User(Base):
     password_hash: Mapped[str | None]
     roles: Mapped[list[str]] = mapped_column(JSON, default=list)
     suspended: Mapped[bool] = mapped_column(default=False)
+    email: Mapped[str | None] = mapped_column(index=True)
+    """In lower case. Set only once a mailed link or the sign-on provider has proved it."""
+    sso_subject: Mapped[str | None] = mapped_column(index=True, unique=True)
+    """The sign-on provider's issuer, and its name for this person."""
+    reset_sha256: Mapped[str | None] = mapped_column(index=True)
+    reset_expires: Mapped[float | None]
     created_at: Mapped[Created]
 
 

@@ -5,24 +5,16 @@ from collections.abc import Sequence
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from ladder.accounts.accounts import find_user
-from ladder.accounts.models import HOUSE, User
+from ladder.accounts.accounts import get_user as get_user
+from ladder.accounts.models import User
 from ladder.bots.bots import get_bot, lock_owner, touch_ladder
 from ladder.bots.models import ACTIVE, CHECKING, REJECTED, RETIRED, Bot
-from ladder.contests.contests import get_contest
 from ladder.contests.models import STALLED, Contest
-from ladder.errors import ConflictError, NotFoundError
+from ladder.errors import ConflictError
 from ladder.jobs.cancelling import cancel_work_of_bots, cancel_work_of_user
 from ladder.matches.matches import queue_again
-from ladder.matches.models import FINISHED, RUNNING, Entry, StoredMatch
+from ladder.matches.models import RUNNING, Entry, StoredMatch
 from referee.errors import InputError
-
-
-def get_user(session: Session, name: str) -> User:
-    user = find_user(session, name)
-    if user is None or user.folded_name == HOUSE:
-        raise NotFoundError(f"there is no user {name[:60]!r}")
-    return user
 
 
 def suspend(session: Session, user: User) -> None:
@@ -45,20 +37,21 @@ def withdraw(session: Session, bots: Sequence[Bot]) -> None:
     """Disables these bots, which must have one owner. Their past results stay."""
     # Locks are taken in the order that workers and uploads take them.
     ids = sorted({bot.contest_id for bot in bots if bot.contest_id})
-    contests = {found: get_contest(session, found, lock=True).status for found in ids}
+    contests = {
+        found: session.get_one(Contest, found, with_for_update={"key_share": True}) for found in ids
+    }
     cancel_work_of_bots(session, [bot.id for bot in bots])
     for bot in sorted(bots, key=lambda bot: bot.ladder):
         lock_owner(session, bot.owner_id)
         touch_ladder(session, bot.ladder)
         session.refresh(bot)
         contest = contests[bot.contest_id] if bot.contest_id else None
-        if bot.status == ACTIVE and contest in (RUNNING, STALLED):
+        if contest and contest.status in (RUNNING, STALLED) and bot.id in contest.finalist_ids:
             raise ConflictError(
                 f"bot {bot.id} is in the final of contest {bot.contest_id}; wait for that to end"
             )
         bot.disabled = True
-        if contest != FINISHED:  # A final's results are read from its active entries.
-            bot.status = {ACTIVE: RETIRED, CHECKING: REJECTED}.get(bot.status, bot.status)
+        bot.status = {ACTIVE: RETIRED, CHECKING: REJECTED}.get(bot.status, bot.status)
 
 
 def retry_failed(session: Session, match_id: int | None = None) -> int:

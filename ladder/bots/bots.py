@@ -14,6 +14,7 @@ from ladder.accounts.models import HOUSE, User
 from ladder.accounts.throttle import spend
 from ladder.bots.fingerprints import fingerprint
 from ladder.bots.models import ACTIVE, CHECKING, RETIRED, Bot, Upload
+from ladder.contests.access import may_see_bot
 from ladder.contests.models import OPEN, Contest
 from ladder.errors import ConflictError, NotFoundError, TooLargeError
 from ladder.jobs.jobs import CHECKS
@@ -30,7 +31,7 @@ from referee.games import game_names, get_game
 
 
 def get_bot(session: Session, bot_id: int) -> Bot:
-    if (bot := session.get(Bot, bot_id)) is None:
+    if (bot := session.get(Bot, bot_id)) is None or not may_see_bot(session, bot):
         raise NotFoundError(f"there is no bot {bot_id}")
     return bot
 
@@ -52,7 +53,7 @@ def accept_upload(
 ) -> Bot:
     """Accepts an upload for a game's public ladder."""
     get_game(game)
-    name = checked_name(name or _name_from(safe_filename(filename)), "a bot's name")
+    name = checked_name(name or name_from(safe_filename(filename)), "a bot's name")
     lock_owner(session, owner.id)
     playing = (Bot.owner_id == owner.id, Bot.ladder == game, Bot.status.in_([CHECKING, ACTIVE]))
     names = sorted(session.scalars(select(Bot.name).where(*playing).distinct()))
@@ -91,9 +92,9 @@ def queue_upload(
     return bot
 
 
-def _name_from(filename: str) -> str:
+def name_from(filename: str) -> str:
     """
-    >>> _name_from("my bot (2).py")
+    >>> name_from("my bot (2).py")
     'my bot 2'
     """
     stem = unicodedata.normalize(

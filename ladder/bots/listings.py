@@ -24,6 +24,7 @@ class Listing(NamedTuple):
     files: Sequence[ListedFile] = ()
     """Empty if the upload could not be opened, or was deleted."""
     is_single_file: bool = False
+    program_sha256: str | None = None
 
     def dump(self) -> bytes:
         return json.dumps(self._asdict(), ensure_ascii=False).encode(errors="replace")
@@ -40,7 +41,11 @@ def get_listing(session: Session, bot_id: int) -> Listing | None:
 
 def store_listing(session: Session, bot_id: int, listing: Listing, language: str | None) -> None:
     """Never replaces a listing, so a worker cannot bring back one that was deleted meanwhile."""
-    session.execute(update(Bot).where(Bot.id == bot_id).values(language=language))
+    session.execute(
+        update(Bot)
+        .where(Bot.id == bot_id)
+        .values(language=language, program_sha256=listing.program_sha256)
+    )
     unlisted = update(Upload).where(Upload.bot_id == bot_id, Upload.listing.is_(None))
     session.execute(unlisted.values(listing=listing.dump()))
 

@@ -48,6 +48,8 @@ class Bot(Base):
     sha256: Mapped[str]
     fingerprint: Mapped[str | None]
     """Of a house bot's code. See `ladder.bots.fingerprints`."""
+    program_sha256: Mapped[str | None]
+    """Of its unpacked files, so that two archives of the same files have the same one."""
     created_at: Mapped[Created]
     deals: Mapped[int] = mapped_column(default=0)
     """Its rated deals, counted once for each seat that it held."""
@@ -63,6 +65,8 @@ class Bot(Base):
     """A disabled bot never runs again. An admin disabled it, or its source was deleted."""
     may_import_private: Mapped[bool] = mapped_column(default=False, server_default=true())
     """True for a version that was stored while bots could still import all of `referee`."""
+    late: Mapped[bool] = mapped_column(default=False)
+    """Whether it came after its contest's deadline, under an extension."""
     rehearsal_deal: Mapped[int | None]
     """The deal of `Upload.rehearsal` in which it fouled."""
 

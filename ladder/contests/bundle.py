@@ -1,6 +1,5 @@
 """The files of a finished final: its results as CSV, and the bundle that lets anyone check them."""
 
-import csv
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, StrictBool
 
 from ladder.contests.scoreboard import Finalist, Placed
+from ladder.contests.spreadsheets import write_csv
 
 MANIFEST = "final.json"
 
@@ -36,21 +36,7 @@ def record_name(number: int) -> str:
 
 
 def results_csv(rows: Iterable[Placed]) -> bytes:
-    """The CSV starts with a byte-order mark, because Excel misreads UTF-8 without one."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(Placed.model_fields)
-    writer.writerows(map(_escape_formula, row.model_dump().values()) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _escape_formula(cell: object) -> object:
-    """A spreadsheet would run text that begins like a formula.
-
-    >>> _escape_formula("=1+1"), _escape_formula("ada"), _escape_formula(-12.5)
-    ("'=1+1", 'ada', -12.5)
-    """
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+    return write_csv([Placed.model_fields, *(row.model_dump().values() for row in rows)])
 
 
 class _UnseekableBuffer(io.RawIOBase):

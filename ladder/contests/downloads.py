@@ -1,15 +1,17 @@
 """A contest's downloads. Each function checks its conditions at once, and then streams the file."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from ladder.accounts.models import User
-from ladder.bots.models import Upload
+from ladder.bots.models import Bot, Upload
+from ladder.contests.access import require_staff
 from ladder.contests.bundle import MANIFEST, Manifest, record_name, zipped
-from ladder.contests.contests import entries, require_organiser
+from ladder.contests.entries import final_entries, standing_entries
 from ladder.contests.finals import finalists, in_batches
 from ladder.contests.models import OPEN, Contest
 from ladder.contests.schedule import commitment, tables
@@ -45,14 +47,23 @@ def bundle(database: Database, session: Session, contest: Contest) -> Iterator[b
 
 
 def sources(database: Database, session: Session, contest: Contest, user: User) -> Iterator[bytes]:
-    if require_organiser(contest, user).status == OPEN:
+    if require_staff(session, contest, user).status == OPEN:
         raise ConflictError(
             "the sources can be downloaded once the deadline has passed and every entry is checked"
         )
-    names = {bot.id: f"{bot.name}/{bot.filename}" for bot in entries(session, contest)}
+    late = [bot for bot in standing_entries(session, contest).values() if bot.late]
+    names = {bot.id: _path_of(bot) for bot in (*final_entries(session, contest), *late)}
+    with database.write() as writer:
+        writer.execute(update(Contest).filter_by(id=contest.id).values(sources_downloaded=True))
 
     def upload(bot_id: int) -> bytes:
         with database.read() as own:
             return own.get_one(Upload, bot_id).content
 
     return zipped((name, upload(bot_id)) for bot_id, name in names.items())
+
+
+def _path_of(bot: Bot) -> str:
+    # A team's name from a roster may hold anything.
+    folder = re.sub(r'^\.|[/\\:*?"<>|%]', lambda found: f"%{ord(found[0]):02X}", bot.name)
+    return f"{folder}/{'late/' * bot.late}{bot.filename}"

@@ -11,8 +11,11 @@ from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from ladder.accounts.models import User
+from ladder.bots.bots import touch_ladder
 from ladder.bots.models import CHECKING, Bot
-from ladder.contests.contests import entries, get_contest, require_organiser
+from ladder.contests.access import require_organiser
+from ladder.contests.contests import get_contest
+from ladder.contests.entries import final_entries
 from ladder.contests.models import OPEN, SHORT, STALLED, Contest
 from ladder.contests.schedule import final_match, table_count, tables
 from ladder.contests.scoreboard import Finalist, Scoreboard
@@ -22,6 +25,7 @@ from ladder.matches.matches import queue_again, queue_match
 from ladder.matches.models import FAILED, FINISHED, PUBLIC, RUNNING, SEALED, StoredMatch
 from ladder.matches.visibility import public_matches
 from ladder.settings import Settings
+from ladder.similarity.comparisons import request_comparison
 from ladder.storage.database import Database, now
 from referee.errors import InputError
 from referee.games import game_names, get_game
@@ -55,6 +59,14 @@ def _games_a_deal(contest: Contest) -> int:
         return contest.seats
 
 
+def expected_cost(contest: Contest, entries: int) -> Cost:
+    """Before any bot has played, so the CPU time is the most that the limits allow."""
+    matches = table_count("estimate", entries, contest.seats)
+    games = matches * contest.deals * _games_a_deal(contest)
+    players = 1 if get_game(contest.game).solitaire else contest.seats
+    return Cost(matches, games, games * players * contest.limits["game_seconds"])
+
+
 def match_statuses(session: Session, contest: Contest) -> Counter[str]:
     counted = select(StoredMatch.status, func.count()).where(StoredMatch.contest_id == contest.id)
     return Counter(dict(session.execute(counted.group_by(StoredMatch.status)).all()))
@@ -73,7 +85,7 @@ def finalists(session: Session, contest: Contest) -> list[Finalist]:
             sha256=bot.sha256,
             uploaded_at=datetime.fromtimestamp(bot.created_at, UTC).isoformat(timespec="seconds"),
         )
-        for bot in entries(session, contest)
+        for bot in final_entries(session, contest)
     ]
 
 
@@ -119,7 +131,9 @@ def advance_finals(database: Database, settings: Settings) -> None:
 def _can_advance(session: Session, contest: Contest, depth: int) -> bool:
     if contest.status == OPEN:
         # An upload that came in time counts, however long its check takes.
-        unchecked = select(Bot.id).where(Bot.ladder == contest.ladder, Bot.status == CHECKING)
+        unchecked = select(Bot.id).where(
+            Bot.ladder == contest.ladder, Bot.status == CHECKING, ~Bot.late
+        )
         return contest.deadline <= now(session) and session.scalar(unchecked.limit(1)) is None
     enough = depth // 2 if contest.queued < contest.matches else 0
     return contest.status == RUNNING and _waiting(session, contest) <= enough
@@ -132,12 +146,16 @@ def _waiting(session: Session, contest: Contest) -> int:
 
 
 def _begin(session: Session, contest: Contest) -> None:
-    contest.matches = table_count(contest.seed, len(entries(session, contest)), contest.seats)
+    ids = [bot.id for bot in final_entries(session, contest)]
+    contest.matches = table_count(contest.seed, len(ids), contest.seats)
+    contest.finalist_ids = ids if contest.matches else []
+    touch_ladder(session, contest.ladder)
     contest.status = RUNNING if contest.matches else SHORT
+    request_comparison(session, contest)
 
 
 def _queue_batch(session: Session, contest: Contest, size: int) -> None:
-    bots, game = entries(session, contest), get_game(contest.game)
+    bots, game = final_entries(session, contest), get_game(contest.game)
     match = final_match(game, contest.seats, contest.seed, contest.deals, contest.options)
     schedule = tables(contest.seed, len(bots), contest.seats)
     for table in islice(schedule, contest.queued, contest.queued + size):

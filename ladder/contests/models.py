@@ -1,17 +1,19 @@
-"""Contests and the users who have joined them."""
+"""Contests, and their staff, entrants and teams."""
 
 from typing import Any
 
 from sqlalchemy import (
     JSON,
     ForeignKey,
+    UniqueConstraint,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ladder.accounts.models import User
 from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
+from referee.match import new_seed
 
-OPEN, SHORT, STALLED = "open", "short", "stalled"
+OPEN, SHORT, STALLED, CANCELLED = "open", "short", "stalled", "cancelled"
 """A contest may also be running or finished.
 
 `SHORT` means too few entries, and `STALLED` that the server failed to play some of the final's
@@ -43,6 +45,21 @@ class Contest(Base):
     queued: Mapped[int] = mapped_column(default=0)
     standings: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list, deferred=True)
     """The fields of each `ladder.contests.scoreboard.Placed`."""
+    finalist_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
+    """The final's bots in the order of their names, frozen when it begins."""
+    private: Mapped[bool] = mapped_column(default=False)
+    team_size: Mapped[int] = mapped_column(default=1)
+    staff_read_early: Mapped[bool] = mapped_column(default=True)
+    """False where entrants joined on the promise that nobody reads entries before the deadline."""
+    sources_downloaded: Mapped[bool] = mapped_column(default=False)
+    reopened_after_download: Mapped[bool] = mapped_column(default=False)
+    platform: Mapped[str | None]
+    """Where the roster came from, which decides the shape of the grades file."""
+    grading_seed: Mapped[str] = mapped_column(default=new_seed)
+    """Never published: releasing the grades, which shows its deals, replaces it."""
+    grades_released: Mapped[bool] = mapped_column(default=False)
+    graded_revision: Mapped[int] = mapped_column(default=-1)
+    """The ladder's revision when its entries were last matched with the baselines."""
     created_at: Mapped[Created]
 
     organiser: Mapped[User] = relationship(lazy="selectin")
@@ -52,11 +69,77 @@ class Contest(Base):
         return f"contest {self.id}"
 
 
-class Entrant(Base):
-    """A user who has joined a contest."""
+class Staff(Base):
+    """A user who helps the organiser."""
 
-    __tablename__ = "entrants"
+    __tablename__ = "staff"
 
     contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+
+
+class Team(Base):
+    """Entrants who share an entry.
+
+    Its uploads belong to an account of its own, which nobody can sign in to. So they are versions
+    of one bot, whoever sends them and whoever leaves.
+    """
+
+    __tablename__ = "teams"
+
+    account_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), index=True)
+    code: Mapped[str | None]
+    """What a student needs in order to join it. None for a team that the roster fixes."""
+
+    account: Mapped[User] = relationship(lazy="selectin")
+
+
+class Entrant(Base):
+    """Someone who has joined a contest, or is on its roster."""
+
+    __tablename__ = "entrants"
+    __table_args__ = (UniqueConstraint("contest_id", "user_id"), IDS_NEVER_REUSED)
+
+    id: Mapped[Key]
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"))
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
+    """None until a student on the roster claims their place."""
+    team_id: Mapped[int | None] = mapped_column(ForeignKey("teams.account_id"))
+    full_name: Mapped[str | None]
+    email: Mapped[str | None]
+    student_id: Mapped[str | None]
+    details: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    """The roster's other columns that a platform wants back with the grades."""
+    link_sha256: Mapped[str | None] = mapped_column(index=True)
+    link_expires: Mapped[float | None]
+    link_mailed: Mapped[bool] = mapped_column(default=False)
+    made_account: Mapped[bool] = mapped_column(default=False)
+    """Whether the link made the account. Only then may the organiser reset its password."""
+    extension: Mapped[float | None]
+    extension_text: Mapped[str | None]
+    override_points: Mapped[float | None]
+    override_note: Mapped[str | None]
     created_at: Mapped[Created]
+
+    user: Mapped[User | None] = relationship(lazy="selectin")
+    team: Mapped[Team | None] = relationship(lazy="selectin")
+
+    @property
+    def owner(self) -> User | None:
+        """The account that this entrant's uploads belong to."""
+        return self.team.account if self.team else self.user
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.team_id or self.user_id
+
+    @property
+    def on_roster(self) -> bool:
+        return bool(self.student_id or self.email or self.full_name or self.details)
+
+    @property
+    def label(self) -> str:
+        """What staff know them by."""
+        name = self.user.name if self.user else None
+        return self.full_name or name or self.email or self.student_id or f"entrant {self.id}"

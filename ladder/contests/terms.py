@@ -1,53 +1,80 @@
-"""Reads the deadline and the limits that an organiser gives."""
+"""Checks the terms that an organiser gives."""
 
+import secrets
 from collections.abc import Mapping
-from dataclasses import fields, replace
-from datetime import datetime
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, cast
-from zoneinfo import ZoneInfo
 
-from referee.bots.limits import Limits
+from ladder.contests.deadlines import read_deadline
+from ladder.contests.models import Contest
+from ladder.contests.schedule import final_match
+from ladder.settings import Settings
+from referee.bots.limits import MIB, Limits, size_in_words
 from referee.errors import InputError
+from referee.games import get_game
 
-_EXAMPLES = "as in 2031-03-01T18:00Z, 2031-03-01T18:00+01:00 or 2031-03-01T18:00 Europe/Paris"
+DEFAULT_DEALS = 100
+_LONGEST_NAME = 80
+_LARGEST_TEAM = 20
+# Anything less was meant in another unit, and would make every bot foul.
+_LEAST_BYTES = {"memory_bytes": MIB, "c_heap_bytes": 1024, "unpacked_bytes": 1024}
 
 
-def read_deadline(text: str, current_time: float) -> datetime:
-    """
-    >>> read_deadline("2031-07-01T18:00+02:00", 0).isoformat()
-    '2031-07-01T18:00:00+02:00'
-    """
-    moment, _, zone = text.strip().rpartition(" ")
-    if not (moment and zone[:1].isalpha()):
-        moment, zone = text.strip(), ""
-    try:
-        deadline = datetime.fromisoformat(moment)
-    except ValueError:
+@dataclass(frozen=True)
+class Terms:
+    name: str
+    game: str
+    deadline: str
+    invite_only: bool = False
+    private: bool = False
+    team_size: int = 1
+    deals: int = DEFAULT_DEALS
+    seats: int | None = None
+    options: Mapping[str, int] = field(default_factory=dict)
+    limits: Mapping[str, float] = field(default_factory=dict)
+
+
+def terms_of(contest: Contest) -> Terms:
+    same = ("name", "game", "private", "team_size", "deals", "seats", "options", "limits")
+    return Terms(
+        **{name: getattr(contest, name) for name in same},
+        deadline=contest.deadline_text,
+        invite_only=contest.invite_code is not None,
+    )
+
+
+def new_code() -> str:
+    return secrets.token_hex(8)
+
+
+def apply_terms(contest: Contest, terms: Terms, settings: Settings, current_time: float) -> None:
+    if not (0 < len(name := terms.name.strip()) <= _LONGEST_NAME and name.isprintable()):
+        raise InputError(f"a contest's name is 1 to {_LONGEST_NAME} printable characters")
+    if not 2 <= terms.deals <= settings.challenge_deals:
         raise InputError(
-            f"the deadline {text[:60]!r} is not a time; write it {_EXAMPLES}"
-        ) from None
-    if zone:
-        deadline = _in_zone(deadline, zone)
-    if deadline.tzinfo is None:
-        raise InputError(f"the deadline {text[:60]!r} has no time zone; write it {_EXAMPLES}")
-    if deadline.timestamp() <= current_time:
-        raise InputError(f"the deadline {deadline.isoformat()} is in the past")
-    return deadline
-
-
-def _in_zone(moment: datetime, name: str) -> datetime:
-    if moment.tzinfo:
-        raise InputError(f"the deadline has two time zones; write it {_EXAMPLES}")
-    try:
-        zoned = moment.replace(tzinfo=ZoneInfo(name))
-    except (KeyError, ValueError, OSError):
-        raise InputError(f"there is no time zone {name[:60]!r}; write it {_EXAMPLES}") from None
-    if zoned.utcoffset() != zoned.replace(fold=1).utcoffset():
-        raise InputError(
-            f"the clocks change in {name} at {moment.isoformat()}, so that time comes twice or "
-            "never; give an offset such as +01:00 instead"
+            f"a final's match has 2 to {settings.challenge_deals:,} deals, not {terms.deals:,}"
         )
-    return zoned
+    if not 1 <= terms.team_size <= _LARGEST_TEAM:
+        raise InputError(f"a team has 1 to {_LARGEST_TEAM} members, not {terms.team_size:,}")
+    game = get_game(terms.game)
+    if (seats := game.ladder_bots if terms.seats is None else terms.seats) < 2:
+        raise InputError(f"a contest's table has at least 2 seats, not {seats}")
+    limits = read_limits(terms.limits, settings.limits)
+    if limits.upload_bytes > settings.limits.upload_bytes:
+        most = size_in_words(settings.limits.upload_bytes)
+        raise InputError(f"the limit upload_bytes cannot be above this server's own, {most}")
+    options = final_match(game, seats, contest.seed, terms.deals, terms.options).options
+    set_deadline(contest, terms.deadline, current_time)
+    contest.name, contest.game, contest.seats, contest.deals = name, game.name, seats, terms.deals
+    contest.options, contest.limits = dict(options), asdict(limits)
+    contest.private, contest.team_size = terms.private, terms.team_size
+    takes_code = terms.invite_only or terms.private
+    contest.invite_code = (contest.invite_code or new_code()) if takes_code else None
+
+
+def set_deadline(contest: Contest, text: str, current_time: float) -> None:
+    deadline = read_deadline(text, current_time)
+    contest.deadline, contest.deadline_text = deadline.timestamp(), deadline.isoformat()
 
 
 def read_limits(given: Mapping[str, float], usual: Limits) -> Limits:
@@ -65,5 +92,10 @@ def read_limits(given: Mapping[str, float], usual: Limits) -> Limits:
         elif not 0 < value < 2**48 or kinds[name](value) != value:
             whole = "whole " if kinds[name] is int else ""
             raise InputError(f"the limit {name} must be a {whole}number above 0, not {value}")
+        if value < (least := _LEAST_BYTES.get(name, 0)):
+            raise InputError(
+                f"the limit {name} is in bytes and at least {least:,}, not {value:g}; "
+                f"{value:g} MiB is {round(value * MIB)}"
+            )
     typed: dict[str, Any] = {name: kinds[name](value) for name, value in given.items()}
     return replace(usual, **typed)

@@ -56,7 +56,9 @@ class Lease(NamedTuple):
             return f"table {self.table_id}"
         if self.match_id:
             return f"match {self.match_id}"
-        return f"check of bot {self.bot_id}" if self.bot_id else "listing of uploads"
+        if self.bot_id:
+            return f"check of bot {self.bot_id}"
+        return "search for copied code" if self.queue == MATCHES else "listing of uploads"
 
 
 def claim(session: Session, job_id: int, seconds: float, worker: str = "") -> Lease | None:

@@ -12,7 +12,8 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Compressed, Created, Key
 class Job(Base):
     """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row.
 
-    A job that names none of the three lists the files of uploads that have no listing yet.
+    A job that names none of the three lists the files of uploads that have no listing yet, or,
+    in the queue of matches, looks for copied code in a contest.
     """
 
     __tablename__ = "jobs"

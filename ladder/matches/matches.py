@@ -87,7 +87,7 @@ def queue_again(session: Session, which: ColumnElement[bool]) -> list[StoredMatc
 
 
 def _add_job(session: Session, stored: StoredMatch, queue: str) -> None:
-    bots = [get_bot(session, entry.bot_id) for entry in stored.entries]
+    bots = [session.get_one(Bot, entry.bot_id) for entry in stored.entries]
     per_deal = sum((bot.cpu_per_deal or 0) + _REFEREE_SECONDS_PER_GAME for bot in bots)
     job = Job(match_id=stored.id, queue=queue, seconds_left=stored.deals * per_deal)
     contest_id = stored.contest_id or next(filter(None, (bot.contest_id for bot in bots)), None)

@@ -17,7 +17,7 @@ from ladder.bots.models import Bot
 from ladder.storage.base import IDS_NEVER_REUSED, Base, Compressed, Created, Key
 
 QUEUED, RUNNING, FINISHED, FAILED = "queued", "running", "finished", "failed"
-PUBLIC, PRIVATE, SEALED = "public", "private", "sealed"
+PUBLIC, PRIVATE, STAFF_ONLY, SEALED = "public", "private", "staff only", "sealed"
 
 
 class StoredMatch(Base):

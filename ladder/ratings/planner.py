@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
-from ladder.contests.models import Contest
+from ladder.contests.models import OPEN, Contest
 from ladder.jobs.jobs import MATCHES, URGENT
 from ladder.jobs.models import Job
 from ladder.matches.matches import queue_match
@@ -163,8 +163,8 @@ def _of_known_length(
 
 def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:
     """Each open ladder's revision, and the closed ones that have had results since their fit."""
-    games = game_names()
-    is_open = Ladder.contest_id.is_(None) | (Contest.deadline > now(session))
+    games, is_running = game_names(), (Contest.deadline > now(session)) & (Contest.status == OPEN)
+    is_open = Ladder.contest_id.is_(None) | is_running
     rows = session.execute(
         select(Ladder.name, Ladder.revision, is_open)
         .outerjoin(Contest)

@@ -31,6 +31,10 @@ _POSTGRESQL_TIMEOUTS = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_
 _STALLED_WRITER_SECONDS = 30
 
 
+def _no_user() -> None:
+    return None
+
+
 class Database:
     """Make one in each process: connections must not cross a fork.
 
@@ -38,7 +42,7 @@ class Database:
     """
 
     def __init__(
-        self, settings: Settings, current_user_id: Callable[[], int | None] = lambda: None
+        self, settings: Settings, current_user_id: Callable[[], int | None] = _no_user
     ) -> None:
         self.settings = settings
         self._info = {"current_user_id": current_user_id, "settings": settings}
@@ -155,6 +159,11 @@ def cause(error: DBAPIError) -> str:
 def current_user_id(session: Session) -> int | None:
     user_id: int | None = session.info["current_user_id"]()
     return user_id
+
+
+def serves_visitors(session: Session) -> bool:
+    """False in workers, schedulers and admin commands, from which nothing is hidden."""
+    return session.info["current_user_id"] is not _no_user
 
 
 def now(session: Session) -> float:

@@ -23,7 +23,7 @@ from tests.stored import act, activate, finish, queue, status
 
 # What deleting an account does to each table. A new table must join one of these.
 ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
-ERASED |= {"sessions"}
+ERASED |= {"sessions", "staff"}
 KEPT = {
     "matches": "others played in them",
     "records": "they hold moves and bots' names, and no source",
@@ -32,6 +32,10 @@ KEPT = {
     "ratings": "they are numbers",
     "duels": "the other bot's owner may read them",
     "contests": "their terms and results are public",
+    "baselines": "they go with the contest, which its organiser must hand over first",
+    "evaluations": "they are numbers, and the course's record",
+    "comparisons": "they hold entries' names and line numbers, and no source",
+    "teams": "the other members share them",
     "jobs": "those of the account's bots are cancelled, and the rest name nobody",
     "pieces": "they go with their jobs",
     "shares": "they hold an id and seconds",

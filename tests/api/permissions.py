@@ -63,7 +63,7 @@ def create_sample_data(database, settings):
     finish(database, match)
     with database.write() as session:
         terms = {"name": "Cup", "game": "rummy", "deadline": deadline, "invite_only": False}
-        terms |= {"deals": 2, "seats": None, "options": {}, "limits": {}}
+        terms |= {"deals": 2, "seats": None, "options": {}, "limits": {}, "team_size": 2}
         contest = contests.create_contest(session, settings, owner, **terms)
         contests.join(session, contest.id, owner, "")
         table = open_table(session, settings, owner, "rummy", ["me", "open"], {})
@@ -82,6 +82,7 @@ def create_sample_data(database, settings):
         "password": PASSWORD,
         "deadline": deadline,
     }
+    names |= {"secret": "unknown", "code": "unknown", "kind": "bundle"}
     return users, tokens, names
 
 

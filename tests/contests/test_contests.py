@@ -93,6 +93,8 @@ def test_bad_contests_are_refused(client, database, organiser):
         ({"seats": 9}, "seats 2 to 7"),
         ({"game": "dice", "seats": 1}, "at least 2 seats"),
         ({"options": {"jokers": 2}}, "no option 'jokers'"),
+        ({"limits": {"memory_bytes": 64}}, "64 MiB is 67108864"),
+        ({"team_size": 0}, "1 to 20 members"),
         ({"limits": {"speed": 2}}, "no limit 'speed'"),
         ({"limits": {"log_bytes": 1.5}}, "whole number above 0"),
         ({"limits": {"game_seconds": float("nan")}}, "above 0"),
@@ -259,10 +261,16 @@ def test_a_final_is_sealed_until_its_last_match_and_is_queued_in_batches(
 @on_sqlite
 def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, organiser):
     sign_in(client, "boss")
-    form = {**TERMS, "game": "dice", "options": "ranks=9", "limits": "game_seconds=0.5"}
+    form = {**TERMS, "game": "dice", "options": "ranks=9", "entries": 10, "step": "review"}
+    form |= {"game_seconds": "0.5", "memory_bytes": "64", "time_left": "0"}
     answer = submit(client, "/contests", **form | {"deadline": "2099-01-01"})
     assert (answer.status_code, "no time zone" in answer.text) == (422, True)
-    assert 'value="game_seconds=0.5"' in answer.text
-    assert submit(client, "/contests", **form).location == "/contests/1"
+    assert 'name="game_seconds" value="0.5"' in answer.text
+    form |= {"deadline": "2099-07-01T09:00", "zone": "Europe/Paris", "seats": 2}
+    review = submit(client, "/contests", **form).text
+    assert ("1 Jul 2099, 07:00 UTC" in review, "45 matches" in review) == (True, True)
+    assert client.get(CONTEST).status_code == 404
+    assert submit(client, "/contests", **form | {"step": "create"}).location == "/contests/1"
     contest = client.get(CONTEST).json
-    assert (contest["options"], contest["limits"]["game_seconds"]) == ({"ranks": 9}, 0.5)
+    limits = [contest["limits"][name] for name in ("game_seconds", "memory_bytes", "time_left")]
+    assert (contest["options"], limits) == ({"ranks": 9}, [0.5, 64 * 2**20, False])

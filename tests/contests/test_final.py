@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from ladder.contests.bundle import results_csv
+from ladder.contests.deadlines import read_deadline
 from ladder.contests.schedule import final_match, table_count, tables
 from ladder.contests.scoreboard import Scoreboard
-from ladder.contests.terms import read_deadline
 from referee.errors import InputError
 from referee.games import get_game
 from referee.records.outcome import Outcome
@@ -88,6 +88,21 @@ def test_no_text_in_the_csv_is_a_formula():
     assert all((line["file"], line["low"]) == (line["entrant"], "-5.5") for line in read)
 
 
+@pytest.mark.parametrize(
+    ("text", "instant"),
+    [
+        ("2031-03-01 9:00 asia/kolkata", "2031-03-01T09:00:00+05:30"),
+        ("2031-3-1 18:00 UTC+2", "2031-03-01T18:00:00+02:00"),
+        ("2031-03-01 11:59 PM gmt-03:30", "2031-03-01T23:59:00-03:30"),
+        ("2031-07-01 12am America/New York", "2031-07-01T00:00:00-04:00"),
+        ("2031-01-01T18:00 EST", "2031-01-01T18:00:00-05:00"),
+        ("20310301T180000.5+0100", "2031-03-01T18:00:00.500000+01:00"),
+    ],
+)
+def test_a_deadline_is_read_as_people_type_it(text, instant):
+    assert read_deadline(text, 0).isoformat() == instant
+
+
 def test_a_deadline_keeps_its_zone():
     written = ["2031-07-01 18:00 Europe/Paris", "2031-07-01T16:00Z", "2031-07-01 11:00-05:00"]
     assert len({read_deadline(text, 0) for text in written}) == 1
@@ -99,6 +114,9 @@ def test_a_deadline_keeps_its_zone():
     [
         ("2031-03-01T18:00", "has no time zone"),
         ("2031-03-01", "has no time zone"),
+        ("2031-03-01 Europe/Paris", "no time of day"),
+        ("2031-07-01 18:00 EST", "America/New_York is on summer time"),
+        ("2031-07-01 18.30 UTC", "is not a time"),
         ("2001-03-01T18:00Z", "in the past"),
         ("next week", "is not a time"),
         ("", "is not a time"),

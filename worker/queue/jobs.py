@@ -14,6 +14,7 @@ from ladder.storage.database import Database
 from referee.errors import GameError
 from sandbox.errors import SandboxError
 from worker.queue import checks, matches
+from worker.queue.comparisons import compare_entries
 from worker.queue.heartbeat import process_name, try_to_write
 from worker.queue.outages import retry_during_outage
 from worker.queue.turns import Run, Store
@@ -121,6 +122,8 @@ class JobRunner:
             work = partial(matches.play, database, self._fork_servers, run, lease.match_id)
         elif lease.bot_id:
             work = partial(checks.check, database, self._fork_servers, lease.bot_id)
+        elif lease.queue == jobs.MATCHES:
+            work = partial(compare_entries, database)
         else:
             work = partial(checks.list_uploads, database)
         return retry_during_outage(lease, work)

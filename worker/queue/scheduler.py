@@ -8,6 +8,7 @@ from ladder.accounts import throttle
 from ladder.bots.listings import queue_listing_job
 from ladder.contests.finals import advance_finals
 from ladder.duels.duels import advance_duels
+from ladder.grades.evaluations import advance_grading
 from ladder.jobs import processes
 from ladder.matches import pruning
 from ladder.ratings.planner import Planner
@@ -34,6 +35,7 @@ class Scheduler:
             Task("planning", self._planner.step),
             Task("judging duels", partial(advance_duels, database, settings)),
             Task("running finals", partial(advance_finals, database, settings)),
+            Task("grading", partial(advance_grading, database, settings)),
             Task("tidying", self._tidy),
         ]
 

@@ -1,0 +1,1 @@
+"""Pairs of entries whose code is alike, for a contest's staff."""

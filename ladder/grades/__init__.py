@@ -1,0 +1,1 @@
+"""Grades: each entry plays the organiser's baselines, so no grade depends on a classmate."""

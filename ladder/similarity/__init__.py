@@ -1,0 +1,1 @@
+"""Pairs of entries whose code is alike, as leads for a person to judge."""
