@@ -33,6 +33,7 @@ node_modules/.package-lock.json: package.json package-lock.json
 bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.wasm
+	$(BIN)/python -m bench.search
 	$(BIN)/python -m bench.leaderboard
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.replay_page

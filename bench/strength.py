@@ -1,6 +1,6 @@
 """How each house bot scores against a table of the one before it, and the CPU that it takes.
 
-python -m bench.strength GAME [--deals 1000] [--seed S]
+python -m bench.strength GAME [--bots master] [--deals 1000] [--seed S]
 """
 
 import argparse
@@ -52,13 +52,16 @@ def main() -> None:
     parser.add_argument("game", choices=NAMES)
     parser.add_argument("--deals", type=int, default=1000)
     parser.add_argument("--seed", default=new_seed(), help="fresh deals unless given")
+    parser.add_argument("--bots", nargs="+", choices=HOUSE_BOTS[1:], default=HOUSE_BOTS[1:-1])
     arguments = parser.parse_args()
     game = get_game(arguments.game)
     print(f"{game.name}, seed {arguments.seed}")
     for weaker, stronger in pairwise(HOUSE_BOTS):
+        if stronger not in arguments.bots:
+            continue
         programs = house_program(game, stronger), house_program(game, weaker)
         result = measure(game, *programs, arguments.seed, arguments.deals)
-        print(f"{stronger} against {weaker}: {result}")
+        print(f"{stronger} against {weaker}: {result}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """How tables of one tarot house bot bid, and how fast the match loop plays them in-process.
 
 python -m bench.tarot_tables [--deals 1000] [--seed S] [--bots random greedy] [--players 3 4 5]
+                             [--bids-only]
 """
 
 import argparse
@@ -9,10 +10,12 @@ from collections import Counter
 
 from referee.bots.program import HOUSE_BOTS, house_program
 from referee.bots.trusted import TrustedPlayer
+from referee.chance import deal_seed
 from referee.games import get_game
 from referee.games.tarot import BIDS, Score
 from referee.loop import Leg
 from referee.match import Match, Results, new_seed
+from referee.player import Sitting
 from referee.records.replay import positions
 
 
@@ -41,17 +44,34 @@ def measure(bot: str, seats: int, seed: str, deals: int) -> str:
     )
 
 
+def measure_bids(bot: str, seats: int, seed: str, deals: int) -> str:
+    """Stops each deal after the auction, which is far quicker for a bot that searches."""
+    game, contracts = get_game("tarot"), Counter[str]()
+    player = TrustedPlayer(game, house_program(game, bot))
+    player.start(Sitting(0, 0, 0, seed))
+    for deal in range(deals):
+        sitting = Sitting(deal, 0, 0, deal_seed(seed, deal))
+        state = game.start(sitting.deal_seed, seats, {})
+        player.begin_game(sitting, state)
+        bids = [str(state.apply(player.move(state))) for _ in range(seats)]
+        contracts[max(bids, key=BIDS.index)] += 1
+    player.close()
+    return ", ".join(f"{bid} {contracts[bid] / deals:.1%}" for bid in BIDS)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=1000)
     parser.add_argument("--seed", default=new_seed(), help="fresh deals unless given")
-    parser.add_argument("--bots", nargs="+", choices=HOUSE_BOTS, default=HOUSE_BOTS)
+    parser.add_argument("--bots", nargs="+", choices=HOUSE_BOTS, default=HOUSE_BOTS[:-1])
     parser.add_argument("--players", nargs="+", type=int, choices=(3, 4, 5), default=[4])
+    parser.add_argument("--bids-only", action="store_true")
     arguments = parser.parse_args()
+    run = measure_bids if arguments.bids_only else measure
     print(f"tarot, seed {arguments.seed}")
     for bot in arguments.bots:
         for seats in arguments.players:
-            print(f"{seats} × {bot}: {measure(bot, seats, arguments.seed, arguments.deals)}")
+            print(f"{seats} × {bot}: {run(bot, seats, arguments.seed, arguments.deals)}")
 
 
 if __name__ == "__main__":

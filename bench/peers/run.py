@@ -80,6 +80,19 @@ def openspiel() -> Callable[[], int]:
     return play
 
 
+def hearts() -> Callable[[], int]:
+    """OpenSpiel's hearts with random moves. Every step counts, the 52 of the deal too."""
+    game, chance = import_module("pyspiel").load_game("hearts"), random.Random(1)
+
+    def play() -> int:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(chance.choice(state.legal_actions()))
+        return int(state.move_number())
+
+    return play
+
+
 def kaggle() -> Callable[[], int]:
     """Our rummy rules as one of its environments, with the same trivial bots."""
     package, seeds = import_module("kaggle_environments"), itertools.count()
@@ -127,7 +140,7 @@ def kaggle() -> Callable[[], int]:
 
 
 if __name__ == "__main__":
-    peers = (rlcard, rlcard_steps, pettingzoo, openspiel, kaggle)
+    peers = (rlcard, rlcard_steps, pettingzoo, openspiel, hearts, kaggle)
     play_one = {peer.__name__: peer for peer in peers}[sys.argv[1]]()
     started, made = time.process_time(), 0
     while time.process_time() - started < _SECONDS:

@@ -16,13 +16,20 @@ from worker.runtimes.registry import DEFAULT_RUNTIME, LANGUAGES, starter
 @click.argument("game_name", metavar="GAME")
 @click.argument("path", metavar="[FILE]", type=Path, required=False)
 @click.option("--language", type=click.Choice(list(LANGUAGES), False), default=DEFAULT_RUNTIME.name)
+@click.option(
+    "--style",
+    type=click.Choice(["plain", "search"], False),
+    default="plain",
+    help="plain follows simple rules; search plays sampled games out.",
+)
 @json_option
-def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None:
+def new(game_name: str, path: Path | None, language: str, style: str, as_json: bool) -> None:
     """Write a starter bot, by default as GAME_bot.py.
 
     \b
       cardhall new rummy
       cardhall new rummy mine.c --language c
+      cardhall new tarot --style search
     """
     game = get_game(game_name)
     path = path or Path(f"{game.name}_bot")
@@ -32,7 +39,7 @@ def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None
     is_default, suffix = language == DEFAULT_RUNTIME.name, LANGUAGES[language]
     if not path.name.endswith(tuple(LANGUAGES.values()) if is_default else suffix):
         path = path.with_name(path.name.removesuffix(DEFAULT_RUNTIME.suffix) + suffix)
-    source = starter(game, path.name)
+    source = starter(game, path.name, style)
     try:
         with path.open("xb") as file:
             file.write(source)
@@ -46,4 +53,6 @@ def new(game_name: str, path: Path | None, language: str, as_json: bool) -> None
         say_json({"file": str(path)})
         return
     opponents = f" {anchor_of(game)}" * (game.ladder_bots - 1)
-    say(f"Wrote {path}\nTry it: cardhall play {game.name} {shlex.quote(str(path))}{opponents}")
+    deals = " --deals 10" if style == "search" else ""  # It thinks for about a second a game.
+    command = f"cardhall play {game.name} {shlex.quote(str(path))}{opponents}{deals}"
+    say(f"Wrote {path}\nTry it: {command}")

@@ -29,6 +29,10 @@ _GROWTH_IN_A_CROWD, _GROWTH_ALONE = 1, 3
 # A house bot whose interval is this many times as wide as its deals would give among equals wins or
 # loses nearly all of them. More would only show what is already plain.
 _FAR_FROM_THE_FIELD, _HOUSE_TRIAL_DEALS = 4, 400
+# A costly bot meets only uploads that have this many deals and are rated above the anchor, and
+# meets each for about this many. That rates it, and keeps it out of everyone else's way.
+_DEALS_BEFORE_COSTLY, _DEALS_WITH_COSTLY = 200, 20
+_DEALS_A_COSTLY_MATCH = 4  # Few enough that no newcomer waits long for the worker.
 _FAR_MATCHES = 0.2  # The share of matches whose opponents are drawn without regard to strength.
 _WORTH_EXPONENT = 8  # An opponent's chance is proportional to this power of its worth.
 
@@ -42,6 +46,8 @@ class Candidate(NamedTuple):
     rating: Rating | None
     deals: int
     pending_deals: int
+    costly: bool = False
+    """A house bot that thinks long. It has no matches of its own, and is seldom an opponent."""
 
 
 class Policy(NamedTuple):
@@ -69,7 +75,7 @@ def is_resting(candidate: Candidate, policy: Policy, is_anchor: bool = False) ->
     >>> is_resting(anchor, Policy(seats=2), is_anchor=True)
     False
     """
-    if candidate.deals >= policy.rest_deals:
+    if candidate.costly or candidate.deals >= policy.rest_deals:
         return True
     if candidate.rating is None:
         return False
@@ -133,6 +139,7 @@ class _Matchmaker:
         self.ids = [candidate.id for candidate in candidates]
         self.is_anchor = np.array([bot == anchor for bot in self.ids], bool)
         self.house = np.array([candidate.house for candidate in candidates], bool)
+        self.costly = np.array([candidate.costly for candidate in candidates], bool)
         # Bots of one group never meet. An owner's bots are a group, and each house bot is its own.
         groups: dict[tuple[bool, int], int] = {}
         keys = ((e.house, e.id if e.house else e.owner) for e in candidates)
@@ -174,6 +181,8 @@ class _Matchmaker:
                 bot = int(need.argmax())
             deals = self._length(bot, crowded=int(wanting.sum()) > _TOP_PLACES)
             if table := self._table(bot, deals, need, variance):
+                if self.costly[table].any():
+                    deals = min(deals, _DEALS_A_COSTLY_MATCH)
                 self._book(table, deals)
                 return Pairing(tuple(self.ids[seat] for seat in table), deals, urgent)
             self.may_play[bot] = False
@@ -208,18 +217,23 @@ class _Matchmaker:
             worth += np.minimum(1, need / need[bot])
             worth[self.is_anchor] += 4 * self.anchor_share[bot]
             worth /= np.cosh(((self.elo - self.elo[bot]) / ELO_PER_LOGIT / 2).clip(-20, 20)) ** 2
-        worth /= 1 + 2 * self._met(bot) / (self.booked[bot] + deals)
+        met = self._met(bot)
+        worth /= 1 + 2 * met / (self.booked[bot] + deals)
         # The largest of log weights plus Gumbel noise is a draw in proportion to the weights.
         merit = _WORTH_EXPONENT * np.log(worth) + self.noise.gumbel(size=len(worth))
+        merit[self.costly] = np.inf  # Or its wide interval would keep it from ever being chosen.
         if not self.booked[bot]:
             merit[self.is_anchor] = np.inf
 
         table = [bot]
-        free = self.group != self.group[bot]
+        is_proven = self.played[bot] >= _DEALS_BEFORE_COSTLY and self.elo[bot] > ANCHOR_ELO
+        may_meet_costly = is_proven and not self.house[bot]
+        free = ~self.costly | (may_meet_costly & (met < _DEALS_WITH_COSTLY))
+        free &= self.group != self.group[bot]
         while len(table) < self.policy.seats and free.any():
             table.append(int(np.where(free, merit, -np.inf).argmax()))
             free &= self.group != self.group[table[-1]]
-        fillers = [seat for seat in table[1:] + table[:1] if self.house[seat]]
+        fillers = [s for s in table[1:] + table[:1] if self.house[s] and not self.costly[s]]
         missing = self.policy.seats - len(table)
         if len(table) < 2 or (missing and not fillers):
             return None

@@ -25,6 +25,7 @@ from ladder.storage.database import Database, now
 from referee.games import game_names
 from referee.match import Match, new_seed
 
+_COSTLY_BOT = "house:master"
 _HOUSE_ONLY_DEALS = 60
 """Until a game has an upload, its house bots play just enough to show a first rating."""
 _MATCH_CPU_SECONDS = 5
@@ -116,8 +117,11 @@ class Planner:
             # Until its first match shows its speed, a newcomer could make any match last hours.
             if booked[bot.id] and not _is_measured(bot):
                 continue
+            costly = bot.is_house and bot.name == _COSTLY_BOT
             candidates.append(
-                Candidate(bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id])
+                Candidate(
+                    bot.id, bot.owner_id, bot.is_house, rating, played, booked[bot.id], costly
+                )
             )
         newcomers = sum(not (e.house or e.deals or e.pending_deals) for e in candidates)
         rest_deals = self._settings.rest_deals

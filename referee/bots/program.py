@@ -11,7 +11,7 @@ from referee.errors import InputError
 from referee.folders import game_file, house_bots
 from referee.game import Game
 
-HOUSE_BOTS = ("random", "greedy", "expert")
+HOUSE_BOTS = ("random", "greedy", "expert", "master")
 
 
 @dataclass(frozen=True)

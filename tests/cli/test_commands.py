@@ -125,6 +125,16 @@ def test_new_writes_a_starter_that_plays_alike_sandboxed_and_trusted(tmp_path, g
     assert not any(bot["fouls"] for bot in walled["bots"])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", NAMES)
+def test_the_search_starter_plays_within_its_time(tmp_path, game):
+    advice = cardhall("new", game, "--style", "search", cwd=tmp_path).stdout
+    command = advice.partition("Try it: cardhall ")[2].strip()
+    assert command in (tmp_path / f"{game}_bot.py").read_text()
+    played = cardhall_json(*command.split()[:-1], 1, "--seed", 1, cwd=tmp_path)
+    assert not any(bot["fouls"] for bot in played["bots"])
+
+
 @pytest.mark.parametrize("page", ["docs/bots.md", *(f"referee/games/{g}/manual.md" for g in NAMES)])
 def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
     source = re.search(r"```python\n(.+?)```", (ROOT / page).read_text(), re.DOTALL)[1]

@@ -201,7 +201,7 @@ def test_practice_has_its_own_ladder_and_terms_until_the_deadline(
     assert len(client.get(f"{API}/matches?bot={entry}").json["items"]) == len(practice)
     assert entry in [e["bot_id"] for e in client.get(f"{CONTEST}/leaderboard").json["entries"]]
     public = client.get(f"{API}/games/dice/leaderboard").json["entries"]
-    assert [(e["owner"], e["deals"]) for e in public] == [("house", 0)] * 3
+    assert [(e["owner"], e["deals"]) for e in public] == [("house", 0)] * 4
 
 
 def test_a_final_is_sealed_until_its_last_match_and_is_queued_in_batches(

@@ -42,7 +42,7 @@ def test_ties_and_provisional_ratings_are_marked(client, database):
     assert {(e["rank"], e["tied"], e["provisional"]) for e in board(client, database).values()} == {
         (1, True, True)
     }
-    assert client.get("/games/rummy").text.count(">=1") == 3
+    assert client.get("/games/rummy").text.count(">=1") == 4
     play(database, GREEDY, EXPERT, deals=200)
     play(database, RANDOM, GREEDY, deals=99)
     entries = board(client, database)

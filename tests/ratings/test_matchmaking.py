@@ -39,6 +39,22 @@ def test_a_house_bot_sits_twice_only_when_it_must():
     assert not pairing.urgent
 
 
+@pytest.mark.parametrize("seats", [2, 4, 7])
+def test_a_costly_bot_meets_only_proven_uploads_and_only_briefly(seats):
+    master = Candidate(3, 0, True, None, 0, 0, costly=True)
+    strong = upload(9, 1, deals=300)._replace(rating=Rating(1600, 1560, 1640, 300, 20))
+
+    def with_master(*uploads):
+        pairings = plan([*HOUSE, master, *uploads], seats, count=200)
+        assert pairings
+        return [pairing for pairing in pairings if master.id in pairing.bots]
+
+    assert with_master() == with_master(upload(9, 1)) == with_master(upload(9, 1, 300)) == []
+    pairings = with_master(strong)
+    assert 0 < sum(pairing.deals for pairing in pairings) <= 20
+    assert {(p.bots[0], p.deals, p.bots.count(master.id)) for p in pairings} == {(9, 4, 1)}
+
+
 def test_no_table_is_made_when_none_can_be_filled():
     assert plan([]) == plan(HOUSE[:1]) == plan([upload(5, 1), upload(6, 1)]) == []
     assert plan([upload(5, 1), upload(6, 2)], seats=4) == []

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.bots.program import HOUSE_BOTS, Program
+from referee.bots.program import Program
 from referee.chance import deal_seed
 from referee.checks import check_game, check_played, playthrough
 from referee.errors import IllegalMoveError
@@ -165,7 +165,7 @@ def test_the_starter_and_the_house_bots_play_legally(name):
     game = get_game(name)
     starter = Program({"starter.py": game_file(game, "starter.py").read_bytes()})
     for count in {max(game.bot_counts[0], 2), min(game.bot_counts[-1], 4)}:
-        bots = [starter, *reversed(HOUSE_BOTS)][:count]
+        bots = [starter, "expert", "greedy", "random"][:count]
         results = play(name, bots, deals=2).results
         assert results.fouls == []
         assert len(results.games) == 2 * count

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from enum import IntEnum
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from referee.bots.log import Log
 from referee.bots.program import Program
 from referee.bots.uploads import Upload
 from referee.errors import InputError
-from referee.folders import game_file
+from referee.folders import anchor_of, game_file
 from referee.game import Game
 
 if TYPE_CHECKING:
@@ -82,3 +83,13 @@ class Runtime(ABC):
         source = game_file(game, f"starter{self.suffix}").read_bytes()
         source = source.replace(b"THIS_GAME", game.name.encode())
         return source.replace(b"THIS_FILE", filename.encode(errors="replace"))
+
+    def search_starter(self, game: Game, filename: str) -> bytes:
+        """A starter that searches. One file serves every game."""
+        path = files("referee.search") / f"_starter{self.suffix}"
+        if not path.is_file():
+            raise InputError(f"there is no search starter for {self.title} bots; use Python")
+        if game.sample is None:
+            raise InputError(f"{game.name} does not say how to sample a game, which search needs")
+        words = [game.name, filename, *[anchor_of(game)] * (game.ladder_bots - 1)]
+        return path.read_bytes().replace(b"THIS_MATCH", " ".join(words).encode(errors="replace"))

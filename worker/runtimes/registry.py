@@ -72,11 +72,10 @@ def seat_bot(
     return player_class(game, program, log, fork_servers, limits, trace_returns)
 
 
-def starter(game: Game, filename: str) -> bytes:
+def starter(game: Game, filename: str, style: str = "plain") -> bytes:
     """In the language that the file's name ends in."""
     writers = [
         each for each in RUNTIMES.values() if filename.endswith(tuple(each.languages.values()))
     ]
-    return next((each for each in writers if each.plays(game)), DEFAULT_RUNTIME).starter(
-        game, filename
-    )
+    runtime = next((each for each in writers if each.plays(game)), DEFAULT_RUNTIME)
+    return (runtime.search_starter if style == "search" else runtime.starter)(game, filename)

@@ -1,6 +1,6 @@
 """The moves that search chooses from, and those that a play-out makes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from referee.game import Move
 from referee.games.dice._melds import find_melds
@@ -18,28 +18,27 @@ def moves_for(asked: str | None, hand: Sequence[int]) -> list[Move]:
     return list(hand)
 
 
-def _loose_cards(hand: Sequence[int]) -> list[int]:
+def _loose_cards(hand: Sequence[int]) -> Iterator[int]:
     """The cards that are in no meld."""
     held, ranks = set(hand), [card % 100 for card in hand]
-    return [
+    return (
         card
         for card, rank in zip(hand, ranks, strict=True)
         if ranks.count(rank) == 1
         and not (card + 1 in held and (card - 1 in held or card + 2 in held))
         and not (card - 1 in held and card - 2 in held)
-    ]
+    )
 
 
-def quick_meld(hand: Sequence[int], deck_size: int) -> list[int] | None:
+def quick_melds(hand: Sequence[int], deck_size: int) -> list[list[int]]:
     """Holds every meld back until they empty the hand, or the deck is out."""
-    if deck_size and _loose_cards(hand):
-        return None
+    if deck_size and any(_loose_cards(hand)):
+        return []
     melds = best_melds(hand)
-    return melds[0] if melds and (not deck_size or sum(map(len, melds)) == len(hand)) else None
+    return melds if not deck_size or sum(map(len, melds)) == len(hand) else []
 
 
-def quick_discard(hand: Sequence[int], deck: Sequence[int]) -> int:
-    """The loose card with the fewest of its rank still to come, or else one of the most alike."""
-    if loose := _loose_cards(hand):
-        return min(loose, key=lambda card: [other % 100 for other in deck].count(card % 100))
-    return max(hand, key=lambda card: [other % 100 for other in hand].count(card % 100))
+def quick_discard(hand: Sequence[int]) -> int:
+    """A loose card, or else one of the rank that the hand has most of."""
+    ranks = [card % 100 for card in hand]
+    return next(_loose_cards(hand), 0) or hand[ranks.index(max(ranks, key=ranks.count))]

@@ -6,7 +6,7 @@ from typing import Self
 
 from referee.chance import roll, shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Option, Options, Policy, State, Zone
 from referee.games._dealing import impossible_view, in_random_order, new_seed
 from referee.games.dice._cards import (
     RANK_COUNTS,
@@ -16,7 +16,7 @@ from referee.games.dice._cards import (
     names,
 )
 from referee.games.dice._melds import why_no_meld
-from referee.games.dice._moves import legal_moves, moves_for, quick_discard, quick_meld
+from referee.games.dice._moves import legal_moves, moves_for, quick_discard, quick_melds
 from referee.games.dice._view import Discard, Event, Meld, Roll, View, cards_in_deck, question
 from referee.narration import mark_card, phrase
 from referee.wording import brief, count
@@ -65,8 +65,20 @@ class DiceState(State):
 
     def quick_move(self, rng: Random) -> Move:
         if self.asked == "meld":
-            return quick_meld(self.hand, len(self.deck))
-        return quick_discard(self.hand, self.deck)
+            return next(iter(quick_melds(self.hand, len(self.deck))), None)
+        return quick_discard(self.hand)
+
+    def play_out(self, rng: Random, policy: Policy | None = None) -> list[int]:
+        """Finds a round's melds once, where `quick_move` would find them again after each."""
+        while policy is None and self.asked is not None:
+            if self.asked == "discard":
+                self._discard(quick_discard(self.hand))
+                continue
+            for cards in quick_melds(self.hand, len(self.deck)):
+                self._remove_from_hand(cards, self.melded, Meld(self.rounds, tuple(cards)))
+            if self.hand:
+                self._begin_round()
+        return super().play_out(rng, policy)
 
     def _begin_round(self) -> None:
         self.rounds += 1

@@ -25,7 +25,7 @@ def mask_of(cards: Iterable[str]) -> int:
     return sum(map(BIT.__getitem__, cards))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def cards_of(mask: int) -> tuple[str, ...]:
     cards = []
     while mask:

@@ -162,7 +162,9 @@ class TarotState(State):
         return twin
 
     def legal(self) -> list[Move]:
-        return [*self._allowed] if self.asked in ("play", "bid") else super().legal()
+        if self.asked == "play" or self.asked == "bid":
+            return [*self._allowed]
+        return [None] if self.asked == "handful" and not self._allowed else super().legal()
 
     def play_out(self, rng: Random, policy: Policy | None = None) -> list[int]:
         if policy is not None:

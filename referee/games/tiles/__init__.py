@@ -1,6 +1,6 @@
 """Tile rummy. A tile is a string: a colour (K, B, O, R) and a number, as in "R5", or "J"."""
 
-from referee.games.tiles._best import best_play
+from referee.games.tiles._best import best_play, can_go_out
 from referee.games.tiles._plays import OPENING_VALUE, check_play
 from referee.games.tiles._sets import extensions, find_sets, is_set, set_value
 from referee.games.tiles._tiles import JOKER, colour, number, parse, rack_value
@@ -12,6 +12,7 @@ __all__ = [
     "TilesView",
     "Turn",
     "best_play",
+    "can_go_out",
     "check_play",
     "colour",
     "extensions",

@@ -23,11 +23,25 @@ def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[li
     >>> best_play([], ["R1", "R2", "R3"], opened=False) is None
     True
     """
+    return cheapest_play(*_checked(table, rack), opened, MOST_TILES).sets
+
+
+def can_go_out(table: Table, rack: Iterable[str]) -> bool:
+    """Whether a seat that has opened can place its whole rack. Far quicker than `best_play`.
+
+    >>> can_go_out([["R4", "R5", "R6", "R7"]], ["K7", "B7"]), can_go_out([], ["K7", "B7"])
+    (True, False)
+    """
+    sets, held = _checked(table, rack)
+    return solve(tally([*sets, held]), Counter(), MOST_TILES).sets is not None
+
+
+def _checked(table: Table, rack: Iterable[str]) -> tuple[Table, list[str]]:
     sets, held = read_table(table), checked_tiles(rack)
     for tile, copies in tally([*sets, held]).items():
         if copies > COPIES:
             raise InputError(f"the table and rack hold {copies} of {tile}, but the game has two")
-    return cheapest_play(sets, held, opened, MOST_TILES).sets
+    return sets, held
 
 
 def cheapest_play(

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from referee.bots.program import HOUSE_BOTS, Program
+from referee.bots.program import Program
 from referee.errors import IllegalMoveError
 from referee.folders import game_file
 from referee.games import get_game
@@ -63,7 +63,7 @@ def test_a_person_announces_a_slam_and_shows_a_handful():
 @pytest.mark.slow
 def test_the_bots_never_foul(players):
     starter = Program({"starter.py": game_file(GAME, "starter.py").read_bytes()})
-    for bot in (starter, *HOUSE_BOTS):
+    for bot in (starter, "random", "greedy", "expert"):
         results = play("tarot", [bot] * players, deals=4).results
         assert results.fouls == []
         assert any(game.rounds for game in results.games)

@@ -1,0 +1,31 @@
+"""A bot that searches. Try it: cardhall play THIS_MATCH --deals 10
+
+For each question it imagines games that agree with all it has seen, tries every move in each, plays
+them to the end, and makes the move that paid best. `ismcts(view)`, from the same module, grows a
+tree instead. Improve on it: drop hopeless moves, or give `play_out` a better policy.
+"""
+
+import random
+from typing import Any
+
+from referee import time_left
+from referee.search import legal_moves, sample
+
+SHARE_OF_TIME = 0.04
+"""Of the time left for this game, what one decision may take."""
+
+
+def act(view: Any) -> Any:
+    moves = legal_moves(view)[:12]  # A long list would leave no time to judge any of it.
+    if len(moves) == 1:
+        return moves[0]
+    rng = random.Random(random.getrandbits(64))
+    stop_at = time_left() * (1 - SHARE_OF_TIME)
+    totals = [0] * len(moves)
+    while stop_at > 0.5 and time_left() > stop_at:
+        world = sample(view, rng)  # The same world for every move makes them easier to compare.
+        for number, move in enumerate(moves):
+            trial = world.copy()
+            trial.apply(move)
+            totals[number] += trial.play_out(rng)[view.you]
+    return moves[totals.index(max(totals))]
