@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from importlib import import_module
 
-_PUBLIC_MODULE = re.compile(r"referee(\.(search|learning|games(\.[a-z]\w*)*))?")
+_PUBLIC_MODULE = re.compile(r"referee(\.(search|learning|games(\.(?!house\b)[a-z]\w*)*))?")
 
 
 def private_import(module: str, names: Iterable[str]) -> str | None:

@@ -18,9 +18,9 @@ class Console:
         self._answer: str | None = None
         self.was_asked = False
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int, may_wait: bool = True) -> bytes:
         """An answer goes out only here, so a bot never runs while another is asked."""
-        if size and not self._unread:
+        if size and may_wait and not self._unread:
             if self.was_asked and self._answer is None:
                 raise FoulError("illegal_move", self._why_no_answer())
             answer, self._answer = self._answer, None
@@ -37,11 +37,12 @@ class Console:
         )
 
     def write(self, stream: int, data: bytes) -> None:
-        *lines, rest = (self._unfinished[stream] + data).split(b"\n")
-        if max(map(len, [*lines, rest])) > LONGEST_LINE:
+        text = self._unfinished[stream] + data
+        lines = text.split(b"\n")
+        if len(text) > LONGEST_LINE and max(map(len, lines)) > LONGEST_LINE:
             self._unfinished[stream] = b""
             raise FoulError("illegal_move", f"printed a line of more than {LONGEST_LINE:,} bytes")
-        self._unfinished[stream] = rest
+        self._unfinished[stream] = lines.pop()
         for line in lines:
             if stream != 1 or not line.startswith(_MOVE):
                 self._log(line.decode(errors="replace").removesuffix("\r"))

@@ -33,8 +33,8 @@ PARAMETERS = dict(entry.split(":") for entry in (_SERVED + _FORBIDDEN).split())
 """Each function's parameters: i has 32 bits, and I has 64. A library may import one unused."""
 
 _FUEL_A_BYTE = 20
-_MOST_BUFFERS = 1024
-_MOST_BYTES = 16 * LONGEST_LINE
+_USUAL_BUFFERS, _MOST_BUFFERS = 2, 1024
+_MOST_BYTES = 2 * LONGEST_LINE
 """For one call. WASI lets a read or a write do less than was asked."""
 _START_OF_2000 = 946_684_800 * 10**9
 _TERMINAL, _FOLDER, _FILE = 2, 3, 4
@@ -80,41 +80,41 @@ class Wasi:
         return bytes(self._memory(address, min(size, 4096))).decode(errors="replace")
 
     def _buffers(self, address: int, count: int) -> list[tuple[int, int]]:
-        self._fuel.charge(1000 * min(count, _MOST_BUFFERS))
-        return list(_BUFFER.iter_unpack(self._memory(address, 8 * min(count, _MOST_BUFFERS))))
+        if count > _USUAL_BUFFERS:
+            count = min(count, _MOST_BUFFERS)
+            self._fuel.charge(1000 * count)
+        return [*_BUFFER.iter_unpack(self._memory(address, 8 * count))]
 
     # The standard streams and files
 
-    def fd_read(self, descriptor: int, buffers: int, count: int, result: int) -> None:
-        self.fd_pread(descriptor, buffers, count, None, result)
-
-    def fd_pread(
-        self, descriptor: int, buffers: int, count: int, offset: int | None, result: int
+    def fd_read(
+        self, descriptor: int, buffers: int, count: int, result: int, offset: int | None = None
     ) -> None:
-        places = self._buffers(buffers, count)
-        wanted = min(sum(size for _, size in places), _MOST_BYTES)
-        if descriptor == 0:
-            data = self._console.read(wanted)
-        else:
-            data = self._files.read(descriptor, wanted, offset)
-            self._fuel.charge(len(data))
         done = 0
-        for address, size in places:
-            if part := data[done : done + size]:
-                self._put(address, part)
-                done += size
-        self._put(result, _WORD.pack(len(data)))
+        for address, size in self._buffers(buffers, count):
+            size = min(size, _MOST_BYTES - done)
+            if descriptor == 0:
+                data = self._console.read(size, may_wait=not done)
+            else:
+                data = self._files.read(descriptor, size, None if offset is None else offset + done)
+                self._fuel.charge(len(data))
+            self._memory(address, len(data))[:] = data
+            done += len(data)
+        _WORD.pack_into(self._memory(result, 4), 0, done)
+
+    def fd_pread(self, descriptor: int, buffers: int, count: int, offset: int, result: int) -> None:
+        self.fd_read(descriptor, buffers, count, result, offset)
 
     def fd_write(self, descriptor: int, buffers: int, count: int, result: int) -> None:
         if descriptor not in (1, 2):
             raise WasiError(EBADF)
-        data = bytearray()
+        data = b""
         for address, size in self._buffers(buffers, count):
             data += self._memory(address, min(size, _MOST_BYTES - len(data)))
         # The charge is the same whether or not anyone keeps the log.
         self._fuel.charge(_FUEL_A_BYTE * len(data) + 5000 * data.count(b"\n"))
-        self._console.write(descriptor, bytes(data))
-        self._put(result, _WORD.pack(len(data)))
+        self._console.write(descriptor, data)
+        _WORD.pack_into(self._memory(result, 4), 0, len(data))
 
     def fd_prestat_get(self, descriptor: int, result: int) -> None:
         if descriptor != ROOT_DESCRIPTOR:
