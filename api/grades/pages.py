@@ -13,8 +13,9 @@ from api.identity import never_cached
 from ladder.accounts.models import User
 from ladder.contests.contests import get_contest
 from ladder.grades import baselines, grades
-from referee.bots.program import HOUSE_BOTS
 from referee.errors import InputError
+from referee.folders import house_bots
+from referee.games import get_game
 
 routes = page_blueprint("grades")
 routes.after_request(never_cached)
@@ -30,7 +31,7 @@ def listed(contest_id: int, error: InputError | None = None) -> str:
         "grades/grades.html",
         **about(stored),
         grades=show.all_grades(stored),
-        house_bots=HOUSE_BOTS,
+        house_bots=house_bots(get_game(stored.game)),
         default_cap=baselines.DEFAULT_CAP,
         error=error,
     )

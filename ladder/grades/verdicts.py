@@ -55,7 +55,7 @@ def judge(rounds: Sequence[Scores], threshold: float, cap: int) -> Verdict | Non
     """The verdict at the first look that decides, or else at the latest.
 
     >>> judge([[(1.0, 80, 80), (0.0, 20, 20)]], 0.6, 1000)
-    Verdict(share=0.8, low=0.6779, high=0.8847, deals=100, passed=True, close=False, is_final=True)
+    Verdict(share=0.8, low=0.6782, high=0.8844, deals=100, passed=True, close=False, is_final=True)
     """
     z = NormalDist().inv_cdf(1 - 0.025 / len(looks(cap)))
     seen, verdict = list[tuple[float, int, int]](), None

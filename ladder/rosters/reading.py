@@ -150,7 +150,7 @@ def _places(header: list[str], platform: str) -> dict[str, int]:
 
 def _is_student(cells: dict[str, str], platform: str) -> bool:
     if platform != CANVAS:
-        return any(cells.values())
+        return any(re.search(r"\w", text) for text in cells.values())
     # Canvas adds rows for posting and for the points possible, and a student to try things as.
     is_test = _key(cells.get("full_name", "")) in ("studenttest", "teststudent")
     has_id = any(cells.get(field) for field in ("canvas_id", "student_id", "username"))
@@ -161,8 +161,8 @@ def _student(number: int, cells: dict[str, str], platform: str) -> Student:
     for field, text in cells.items():
         if len(text) > _LONGEST_CELL or re.search(r"[\x00-\x08\x0a-\x1f]", text):
             raise InputError(
-                f"in row {number}, the {field.replace('_', ' ')} is too long or runs over "
-                "several lines; look for a quotation mark that is never closed"
+                f"in row {number}, the {field.replace('_', ' ')} is too long, or holds a line "
+                "break or a control character; look for a quotation mark that is never closed"
             )
         text = " ".join(text.split())
         cells[field] = text.removeprefix("#") if platform == BRIGHTSPACE else text

@@ -274,3 +274,54 @@ def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, organiser):
     contest = client.get(CONTEST).json
     limits = [contest["limits"][name] for name in ("game_seconds", "memory_bytes", "time_left")]
     assert (contest["options"], limits) == ({"ranks": 9}, [0.5, 64 * 2**20, False])
+
+
+@on_sqlite
+def test_terms_change_until_the_first_entry_which_the_page_always_names(
+    client, database, organiser
+):
+    def edit(**terms):
+        return client.post(f"{CONTEST}/terms", headers=organiser, json=terms)
+
+    create(client, organiser, limits={"game_seconds": 0.5})
+    changed = edit(deals=20, limits={"load_seconds": 1}).json
+    assert (changed["deals"], changed["limits"]["game_seconds"]) == (20, 0.5)
+    join(client, organiser)
+    sign_in(client, "boss")
+    assert "You have no entry" in client.get("/contests/1").text
+    check(database, enter(client, organiser, b"# good").json["id"])
+    for _ in range(11):
+        check(database, enter(client, organiser).json["id"], passes=False)
+    assert hashlib.sha256(b"# good").hexdigest() in client.get("/contests/1").text
+    refused(edit(deals=30), 409, "terms stand")
+    assert client.post(f"{CONTEST}/cancel", headers=organiser).json["status"] == "cancelled"
+    refused(enter(client, organiser), 409, "is cancelled")
+
+
+@on_sqlite
+def test_entrants_are_told_of_a_reopening_after_a_download(client, database, settings, organiser):
+    create(client, organiser)
+    fill(database, 1)
+    for downloads, is_told in ((False, False), (True, True)):
+        pass_deadline(database)
+        advance_finals(database, settings)
+        if downloads:
+            client.get(f"{CONTEST}/sources", headers=organiser)
+        client.post(f"{CONTEST}/extend", headers=organiser, json={"deadline": TERMS["deadline"]})
+        assert ("had downloaded" in client.get("/contests/1").text) == is_told
+
+
+def test_a_late_upload_checked_before_the_final_does_not_play_it(
+    client, database, settings, organiser
+):
+    create(client, organiser)
+    fill(database, 1)
+    join(client, ada := sign_up(client, "ada"))
+    check(database, enter(client, ada, b"# on time").json["id"])
+    later = {"name": "ada", "deadline": "2099-06-01T00:00Z"}
+    client.post(f"{CONTEST}/extensions", headers=organiser, json=later)
+    pass_deadline(database)
+    late = check(database, enter(client, ada, b"# late").json["id"])
+    run_final(database, settings)
+    assert [row["version"] for row in client.get(f"{CONTEST}/results").json["items"]] == [1, 1]
+    assert client.get(CONTEST, headers=ada).json["entry"] == late

@@ -4,13 +4,12 @@ import csv
 import io
 import re
 import signal
+import time
 import zipfile
 
 import pytest
 
 from ladder.contests.audit import Bundle, open_zip
-from referee.bots.program import house_program
-from referee.games import get_game
 from tests.api.site import API, refused, sign_up
 from tests.commands import PLAIN_BOT
 from tests.courses import CONTEST, claim, items, post, send_file, start_course
@@ -27,7 +26,12 @@ def worth(card, hand):
 """
 )
 COPY = "# All my own work.\n" + ORIGINAL.replace("worth", "value").replace("other", "c")
-GREEDY = house_program(get_game("rummy"), "greedy").files["greedy.py"]
+OTHER = PLAIN_BOT.replace("hand[0]", "max(hand, key=lambda card: card % 100)")
+
+
+def slowly(value):
+    """Polling too often would take the CPU from the worker."""
+    return value or time.sleep(1)
 
 
 def roster():
@@ -48,10 +52,8 @@ def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, se
     students = [claim(client, each["link"], f"u{n}") for n, each in enumerate(links[:119])]
     post(client, boss, "baselines", bot="house:random", share=0.01, points=30, cap=8)
     terms = {"share": "0.99", "points": "70", "hidden": "true", "cap": "4"}
-    assert (
-        send_file(client, boss, "baselines/upload", GREEDY, "mine.py", **terms).status_code == 202
-    )
-    uploads = {**dict.fromkeys(range(0, 75, 15), PLAIN_BOT), 1: GREEDY, 90: ORIGINAL, 91: COPY}
+    assert send_file(client, boss, "baselines/upload", OTHER, "mine.py", **terms).status_code == 202
+    uploads = {**dict.fromkeys(range(0, 75, 15), PLAIN_BOT), 1: OTHER, 90: ORIGINAL, 91: COPY}
     for number, source in (uploads | {92: "def oops("}).items():
         assert send_file(client, students[number], "entries", source).status_code == 202
     pass_deadline(database)
@@ -60,20 +62,22 @@ def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, se
         return {row["name"]: row for row in items(client, assistant, "grades")}
 
     def wait_for_grades():
-        wait_for(lambda: not any(row["pending"] for row in grades().values()), 300)
+        wait_for(lambda: slowly(not any(row["pending"] for row in grades().values())), 300)
 
     service = Service(tmp_path, "--workers", "1", CARDHALL_DATABASE_URL=settings.database_url)
     with service:
-        wait_for(lambda: client.get(CONTEST, headers=boss).json["final"]["finished"], 200)
+        wait_for(lambda: slowly(client.get(CONTEST, headers=boss).json["final"]["finished"]), 200)
         service.stop(signal.SIGTERM)
         service.start()
-        wait_for(lambda: client.get(CONTEST, headers=boss).json["status"] == "finished", 200)
+        wait_for(
+            lambda: slowly(client.get(CONTEST, headers=boss).json["status"] == "finished"), 200
+        )
         wait_for_grades()
         published, before = items(client, boss, "results"), grades()
         post(client, boss, "grades/release")
-        refused(send_file(client, students[93], "entries", GREEDY), 409, "deadline")
+        refused(send_file(client, students[93], "entries", OTHER), 409, "deadline")
         post(client, assistant, "extensions", name="0000093", deadline="2099-06-01 9:00 UTC+2")
-        assert send_file(client, students[93], "entries", GREEDY + b"# late").status_code == 202
+        assert send_file(client, students[93], "entries", OTHER + "# late").status_code == 202
         wait_for_grades()
         wait_for(lambda: not client.get(f"{CONTEST}/similar", headers=boss).json["pending"])
 
@@ -90,7 +94,7 @@ def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, se
     assert seed("u0") == seed("u90") != seed("u93")
     assert items(client, boss, "matches")[0]["seed"] not in (seed("u0"), seed("u93"))
     scores = {frozenset(pair["names"]): pair["score"] for pair in items(client, boss, "similar")}
-    assert scores[frozenset(["u90", "u91"])] == scores[frozenset(["u93", "house:greedy"])] == 1
+    assert scores[frozenset(["u90", "u91"])] == 1
     assert "rejected" in items(client, assistant, "entrants")[92]["problem"]
 
     post(client, assistant, "grades/override", name="u92", points=12.5, note="a typing slip")

@@ -1,6 +1,7 @@
 """The job that looks for copied code among a contest's entries."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -9,9 +10,11 @@ from sqlalchemy.orm import Session
 from ladder.contests.entries import standing_entries
 from ladder.similarity.comparisons import next_pending, store_comparison, texts_of
 from ladder.storage.database import Database
-from referee.bots.program import HOUSE_BOTS, game_file
+from referee.errors import InputError
+from referee.folders import house_bots
 from referee.game import Game
 from referee.games import get_game
+from worker.runtimes.registry import RUNTIMES
 
 _MOST_PAIRS = 200
 
@@ -22,7 +25,7 @@ def compare_entries(database: Database) -> Callable[[Session], None]:
             return lambda session: None
         bots = sorted(standing_entries(session, contest).values(), key=lambda bot: bot.name)
         sides: list[tuple[str, int | None]] = [(bot.name, bot.id) for bot in bots]
-        sides += [(f"house:{name}", None) for name in HOUSE_BOTS]
+        sides += [(f"house:{name}", None) for name in house_bots(get_game(contest.game))]
 
     def texts(place: int) -> Mapping[str, str]:
         with database.read() as session:
@@ -39,8 +42,7 @@ def ranked_pairs(
     """`sides` are names and ids, the house bots last."""
     from worker.similarity import closest_pairs, matching_lines, runs_of  # Pygments is large.
 
-    starters = game_file(game, "_starter").parent.glob("_starter*.*")
-    given = set(runs_of({path.name: path.read_text("utf-8") for path in starters}))
+    given = {run for files in _starters(game) for run in runs_of(files)}
     programs = [runs_of(texts(place)).keys() - given for place in range(len(sides))]
     # Only the listed programs are read again for their lines, which would take much memory.
     placed = cache(lambda place: runs_of(texts(place)))
@@ -53,3 +55,11 @@ def ranked_pairs(
         ]
         pairs.append({"score": round(score, 3), "sides": shown})
     return pairs
+
+
+def _starters(game: Game) -> Iterator[dict[str, str]]:
+    for runtime in RUNTIMES.values():
+        for write in (runtime.starter, runtime.search_starter):
+            with suppress(InputError):  # Not every game has one in every language.
+                name = f"bot{runtime.suffix}"
+                yield {name: write(game, name).decode()}

@@ -1,0 +1,46 @@
+"""Copied code is found through the usual disguises, and the starter counts for nothing."""
+
+import ast
+import builtins
+
+from referee.bots.program import house_program
+from referee.games import get_game
+from worker.queue.comparisons import ranked_pairs
+from worker.runtimes.registry import starter
+
+RUMMY = get_game("rummy")
+STARTER = starter(RUMMY, "bot.py").decode()
+
+
+def house(game, name):
+    return house_program(get_game(game), name).files[f"{name}.py"].decode()
+
+
+def disguised(source):
+    """Renames everything, reverses the order of the definitions, and drops the comments."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        for field in ("id", "arg", "name", "attr"):
+            if isinstance(name := getattr(node, field, None), str) and not hasattr(builtins, name):
+                setattr(node, field, f"my_{name[::-1]}")
+    tree.body.reverse()
+    return "# All my own work.\n" + ast.unparse(tree)
+
+
+def test_a_disguised_copy_comes_first_and_the_starter_is_discounted():
+    original = house("tiles", "expert")
+    sources = {
+        "author": STARTER + original,
+        "copier": disguised(original),
+        "honest": STARTER + house("dice", "expert"),
+        "idle": STARTER,
+        "also idle": STARTER,
+    }
+    sides, texts = [(name, 1) for name in sources], list(sources.values())
+    pairs = ranked_pairs(RUMMY, sides, lambda place: {"bot.py": texts[place]})
+    first, *others = [([side["name"] for side in p["sides"]], p["score"]) for p in pairs]
+    assert (first[0], first[1] > 0.8) == (["author", "copier"], True)
+    assert all(score < 0.3 and "idle" not in names for names, score in others)
+    sides = [("copier", 1), ("house:expert", None)]
+    assert ranked_pairs(RUMMY, sides, lambda place: {"a.py": texts[1 - place]})[0]["score"] > 0.8
+    assert pairs[0]["sides"][0]["lines"]["bot.py"][0][0] >= STARTER.count("\n")
