@@ -22,7 +22,7 @@ def phase0(you, round, hand, exposed):
 def phase1(you, round, hand):
     return hand[-1]
 """
-_SLOW_LOAD_STEPS = 40_000_000
+_SLOW_LOAD_STEPS = 25_000_000
 _TURNS = 5
 
 
