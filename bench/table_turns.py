@@ -27,7 +27,7 @@ _TURNS = 5
 
 
 class Table:
-    def __init__(self, service: Service, headers: dict[str, str], seats: list[object]) -> None:
+    def __init__(self, service: Service, headers: dict[str, str], seats: list[str | int]) -> None:
         self._http = requests.Session()
         self._http.headers.update(headers)
         self._seen = self._http.post(

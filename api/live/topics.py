@@ -17,7 +17,7 @@ from ladder.bots.models import Bot
 from ladder.contests.models import Contest
 from ladder.duels.models import Duel
 from ladder.matches.models import QUEUED, RUNNING, StoredMatch
-from ladder.ratings.models import BotRating, Ladder
+from ladder.ratings.models import BotRating
 from ladder.tables.models import StoredTable
 
 EVENTS = f"{API}/events/"
@@ -39,11 +39,12 @@ def _kind(key: Any, *columns: Any, seconds: float = 0.25) -> Kind:
     return Kind(select(key, *columns).where(key.in_(bindparam("ids", expanding=True))), seconds)
 
 
-def _progress(of_parent: Any) -> tuple[Any, Any]:
+def _progress(parent: Any, key: Any) -> tuple[Any, Any]:
     """A series of matches has moved on when another is queued, or fewer are left to play."""
-    unplayed = of_parent & StoredMatch.status.in_([QUEUED, RUNNING])
+    # The sum keeps the query on the index of statuses, and off a final's many finished matches.
+    unplayed = (parent + 0 == key) & StoredMatch.status.in_([QUEUED, RUNNING])
     return (
-        select(func.max(StoredMatch.number)).where(of_parent).scalar_subquery(),
+        select(func.max(StoredMatch.number)).where(parent == key).scalar_subquery(),
         select(func.count()).select_from(StoredMatch).where(unplayed).scalar_subquery(),
     )
 
@@ -53,13 +54,12 @@ KINDS = {
     "bot": _kind(
         Bot.id, Bot.status, select(BotRating.deals).filter_by(bot_id=Bot.id).scalar_subquery()
     ),
-    "duel": _kind(Duel.id, Duel.status, *_progress(StoredMatch.duel_id == Duel.id)),
+    "duel": _kind(Duel.id, Duel.status, *_progress(StoredMatch.duel_id, Duel.id)),
     "contest": _kind(
         Contest.id,
         Contest.status,
         Contest.deadline,
-        select(func.max(Ladder.fitted_revision)).filter_by(contest_id=Contest.id).scalar_subquery(),
-        *_progress(StoredMatch.contest_id == Contest.id),
+        *_progress(StoredMatch.contest_id, Contest.id),
         seconds=0.5,
     ),
 }

@@ -79,9 +79,9 @@ function wait(always) {
     events = address ? follow(address, onNews) : undefined;
   }
   if (!live) return;
-  const slower = events?.isOpen() && !hasNews && !failures ? SLOWER_WITH_EVENTS : 2 ** failures;
-  const due = fetchedAt + 1000 * Math.min(live * slower, SLOWEST_SECONDS);
-  timer = setTimeout(refresh, due - Date.now(), always);
+  let seconds = events?.isOpen() && !hasNews ? live * SLOWER_WITH_EVENTS : live;
+  if (failures) seconds = Math.min(live * 2 ** failures, SLOWEST_SECONDS);
+  timer = setTimeout(refresh, fetchedAt + 1000 * seconds - Date.now(), always);
 }
 
 function onNews() {

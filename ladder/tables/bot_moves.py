@@ -19,8 +19,6 @@ from referee.game import Move
 from referee.games import get_game
 from referee.match import Match
 
-"""It remembers nothing, so it can sit down at any point of a game."""
-
 
 class Failure(NamedTuple):
     position: int
