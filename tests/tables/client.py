@@ -72,7 +72,7 @@ class TableClient:
 
     def work(self):
         while job := self.job():
-            (self.worker if job.table_id else self.runner).run(job.id)
+            self.worker.run(job.id) if job.table_id else self.runner.drain()
 
     def boards(self):
         with self.database.read() as session:
