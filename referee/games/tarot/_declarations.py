@@ -29,6 +29,7 @@ PASS = BIDS[0]
 TAKES_THE_DOG = ("prise", "garde")
 DOG_SIZE = {3: 6, 4: 6, 5: 3}
 HANDFUL_SIZES = {3: (13, 15, 18), 4: (10, 13, 15), 5: (8, 10, 13)}
+_is_trump_or_excuse = frozenset(card for card in DECK if card[0] not in SUITS).__contains__
 
 
 def deal(seed: str, players: int) -> tuple[list[list[str]], list[str]]:
@@ -117,8 +118,8 @@ def make_discard(view: View, preferred: Iterable[str]) -> list[str]:
 def showable(hand: Sequence[str], discard: Sequence[str], players: int) -> list[str]:
     """The cards that a handful may be made of, in the order to use them; empty if too few."""
     smallest, _, largest = HANDFUL_SIZES[players]
-    cards = [card for card in hand if card[0] not in SUITS]
-    discarded = of_suit(discard, TRUMPS)
+    cards = [*filter(_is_trump_or_excuse, hand)]
+    discarded = of_suit(discard, TRUMPS) if discard else []
     if len(cards) < largest <= len(cards) + len(discarded):
         cards += discarded
     return cards if len(cards) >= smallest else []

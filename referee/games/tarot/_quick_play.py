@@ -80,7 +80,7 @@ def card_policy(hands: list[int], attack: tuple[int, ...]) -> CardPolicy:
     sides = [seat in attack for seat in range(len(hands))]
 
     def choose(seat: int, cards: int, suit: int, best: int, winning: int, leader: int) -> int:
-        if not cards & cards - 1:
+        if cards.bit_count() == 1:
             return cards.bit_length() - 1
         has_excuse = cards > EXCUSE_BIT
         if has_excuse:
@@ -125,23 +125,25 @@ def card_policy(hands: list[int], attack: tuple[int, ...]) -> CardPolicy:
 
 
 def _lead(cards: int, hands: list[int], foes: list[int]) -> int:
-    others = ruffed = 0
+    """A card that will win; else a trump, when holding most; else a long or a ruffed suit."""
+    others, ruffers = 0, []
     for foe in foes:
         hand = hands[foe]
         others |= hand
         if hand & ALL_TRUMPS:
-            for suit in _PLAIN_SUITS:
-                if not hand & suit:
-                    ruffed |= suit
+            ruffers.append(hand)
     chosen = most = 0
     for suit in _PLAIN_SUITS:
         if own := cards & suit:
-            if suit & ruffed:
-                merit = own.bit_count() + 4 if own & _SMALL else 1
-            elif own > others & suit and (own & _COURTS or not others & ALL_TRUMPS):
-                return own.bit_length() - 1
+            for hand in ruffers:
+                if not hand & suit:
+                    bonus = 4
+                    break
             else:
-                merit = own.bit_count() + 1 if own & _SMALL else 1
+                if own > others & suit and (own & _COURTS or not ruffers):
+                    return own.bit_length() - 1
+                bonus = 1
+            merit = own.bit_count() + bonus if own & _SMALL else 1
             if merit > most:
                 chosen, most = own, merit
     if trumps := cards & ALL_TRUMPS:

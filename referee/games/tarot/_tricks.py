@@ -26,6 +26,7 @@ BEATS = [
     for best in DECK
 ]
 """By the place in DECK of a trick's best card so far, the mask of the cards that beat it."""
+_OVERTRUMPS = [cards & ALL_TRUMPS for cards in BEATS]
 MUST_FOLLOW = [ALL_CARDS if card == EXCUSE else SUIT_MASKS[card[0]] & ~ALL_TRUMPS for card in DECK]
 """By the place of the card that set a trick's suit, that suit, unless it is trumps."""
 NO_CARD = PLACE[EXCUSE]
@@ -85,7 +86,7 @@ def playable(hand: int, suit: int, best: int) -> int:
 
     `hand` and the result are masks. `suit` is from MUST_FOLLOW, and `best` is a place in DECK.
     """
-    cards = hand & suit or hand & ALL_TRUMPS & BEATS[best] or hand & ALL_TRUMPS or hand
+    cards = hand & suit or hand & _OVERTRUMPS[best] or hand & ALL_TRUMPS or hand
     return cards if hand < EXCUSE_BIT else cards | EXCUSE_BIT
 
 
