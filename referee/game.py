@@ -37,7 +37,7 @@ class View(Protocol):
 
     @property
     def history(self) -> tuple[Any, ...]:
-        """The last field: named tuples, only ever added to, so that just the new end is sent."""
+        """Named tuples, only ever added to, so that just the new end is sent."""
 
 
 class Zone(NamedTuple):
@@ -188,6 +188,9 @@ class Option(NamedTuple):
     omits_default: bool = False
     """Whether records leave it out when it has its default, as those older than it do."""
 
+    def chosen(self, options: Options) -> int:
+        return options.get(self.name, self.default)
+
     def read(self, value: object) -> int:
         text = str(value).strip().lower()
         if isinstance(self.default, bool):
@@ -296,3 +299,8 @@ def game_of(view: object) -> Game:
         if type(view) not in _GAMES_BY_VIEW:
             raise InputError(f"expected the view that a bot is given, not {brief(view)}")
     return _GAMES_BY_VIEW[type(view)]
+
+
+def house_rule(name: str, default: int, label: str, allowed: range = range(2)) -> Option:
+    """An option that came after its game's first records."""
+    return Option(name, default, allowed, label=label, omits_default=True)

@@ -63,7 +63,8 @@ def start() -> ResponseReturnValue:
     host, form = signed_in(), request.form
     game = game_at(form.get("game", ""))
     players = [lobby.ME, *filter(None, form.getlist("seat"))]
-    options = {o.name: form[o.name] for o in game.options if o.name in form}
+    # A browser sends nothing for a switch that is off, so the form sends "false" ahead of it.
+    options = {o.name: form.getlist(o.name)[-1] for o in game.options if o.name in form}
     try:
         with database().write() as session:
             terms = (host, game.name, players, options, "listed" in form)

@@ -162,15 +162,22 @@ def open_ladder(session: Session, ladder: Ladder) -> None:
     for name in house_bots(get_game(ladder.game)):
         ((filename, content),) = house_program(get_game(ladder.game), name).files.items()
         newest = session.scalar(versions(house.id, ladder.name, f"house:{name}").limit(1))
-        current = fingerprint(content)
-        # A version from before fingerprints were stored is judged by its own file alone.
-        if newest is None or (newest.fingerprint or fingerprint(newest.upload.content)) != current:
+        if newest is None or not _plays_alike(newest, content):
             newest = _add_version(session, house, ladder, f"house:{name}", filename, content)
             activate(session, newest)
         elif newest.sha256 != (sha256 := hashlib.sha256(content).hexdigest()):
             # The code is the same, but the old file may import it from where it no longer is.
             newest.sha256, newest.upload.content = sha256, content
-        newest.fingerprint = current
+        newest.fingerprint = fingerprint(content)
+
+
+def _plays_alike(stored: Bot, content: bytes) -> bool:
+    if stored.fingerprint:
+        return stored.fingerprint == fingerprint(content)
+    # A version from before fingerprints were stored is judged by its own file alone. A new file
+    # may name, by its hash, an old one whose ratings still hold.
+    is_named = stored.sha256.encode() in content
+    return is_named or fingerprint(stored.upload.content) == fingerprint(content)
 
 
 def _add_version(

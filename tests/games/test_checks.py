@@ -9,7 +9,7 @@ from referee.checks import CheckError, check_game
 from referee.errors import IllegalMoveError
 from referee.games import get_game
 from referee.games.rummy._rules import RummyState
-from tests.commands import cardhall
+from tests.commands import ROOT, cardhall
 from tests.games.plugins import HEARTS, KUHN, PARTNERS, TRICKS, changed, offer, write_game
 from tests.playing import play
 
@@ -110,3 +110,9 @@ def test_the_commands_write_a_game_and_check_it(tmp_path):
     unordered = changed(KUHN, "shuffled(DECK)", "shuffled({*DECK, *'abcdefgh'})[:3]")
     run = cardhall("game", "check", write_game(tmp_path, "unordered", unordered), expect=2)
     assert "another process" in run.stderr
+
+
+def test_the_game_in_the_manual_passes(monkeypatch, tmp_path):
+    page = (ROOT / "docs/adding-a-game.md").read_text()
+    source = re.search(r"```python\n(.+?)```", page, re.DOTALL)[1]
+    assert check_game(offer(monkeypatch, tmp_path, source), moves=100)

@@ -1,7 +1,9 @@
 """OpenSpiel's games in Cardhall, and the example of hearts against OpenSpiel's."""
 
 import math
+import os
 import statistics
+from importlib import import_module
 from random import Random
 
 import pytest
@@ -15,7 +17,7 @@ from tests.playing import sandboxed
 from tests.referee.sizes import short_and_long, slow_unless
 from worker.seats.matches import play_sandboxed
 
-pyspiel = pytest.importorskip("pyspiel")
+pyspiel = import_module("pyspiel") if os.environ.get("CI") else pytest.importorskip("pyspiel")
 
 CARD_GAMES = """kuhn_poker leduc_poker hearts gin_rummy oh_hell euchre skat spades crazy_eights
 dou_dizhu cribbage bridge go_fish universal_poker""".split()  # noqa: SIM905

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, TypeAlias
 
 Packed: TypeAlias = tuple[list[Any], tuple[Any, ...], int, list[int], list[tuple[Any, ...]]]
-"""New classes, the fields before the history, how many events the bot has, and the new events."""
+"""New classes, the fields but the history, how many events the bot has, and the new events."""
 
 
 class _ClassNumbers(dict[type, int]):
@@ -37,7 +37,7 @@ class ViewPacker:
         numbers = self._numbers
         if not numbers:
             numbers[type(view)]
-            self._fields_of = attrgetter(*view.__match_args__[:-1])
+            self._fields_of = attrgetter(*(f for f in view.__match_args__ if f != "history"))
         sent, self._events_sent = self._events_sent, len(view.history)
         events = view.history[sent:]
         kinds = [numbers[type(event)] for event in events]
@@ -51,6 +51,8 @@ class ViewUnpacker:
     def __init__(self) -> None:
         self._classes: list[Any] = []
         self._history: tuple[Any, ...] = ()
+        self._place = 0
+        """Of the history among the view's fields."""
 
     def unpack(self, packed: Packed) -> Any:
         classes = self._classes
@@ -58,4 +60,6 @@ class ViewUnpacker:
         classes += new_classes
         events = tuple(map(tuple.__new__, map(classes.__getitem__, kinds), plain_events))
         self._history = self._history[:kept] + events
-        return classes[0](*fields, self._history)
+        if not self._place:
+            self._place = classes[0].__match_args__.index("history")
+        return classes[0](*fields[: self._place], self._history, *fields[self._place :])

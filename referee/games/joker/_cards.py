@@ -15,7 +15,8 @@ ANY_SUIT = ""
 
 BY_SUIT = {suit: {rank: f"{suit}{rank}" for rank in RANKS} for suit in SUITS}
 NATURALS = tuple(card for cards in BY_SUIT.values() for card in cards.values())
-PACK = (*NATURALS, JOKER, JOKER)
+JOKERS_A_PACK = 2
+PACK = (*NATURALS, *[JOKER] * JOKERS_A_PACK)
 
 FACES = {
     f"{prefix}{suit}{rank}": (suit, rank)
@@ -26,6 +27,10 @@ FACES = {
 """The suit and rank of each natural card and each laid joker."""
 
 VALUES = {JOKER: JOKER_IN_HAND} | {card: min(rank, 10) for card, (_, rank) in FACES.items()}
+
+
+def deck(packs: int, jokers: int) -> tuple[str, ...]:
+    return (*NATURALS, *[JOKER] * jokers) * packs
 
 
 def _face(card: str) -> tuple[str, int]:

@@ -32,7 +32,9 @@ def features(view: View) -> Sequence[float]:
     laid = [as_held(card) for meld in view.table for card in meld]
     for start, cards in (_HAND, view.hand), (_PILE, view.pile), (_TABLE, laid):
         for card in cards:
-            row[start + _PLACE[card]] += (0.5 if card == JOKER else 1.0) / view.packs
+            row[start + _PLACE[card]] += (
+                1 / max(view.jokers, 2) if card == JOKER else 1.0
+            ) / view.packs
     if view.pile:
         row[_TOP + _PLACE[view.pile[-1]]] = 1.0
     for meld in view.table:

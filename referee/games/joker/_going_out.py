@@ -15,13 +15,13 @@ from referee.games.joker._melds import (
 from referee.games.joker._plans import Plan, can_lay
 
 
-def way_out(start: Plan, opened: bool, packs: int) -> Plan | None:
+def way_out(start: Plan, opened: bool, packs: int, opening: int = OPENING) -> Plan | None:
     """A plan that leaves one card, if there is any."""
     firsts = [start]
     if not opened:
         melds = find_melds(start.loose, packs)
         firsts = [
-            start.lay(m) for m in melds if hand_value(m) >= OPENING and len(m) < len(start.loose)
+            start.lay(m) for m in melds if hand_value(m) >= opening and len(m) < len(start.loose)
         ]
     for first in firsts:
         for plan in _with_swaps(first, packs, set()):

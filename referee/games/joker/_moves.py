@@ -7,7 +7,7 @@ from random import Random
 from referee.game import Move
 from referee.games.joker._cards import FACES, JOKER, NATURALS, VALUES, hand_value, is_joker
 from referee.games.joker._going_out import way_out
-from referee.games.joker._melds import OPENING, Meld, extenders, find_additions, find_swaps
+from referee.games.joker._melds import Meld, extenders, find_additions, find_swaps
 from referee.games.joker._odds import partner_pairs
 from referee.games.joker._plans import Plan, melds_in, openings, with_naturals_added
 from referee.games.joker._view import FIRST_DISCARDS, View
@@ -25,20 +25,23 @@ def legal_moves(view: View) -> list[Move]:
     if view.asked == "draw":
         return ["stock", "pile"]
     plans: dict[tuple[str, ...], Plan] = {}
-    for plan in _plans(Plan((), view.hand, view.table), view.opened[view.you], view.packs):
+    for plan in _plans(Plan((), view.hand, view.table), view):
         plans.setdefault(tuple(sorted(plan.loose)), plan)
     return [_move(plan, card) for plan in plans.values() for card in dict.fromkeys(plan.loose)]
 
 
-def _plans(start: Plan, opened: bool, packs: int) -> Iterator[Plan]:
-    if out := way_out(start, opened, packs):
+def _plans(start: Plan, view: View) -> Iterator[Plan]:
+    opened, packs = view.opened[view.you], view.packs
+    if out := way_out(start, opened, packs, view.opening):
         yield out
-    yield _lay_greedily(start, opened, packs)
+    yield _lay_greedily(start, view)
     if opened:
         yield _with_jokers_taken(start, packs)
-        yield _lay_greedily(start, opened, packs, use_jokers=False)
+        yield _lay_greedily(start, view, use_jokers=False)
     else:
-        for meld in sorted(openings(start.loose, packs), key=_appeal)[-_MOST_OPENINGS:]:
+        for meld in sorted(openings(start.loose, packs, view.opening), key=_appeal)[
+            -_MOST_OPENINGS:
+        ]:
             yield start.lay(meld)
     yield start
 
@@ -59,9 +62,10 @@ def _with_jokers_taken(plan: Plan, packs: int) -> Plan:
     return plan
 
 
-def _lay_greedily(plan: Plan, opened: bool, packs: int, use_jokers: bool = True) -> Plan:
-    if not opened:
-        if not (firsts := openings(plan.loose, packs)):
+def _lay_greedily(plan: Plan, view: View, use_jokers: bool = True) -> Plan:
+    packs = view.packs
+    if not view.opened[view.you]:
+        if not (firsts := openings(plan.loose, packs, view.opening)):
             return plan
         plan = plan.lay(max(firsts, key=_appeal))
     plan = _with_jokers_taken(plan, packs)
@@ -85,7 +89,7 @@ def quick_move(view: View, rng: Random) -> Move:
         return sorted(hand, key=lambda card: _usefulness(card, hand, False))[:FIRST_DISCARDS]
     if view.asked == "draw":
         return "pile" if _is_wanted(view.pile[-1], view) else "stock"
-    plan = _lay_greedily(Plan((), hand, view.table), opened, view.packs)
+    plan = _lay_greedily(Plan((), hand, view.table), view)
     opened, random = opened or bool(plan.steps), rng.random
     # Chance breaks up hands that wait for ever on cards that are gone.
     return _move(
@@ -101,7 +105,7 @@ def _is_wanted(card: str, view: View) -> bool:
     if not view.opened[view.you]:
         if (melds and card not in hand) or JOKER not in hand:
             return melds and card not in hand
-        return any(hand_value(meld) >= OPENING for meld in melds_in((*hand, card), packs))
+        return any(hand_value(meld) >= view.opening for meld in melds_in((*hand, card), packs))
     if melds and len(hand) > 2:
         return True
     return any(card in extenders(meld, packs) for meld in view.table) or bool(

@@ -48,8 +48,8 @@ class Plan(NamedTuple):
         )
 
 
-def openings(hand: tuple[str, ...], packs: int) -> list[Meld]:
-    return [meld for meld in melds_in(hand, packs) if hand_value(meld) >= OPENING]
+def openings(hand: tuple[str, ...], packs: int, opening: int = OPENING) -> list[Meld]:
+    return [meld for meld in melds_in(hand, packs) if hand_value(meld) >= opening]
 
 
 def arrangements(start: Plan, packs: int) -> Iterator[Plan]:

@@ -6,27 +6,40 @@ from typing import Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Fact, Game, Move, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Options, State, Zone, house_rule
 from referee.games._dealing import for_last_view, new_seed
 from referee.games.joker._cards import (
     JOKER,
-    PACK,
+    JOKERS_A_PACK,
     as_held,
     checked_card,
+    deck,
     hand_value,
     is_joker,
     names,
     without,
 )
-from referee.games.joker._melds import Meld
+from referee.games.joker._melds import OPENING, Meld
 from referee.games.joker._moves import legal_moves, quick_move
 from referee.games.joker._sampling import sampler_for
 from referee.games.joker._steps import after, step_of
-from referee.games.joker._view import FIRST_DISCARDS, Event, View, dealt_sizes, ends_the_game
+from referee.games.joker._view import (
+    FIRST_DISCARDS,
+    LAST_ROUND,
+    Event,
+    View,
+    dealt_sizes,
+    ends_the_game,
+)
 from referee.narration import join, mark_card, phrase
 from referee.wording import brief
 
 NEVER_OPENED = 80
+_HOUSE_RULES = (
+    house_rule("opening", OPENING, "Least value of a first meld", range(1, 51)),
+    house_rule("jokers", JOKERS_A_PACK, "Jokers in each pack", range(4)),
+    house_rule("last_round", LAST_ROUND, "The last round", range(1, 301)),
+)
 _sampler = for_last_view(sampler_for)
 
 
@@ -37,7 +50,8 @@ class JokerState(State):
         self._seed = seed
         self._shuffles = 0
         self.packs = 1 if seats == 2 else 2
-        self.stock = shuffled(PACK * self.packs, seed, "deck")
+        self._opening, self._jokers, self._last_round = (o.chosen(options) for o in _HOUSE_RULES)
+        self.stock = shuffled(deck(self.packs, self._jokers), seed, "deck")
         self.hands = [[self.stock.pop() for _ in range(size)] for size in dealt_sizes(seats)]
         self.pile: list[str] = []
         self.table: tuple[Meld, ...] = ()
@@ -52,6 +66,11 @@ class JokerState(State):
         state.hands, state.stock = _sampler(view).sample(rng)
         state.pile, state.table, state.opened = list(view.pile), view.table, view.opened
         state.history = view.history
+        state._opening, state._jokers, state._last_round = (
+            view.opening,
+            view.jokers,
+            view.last_round,
+        )
         state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
         return state
 
@@ -76,6 +95,9 @@ class JokerState(State):
             opened=self.opened,
             packs=self.packs,
             history=self.history,
+            opening=self._opening,
+            jokers=self._jokers,
+            last_round=self._last_round,
         )
 
     def apply(self, move: Move) -> Move:
@@ -122,7 +144,7 @@ class JokerState(State):
         self.table, self.opened = view.table, view.opened
         self.pile.append(card)
         self.history = (*view.history, Event(self.seat, "discard", (card,)))
-        if ends_the_game(self.seat, len(hand), self.rounds):
+        if ends_the_game(view, self.seat, len(hand)):
             self.asked = None
         else:
             self.rounds += self.seat == 0
@@ -239,4 +261,5 @@ GAME = Game(
     view_type=View,
     legal_moves=legal_moves,
     sample=JokerState.sample,
+    options=_HOUSE_RULES,
 )

@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from referee.games._dealing import impossible_view, in_random_order
-from referee.games.joker._cards import JOKER, PACK, as_held
+from referee.games.joker._cards import JOKER, as_held, deck
 from referee.games.joker._view import View, dealt_sizes
 
 _DISPLACING = 0.01
@@ -51,15 +51,16 @@ class Sampler:
     def __init__(self, view: View, merged: int = 0) -> None:
         """The first `merged` shuffles are taken as part of the first stock."""
         self._view = view
-        self._stocks = [Counter(PACK * view.packs)]
+        cards_in_play = deck(view.packs, view.jokers)
+        self._stocks = [Counter(cards_in_play)]
         # A time is a place in the history. It puts each sampled hand in the order of its draws.
         self._times = [[[-1] * size] for size in dealt_sizes(len(view.hand_sizes))]
         """For each seat and stock, the time of each draw."""
         self._taken: list[list[tuple[int, str]]] = [[] for _ in view.hand_sizes]
         """The cards that each seat was seen to take and still holds, with their times."""
         self._shown: list[_Shown] = []
-        self._hidden = Counter(PACK * view.packs)
-        self._origins = defaultdict(list, {card: [0] for card in PACK})
+        self._hidden = Counter(cards_in_play)
+        self._origins = defaultdict(list, {card: [0] for card in cards_in_play})
         """The stocks that each card's hidden copies may be from."""
         for time, (who, action, cards, _) in enumerate(view.history):
             if action == "stock":

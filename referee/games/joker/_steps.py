@@ -14,7 +14,6 @@ from referee.games.joker._cards import (
     without,
 )
 from referee.games.joker._melds import (
-    OPENING,
     Meld,
     Step,
     checked_meld,
@@ -42,7 +41,7 @@ def legal_steps(view: View) -> list[Step]:
     melds: list[Step] = [
         ("meld", meld)
         for meld in find_melds(hand, view.packs)
-        if len(meld) < len(hand) and (opened or hand_value(meld) >= OPENING)
+        if len(meld) < len(hand) and (opened or hand_value(meld) >= view.opening)
     ]
     if not opened:
         return melds
@@ -91,11 +90,11 @@ def _lay(view: View, given: Sequence[object]) -> View:
     cards = [checked_card(card) for card in given]
     hand = without(view.hand, cards)
     meld = checked_meld(cards, view.packs)
-    if not view.opened[view.you] and hand_value(meld) < OPENING:
+    if not view.opened[view.you] and hand_value(meld) < view.opening:
         raise IllegalMoveError(
             phrase(
                 "a first meld must by itself be worth at least {}, and {} is worth {}",
-                OPENING,
+                view.opening,
                 names(meld),
                 hand_value(meld),
             )
@@ -131,7 +130,7 @@ def _swap(view: View, number: int, card: str) -> View:
 def _check_opened(view: View, action: str) -> None:
     if not view.opened[view.you]:
         raise IllegalMoveError(
-            phrase("{} comes only after a first meld worth at least {}", action, OPENING)
+            phrase("{} comes only after a first meld worth at least {}", action, view.opening)
         )
 
 
@@ -152,6 +151,9 @@ def _view_after(view: View, hand: tuple[str, ...], meld: Meld, event: Event) -> 
         opened=replaced(view.opened, view.you, True),
         packs=view.packs,
         history=(*view.history, event),
+        opening=view.opening,
+        jokers=view.jokers,
+        last_round=view.last_round,
     )
 
 

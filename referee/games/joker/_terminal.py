@@ -5,7 +5,7 @@ from collections import Counter
 from referee.errors import IllegalMoveError
 from referee.game import Move
 from referee.games.joker._cards import JOKER, as_held, by_suit, names, rank, without
-from referee.games.joker._melds import OPENING, Meld, find_additions, find_melds
+from referee.games.joker._melds import Meld, find_additions, find_melds
 from referee.games.joker._rules import describe_event
 from referee.games.joker._steps import after, meld_number, step_of
 from referee.games.joker._typed import parse
@@ -53,7 +53,7 @@ class JokerDialogue(Dialogue):
         self.say(f"By suit: {names(by_suit(view.hand))}")
         self.say(f"By rank: {names(sorted(by_suit(view.hand), key=rank))}")
         if not view.opened[view.you]:
-            self.say(f"Your first meld must be worth at least {OPENING}.")
+            self.say(f"Your first meld must be worth at least {view.opening}.")
 
     def read_move(self, asked: str, view: View) -> Move:
         if asked == "start":

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from referee.games.joker._melds import Meld
+from referee.games.joker._cards import JOKERS_A_PACK
+from referee.games.joker._melds import OPENING, Meld
 
 HAND_SIZE = 11
 FIRST_DISCARDS = 2
@@ -39,6 +40,11 @@ class View:
     """Whether each seat has laid its first meld."""
     packs: int
     history: tuple[Event, ...]
+    opening: int = OPENING
+    """What a first meld must be worth."""
+    jokers: int = JOKERS_A_PACK
+    """In each pack."""
+    last_round: int = LAST_ROUND
 
     @property
     def asked(self) -> str | None:
@@ -47,7 +53,7 @@ class View:
         last = self.history[-1]
         if last.action != "discard":
             return "turn"
-        return None if ends_the_game(last.who, self.hand_sizes[last.who], self.round) else "draw"
+        return None if ends_the_game(self, last.who, self.hand_sizes[last.who]) else "draw"
 
     @property
     def turn(self) -> int:
@@ -60,6 +66,6 @@ def dealt_sizes(seats: int) -> list[int]:
     return [HAND_SIZE + FIRST_DISCARDS, *[HAND_SIZE] * (seats - 1)]
 
 
-def ends_the_game(seat: int, cards_left: int, round: int) -> bool:
+def ends_the_game(view: View, seat: int, cards_left: int) -> bool:
     """Whether a seat's discard does. Seat 1 has the first turn, so a round ends with seat 0's."""
-    return not cards_left or (seat == 0 and round == LAST_ROUND)
+    return not cards_left or (seat == 0 and view.round == view.last_round)

@@ -1,7 +1,8 @@
 """The melds, and the hands that they make. A set of cards is also kept as a 52-bit mask."""
 
 from collections.abc import Iterable
-from itertools import combinations
+from functools import cache
+from itertools import combinations, product
 
 from referee.games.rummy._cards import DECK
 
@@ -35,11 +36,25 @@ FOURS = tuple(mask_of(meld) for meld in MELDS if len(meld) == 4)
 WINNING_MASKS = frozenset(three | four for three in THREES for four in FOURS if not three & four)
 
 
-def is_winning(hand: Iterable[int]) -> bool:
+@cache
+def winning_masks(ace_high: bool, wrap: bool) -> frozenset[int]:
+    """Under house rules: whether a run may end queen, king, ace, and whether it may go on."""
+    if ace_high and not wrap:
+        return WINNING_MASKS
+    melds = [set(THREES), set(FOURS)]
+    for size, masks in enumerate(melds, 3):
+        for suit, low in product(range(4), range(14 - size, 13)):
+            run = mask_of(13 * suit + place % 13 for place in range(low, low + size))
+            is_allowed = ace_high if low + size == 14 else wrap
+            (masks.add if is_allowed else masks.discard)(run)
+    return frozenset(three | four for three, four in product(*melds) if not three & four)
+
+
+def is_winning(hand: Iterable[int], ace_high: bool = True, wrap: bool = False) -> bool:
     """Whether the hand is exactly seven cards: one meld of three and one of four.
 
     >>> is_winning([0, 1, 2, 3, 12, 25, 38]), is_winning([12, 0, 1, 2, 4, 17, 30])
     (True, False)
     """
     cards = list(hand)
-    return len(cards) == HAND_SIZE and mask_of(cards) in WINNING_MASKS
+    return len(cards) == HAND_SIZE and mask_of(cards) in winning_masks(ace_high, wrap)

@@ -5,18 +5,20 @@ from typing import Any, Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Call, Callback, Game, Move, Options, State, Zone
+from referee.game import Call, Callback, Game, Move, Options, State, Zone, house_rule
 from referee.games._dealing import for_last_view
 from referee.games.rummy._cards import DECK, card_name, names
 from referee.games.rummy._house import greedy
-from referee.games.rummy._melds import HAND_SIZE, WINNING_MASKS, mask_of
+from referee.games.rummy._melds import HAND_SIZE, mask_of, winning_masks
 from referee.games.rummy._sampling import Sampler
-from referee.games.rummy._view import EXPOSED, STOCK, Turn, View
+from referee.games.rummy._view import EXPOSED, LAST_ROUND, STOCK, Turn, View
 from referee.narration import phrase
 
 __all__ = ["EXPOSED", "GAME", "STOCK", "RummyState"]
 
-LAST_ROUND = 150
+_ACE_HIGH = house_rule("ace_high", True, "An ace may follow the king in a run")
+_WRAP = house_rule("wrap", False, "A run may turn the corner, as in king, ace, two")
+_LAST_ROUND = house_rule("last_round", LAST_ROUND, "The last round", range(1, 301))
 _sampler = for_last_view(Sampler)
 
 
@@ -34,6 +36,8 @@ class RummyState(State):
         self._history: tuple[Turn, ...] = ()
         """As many of `_turns` as a view has needed so far."""
         self._exposed = self._choice = 0
+        self._aces = bool(_ACE_HIGH.chosen(options)), bool(_WRAP.chosen(options))
+        self._last_round = _LAST_ROUND.chosen(options)
 
     @classmethod
     def sample(cls, view: View, rng: Random) -> Self:
@@ -43,6 +47,7 @@ class RummyState(State):
         state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
         state._turns, state._history = list(view.history), view.history
         state._exposed, state._choice = view.exposed, view.choice or 0
+        state._aces, state._last_round = (view.ace_high, view.wrap), view.last_round
         return state
 
     def copy(self) -> Self:
@@ -70,6 +75,9 @@ class RummyState(State):
             choice=self._choice if half_made else None,
             winner=self.winner,
             history=self._history,
+            ace_high=self._aces[0],
+            wrap=self._aces[1],
+            last_round=self._last_round,
         )
 
     def arguments(self) -> tuple[Any, ...]:
@@ -114,11 +122,11 @@ class RummyState(State):
         hand.remove(card)
         self.pile.append(card)
         self._turns.append((self.rounds, seat, self._exposed, self._choice, card))
-        if mask_of(hand) in WINNING_MASKS:
+        if mask_of(hand) in winning_masks(*self._aces):
             self.winner, self.asked = seat, None
         elif seat + 1 < len(self.hands):
             self.seat, self.asked = seat + 1, "phase0"
-        elif self.rounds < LAST_ROUND:
+        elif self.rounds < self._last_round:
             self.seat, self.asked, self.rounds = 0, "phase0", self.rounds + 1
         else:
             self.asked = None
@@ -141,7 +149,7 @@ class RummyState(State):
         assert isinstance(move, int)
         if self.asked == "phase1":
             kept = self._kept(move)
-            if mask_of(kept) in WINNING_MASKS:
+            if mask_of(kept) in winning_masks(*self._aces):
                 return phrase("returns {} and wins with {}", names([move]), names(kept))
             return phrase("returns {}", names([move]))
         if move == EXPOSED:
@@ -152,7 +160,7 @@ class RummyState(State):
         if self.asked == "phase0" and move == STOCK:
             return f"draws {self._from_the_stock()}"
         assert isinstance(move, int)
-        if self.asked == "phase1" and mask_of(self._kept(move)) in WINNING_MASKS:
+        if self.asked == "phase1" and mask_of(self._kept(move)) in winning_masks(*self._aces):
             return phrase("returns {} and wins", names([move]))  # A winning hand is not shown.
         return self.describe(move)
 
@@ -192,4 +200,5 @@ GAME = Game(
     legal_moves=legal_moves,
     sample=RummyState.sample,
     card_name=card_name,
+    options=(_ACE_HIGH, _WRAP, _LAST_ROUND),
 )

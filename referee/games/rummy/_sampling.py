@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.games._dealing import MOST_ATTEMPTS, impossible_view, in_random_order
 from referee.games.rummy._cards import DECK
-from referee.games.rummy._melds import HAND_SIZE, WINNING_MASKS, mask_of
+from referee.games.rummy._melds import HAND_SIZE, mask_of, winning_masks
 from referee.games.rummy._view import EXPOSED, View
 
 
@@ -22,7 +22,7 @@ class Sampler:
     """What a view's history shows, worked out once for all its samples."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
+        self._view, self._wins = view, winning_masks(view.ace_high, view.wrap)
         self._moves: list[list[_Move]] = [[] for _ in range(view.players)]
         known = [0] * view.players
         turns: list[tuple[int, int, int, int | None]] = [turn[1:] for turn in view.history]
@@ -80,7 +80,7 @@ class Sampler:
 
     def _winning_hand(self, known: list[int], rng: Random) -> list[int]:
         least, most = mask_of(known), mask_of(known + self._unseen)
-        wins = sorted(win for win in WINNING_MASKS if win & least == least and win | most == most)
+        wins = sorted(win for win in self._wins if win & least == least and win | most == most)
         if not wins:
             raise impossible_view()
         return _cards(rng.choice(wins))
@@ -90,7 +90,7 @@ class Sampler:
         cards, held, may_win = hand[:], mask_of(hand), seat == self._view.winner
         for known, taken, returned in reversed(self._moves[seat]):
             if returned is not None:
-                if held in WINNING_MASKS and not may_win:
+                if held in self._wins and not may_win:
                     return True
                 cards.append(returned)
                 held, may_win = held | 1 << returned, False

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 EXPOSED, STOCK = 0, 1
+LAST_ROUND = 150
 
 
 class Turn(NamedTuple):
@@ -33,3 +34,6 @@ class View:
     """In `phase1`, its answer to `phase0`."""
     winner: int | None
     history: tuple[Turn, ...]
+    ace_high: bool = True
+    wrap: bool = False
+    last_round: int = LAST_ROUND

@@ -13,7 +13,9 @@ TILE_COST = 1000
 MOST_TILES = tuple(TILE_COST + value for value in (JOKER_PENALTY, *range(1, HIGHEST + 1)))
 
 
-def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[list[str]] | None:
+def best_play(
+    table: Table, rack: Iterable[str], opened: bool = True, opening: int = OPENING_VALUE
+) -> list[list[str]] | None:
     """The new table that places the most rack tiles, or None when there is no play.
 
     Of several such, it leaves the rack of least value. Unless `opened`, it is a legal first play.
@@ -23,7 +25,7 @@ def best_play(table: Table, rack: Iterable[str], opened: bool = True) -> list[li
     >>> best_play([], ["R1", "R2", "R3"], opened=False) is None
     True
     """
-    return cheapest_play(*_checked(table, rack), opened, MOST_TILES).sets
+    return cheapest_play(*_checked(table, rack), opened, MOST_TILES, opening).sets
 
 
 def can_go_out(table: Table, rack: Iterable[str]) -> bool:
@@ -45,12 +47,16 @@ def _checked(table: Table, rack: Iterable[str]) -> tuple[Table, list[str]]:
 
 
 def cheapest_play(
-    table: Table, rack: Sequence[str], opened: bool, costs: Sequence[int]
+    table: Table,
+    rack: Sequence[str],
+    opened: bool,
+    costs: Sequence[int],
+    opening: int = OPENING_VALUE,
 ) -> Solution:
     """The play that leaves the cheapest rack. Its `sets` are None if it places no tile."""
     if opened:
         sets, effort = solve(tally(table), Counter(rack), costs)
         places_any = sets is not None and sum(map(len, sets)) > sum(map(len, table))
         return Solution(sets if places_any else None, effort)
-    sets, effort = solve(Counter(), Counter(rack), costs, OPENING_VALUE)
+    sets, effort = solve(Counter(), Counter(rack), costs, opening)
     return Solution([*map(list, table), *sets] if sets else None, effort)

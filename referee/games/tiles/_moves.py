@@ -27,15 +27,15 @@ def legal_moves(view: TilesView) -> list[Move]:
 
 def _plays(view: TilesView) -> Iterator[Table | None]:
     table, rack, opened = view.table, view.hand, view.opened
-    fullest = cheapest_play(table, rack, opened, MOST_TILES).sets
+    fullest = cheapest_play(table, rack, opened, MOST_TILES, view.opening).sets
     if not fullest:
         return
     yield fullest
     naturals = [tile for tile in rack if tile != JOKER]
     if len(naturals) < len(rack):
-        yield cheapest_play(table, naturals, opened, MOST_TILES).sets
-    yield quick_play(table, rack, opened)
-    sets = [s for s in find_sets(naturals) if opened or value_of_set(tuple(s)) >= OPENING_VALUE]
+        yield cheapest_play(table, naturals, opened, MOST_TILES, view.opening).sets
+    yield quick_play(table, rack, opened, view.opening)
+    sets = [s for s in find_sets(naturals) if opened or value_of_set(tuple(s)) >= view.opening]
     for tiles in sets[:_OF_A_KIND]:
         yield [*table, tiles]
     if opened:
@@ -43,7 +43,9 @@ def _plays(view: TilesView) -> Iterator[Table | None]:
             yield [*table[:index], longer, *table[index + 1 :]]
 
 
-def quick_play(table: Table, rack: Sequence[str], opened: bool) -> Table | None:
+def quick_play(
+    table: Table, rack: Sequence[str], opened: bool, opening: int = OPENING_VALUE
+) -> Table | None:
     """Lays the most valuable set while there is one, then adds tiles. It never rearranges."""
     rest, laid = list(rack), []
     while best := max(sets_within(set(rest), rest.count(JOKER)), key=value_of_set, default=None):
@@ -51,7 +53,7 @@ def quick_play(table: Table, rack: Sequence[str], opened: bool) -> Table | None:
         rest = without(rest, best)
     sets = [*map(tuple, table), *laid]
     if not opened:
-        return sets if sum(map(value_of_set, laid)) >= OPENING_VALUE else None
+        return sets if sum(map(value_of_set, laid)) >= opening else None
     for index, tiles in enumerate(sets):
         while fits := [addition for addition in additions(tiles) if addition[0] in rest]:
             tile, tiles = fits[0]

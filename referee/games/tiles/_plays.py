@@ -45,7 +45,11 @@ def read_table(table: object, error: type[InputError] = InputError) -> list[list
 
 
 def check_play(
-    table: Table, rack: Iterable[str], new_table: Table, opened: bool = True
+    table: Table,
+    rack: Iterable[str],
+    new_table: Table,
+    opened: bool = True,
+    opening: int = OPENING_VALUE,
 ) -> list[str]:
     """The rack tiles that a play places. Raises IllegalMoveError as the referee would.
 
@@ -53,11 +57,17 @@ def check_play(
     ['R8']
     """
     return placed_tiles(
-        read_table(table), checked_tiles(rack), read_table(new_table, IllegalMoveError), opened
+        read_table(table),
+        checked_tiles(rack),
+        read_table(new_table, IllegalMoveError),
+        opened,
+        opening,
     )
 
 
-def placed_tiles(table: Table, rack: Sequence[str], new_table: Table, opened: bool) -> list[str]:
+def placed_tiles(
+    table: Table, rack: Sequence[str], new_table: Table, opened: bool, opening: int = OPENING_VALUE
+) -> list[str]:
     """`check_play` for tables that `read_table` has already checked."""
     before, after = tally(table), tally(new_table)
     if missing := before - after:
@@ -79,11 +89,11 @@ def placed_tiles(table: Table, rack: Sequence[str], new_table: Table, opened: bo
     if not placed:
         raise IllegalMoveError("a play must add at least one tile from the rack")
     if not opened:
-        _check_opening(table, new_table)
+        _check_opening(table, new_table, opening)
     return by_colour(placed.elements())
 
 
-def _check_opening(table: Table, new_table: Table) -> None:
+def _check_opening(table: Table, new_table: Table, opening: int) -> None:
     if changed := sets_only_in(table, new_table):
         raise IllegalMoveError(
             phrase(
@@ -93,11 +103,11 @@ def _check_opening(table: Table, new_table: Table) -> None:
         )
     laid = sets_only_in(new_table, table)
     value = sum(value_of_set(tuple(tiles)) for tiles in laid)
-    if value < OPENING_VALUE:
+    if value < opening:
         raise IllegalMoveError(
             phrase(
                 "a first play must be worth at least {}, but {} makes only {}",
-                OPENING_VALUE,
+                opening,
                 join(" and ", map(names, laid)),
                 value,
             )

@@ -5,22 +5,25 @@ from typing import Self
 
 from referee.chance import shuffled
 from referee.errors import IllegalMoveError
-from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone
+from referee.game import Callback, Fact, Game, Move, Option, Options, State, Zone, house_rule
 from referee.games.tiles._moves import legal_moves, quick_play
-from referee.games.tiles._plays import placed_tiles, read_table, sets_only_in
+from referee.games.tiles._plays import OPENING_VALUE, placed_tiles, read_table, sets_only_in
 from referee.games.tiles._sampling import sample_history, sample_tiles
-from referee.games.tiles._tiles import DECK, names, rack_value, set_names
+from referee.games.tiles._tiles import COPIES, deck, names, rack_value, set_names
 from referee.games.tiles._view import TilesView, Turn, is_over, next_seat
 from referee.narration import mark_card, phrase
 
 RACK_SIZE = 14
+_OPENING = house_rule("opening", OPENING_VALUE, "Least value of a first play", range(1, 51))
+_JOKERS = house_rule("jokers", COPIES, "Jokers", range(COPIES + 1))
 
 
 class TilesState(State):
     """The next tile of the pool is the end of its list."""
 
     def __init__(self, seed: str, seats: int, options: Options) -> None:
-        self.pool = shuffled(DECK, seed, "pool")
+        self.opening, self._jokers = _OPENING.chosen(options), _JOKERS.chosen(options)
+        self.pool = shuffled(deck(self._jokers), seed, "pool")
         self.racks = [[self.pool.pop() for _ in range(RACK_SIZE)] for _ in range(seats)]
         self.table: list[list[str]] = []
         self.opened = [False] * seats
@@ -37,6 +40,7 @@ class TilesState(State):
         state.opened, state.finished = list(view.seats_opened), list(view.finished)
         state.seat, state.asked, state.rounds = view.turn, view.asked, view.round
         state._play_on = view.play_on
+        state.opening, state._jokers = view.opening, view.jokers
         state._histories = [
             sample_history(view, seat, rack, rng) for seat, rack in enumerate(state.racks)
         ]
@@ -51,7 +55,7 @@ class TilesState(State):
         return twin
 
     def quick_move(self, rng: Random) -> Move:
-        return quick_play(self.table, self.racks[self.seat], self.opened[self.seat])
+        return quick_play(self.table, self.racks[self.seat], self.opened[self.seat], self.opening)
 
     def view(self, seat: int) -> TilesView:
         return TilesView(
@@ -66,6 +70,8 @@ class TilesState(State):
             finished=tuple(self.finished),
             play_on=self._play_on,
             history=tuple(self._histories[seat]),
+            opening=self.opening,
+            jokers=self._jokers,
         )
 
     def apply(self, move: Move) -> Move:
@@ -82,7 +88,8 @@ class TilesState(State):
 
     def _read_play(self, move: Move) -> tuple[list[list[str]], list[str]]:
         table = read_table(move, IllegalMoveError)
-        return table, placed_tiles(self.table, self.racks[self.seat], table, self.opened[self.seat])
+        rack, opened = self.racks[self.seat], self.opened[self.seat]
+        return table, placed_tiles(self.table, rack, table, opened, self.opening)
 
     def _play(self, table: list[list[str]], placed: list[str]) -> None:
         rack = self.racks[self.seat]
@@ -162,5 +169,9 @@ GAME = Game(
     view_type=TilesView,
     legal_moves=legal_moves,
     sample=TilesState.sample,
-    options=(Option("play_on", False, label="Play on for second and third place"),),
+    options=(
+        Option("play_on", False, label="Play on for second and third place"),
+        _OPENING,
+        _JOKERS,
+    ),
 )

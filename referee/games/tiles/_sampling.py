@@ -8,15 +8,17 @@ from collections import Counter
 from random import Random
 
 from referee.games._dealing import impossible_view, in_random_order
-from referee.games.tiles._tiles import DECK, tally
+from referee.games.tiles._tiles import COPIES, deck, tally
 from referee.games.tiles._view import TilesView, Turn
 
-_ALL_TILES = Counter(DECK)
+_ALL_TILES = [Counter(deck(jokers)) for jokers in range(COPIES + 1)]
 
 
 def sample_tiles(view: TilesView, rng: Random) -> tuple[list[list[str]], list[str]]:
     """The racks and the pool."""
-    unseen = in_random_order((_ALL_TILES - tally([*view.table, view.hand])).elements(), rng)
+    unseen = in_random_order(
+        (_ALL_TILES[view.jokers] - tally([*view.table, view.hand])).elements(), rng
+    )
     if len(unseen) != view.pool_size + sum(view.rack_sizes) - len(view.hand):
         raise impossible_view()
     racks = [

@@ -5,7 +5,7 @@ holds a tile back. Improve on that! `best_play`, from the same module, is the pl
 """
 
 from referee import debugmsg
-from referee.games.tiles import OPENING_VALUE, TilesView, extensions, find_sets, set_value
+from referee.games.tiles import TilesView, extensions, find_sets, set_value
 
 
 def turn(view: TilesView) -> list[list[str]] | None:
@@ -21,7 +21,7 @@ def turn(view: TilesView) -> list[list[str]] | None:
             rack.remove(tile)
 
     if not view.opened:
-        return table if value >= OPENING_VALUE else None
+        return table if value >= view.opening else None
 
     while options := extensions(table, rack):
         index, tile, longer = options[0]

@@ -6,7 +6,7 @@ from typing import Any
 from referee.errors import IllegalMoveError, InputError
 from referee.game import State
 from referee.games.tiles._draft import sorted_into_sets
-from referee.games.tiles._plays import OPENING_VALUE, check_play, sets_only_in
+from referee.games.tiles._plays import check_play, sets_only_in
 from referee.games.tiles._rules import TilesState
 from referee.games.tiles._sets import value_of_set, why_no_set
 from referee.games.tiles._tiles import checked_tile, tally
@@ -28,14 +28,14 @@ class TilesTabletop(Tabletop):
             value_of_set(tuple(row)) for row in laid if tally([row]) <= Counter(state.racks[seat])
         )
         try:
-            check_play(state.table, state.racks[seat], settled, state.opened[seat])
+            check_play(state.table, state.racks[seat], settled, state.opened[seat], state.opening)
             problem = None
         except IllegalMoveError as reason:
             problem = str(reason)
         return {
             "table": [[_described(row) for row in rows] for rows in pieces],
             "rack": [_described(row) for row in rack],
-            "opening": None if state.opened[seat] else {"value": count, "needed": OPENING_VALUE},
+            "opening": None if state.opened[seat] else {"value": count, "needed": state.opening},
             "problem": problem,
         }
 

@@ -6,7 +6,7 @@ from referee.errors import IllegalMoveError
 from referee.game import Move
 from referee.games.tiles._best import best_play
 from referee.games.tiles._draft import Draft, Pick
-from referee.games.tiles._plays import OPENING_VALUE, check_play, sets_only_in
+from referee.games.tiles._plays import check_play, sets_only_in
 from referee.games.tiles._sets import value_of_set
 from referee.games.tiles._tiles import by_colour, by_number, checked_tile, names, set_names
 from referee.games.tiles._view import TilesView, Turn
@@ -66,7 +66,7 @@ class TilesDialogue(Dialogue):
                 state = f"holds {count(size, 'tile')}{waiting}" if size else "is out"
                 self.say(f"Seat {seat} {state}.")
         if not view.opened:
-            self.say(f"To open, lay new sets from your rack worth at least {OPENING_VALUE}.")
+            self.say(f"To open, lay new sets from your rack worth at least {view.opening}.")
         self._show_draft()
 
     def _show_draft(self) -> None:
@@ -108,7 +108,7 @@ class TilesDialogue(Dialogue):
 
     def _finished_table(self, view: TilesView) -> Move:
         table = self._drafts[-1].table()
-        check_play(view.table, view.hand, table, view.opened)
+        check_play(view.table, view.hand, table, view.opened, view.opening)
         return table
 
     def _wants_to_draw(self, typed: list[str]) -> bool:
@@ -139,10 +139,10 @@ class TilesDialogue(Dialogue):
 
 
 def _hint(view: TilesView) -> str:
-    table = best_play(view.table, view.hand, view.opened)
+    table = best_play(view.table, view.hand, view.opened, view.opening)
     if table is None:
         return "You have no play."
-    placed = check_play(view.table, view.hand, table, view.opened)
+    placed = check_play(view.table, view.hand, table, view.opened, view.opening)
     return f"You can place {names(placed)}, making {set_names(sets_only_in(table, view.table))}."
 
 

@@ -22,6 +22,10 @@ DECK = tuple(NUMBERS) * COPIES
 _PLACES = {tile: place for place, tile in enumerate(NUMBERS)}
 
 
+def deck(jokers: int) -> list[str]:
+    return without(DECK, [JOKER] * (COPIES - jokers))
+
+
 def checked_tile(tile: object, error: type[InputError] = InputError) -> str:
     if not (isinstance(tile, str) and tile in NUMBERS):
         raise error(

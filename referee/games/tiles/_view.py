@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from referee.games.tiles._plays import OPENING_VALUE
+from referee.games.tiles._tiles import COPIES
+
 
 class Turn(NamedTuple):
     """One move, as a seat knows it."""
@@ -32,6 +35,10 @@ class TilesView:
     """The seats that have emptied their racks, the first one first."""
     play_on: bool
     history: tuple[Turn, ...]
+    opening: int = OPENING_VALUE
+    """What a first play must be worth."""
+    jokers: int = COPIES
+    """In the whole game."""
 
     @property
     def asked(self) -> str | None:

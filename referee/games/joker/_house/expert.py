@@ -5,6 +5,9 @@ and puts jokers where the real card is gone. Once open, it holds melds back whil
 since the others could add to them. bench/joker_tips.py switches each of these off.
 """
 
+# With the default options it plays as the file with this hash did. Delete this when it does not.
+# a7b6f2201dc491e5f0a3fef7355a0175960fd4b6e92cf3c2422bc39609110288
+
 from collections import Counter
 from typing import NamedTuple
 
@@ -139,7 +142,7 @@ class Judge:
         if view.opened[view.you]:
             starts = [start]
         else:
-            starts = [start.lay(meld) for meld in openings(hand, view.packs)]
+            starts = [start.lay(meld) for meld in openings(hand, view.packs, view.opening)]
         chances = [] if starts else opening_chances(hand, self.live)
         extra = {card: self.feeding(card) for card in hand}
         for card in extra if not starts else ():

@@ -116,7 +116,7 @@ class Counts:
         on_table = [JOKER if "=" in card else card for meld in view.table for card in meld]
         seen = Counter([*view.hand, *view.pile, *on_table]) + self.theirs
         self.live = {card: view.packs - seen[card] for card in CARDS}
-        self.live[JOKER] = 2 * view.packs - seen[JOKER]
+        self.live[JOKER] = view.jokers * view.packs - seen[JOKER]
         self.unseen = sum(self.live.values()) or 1
         rivals = [n for s, n in enumerate(view.hand_sizes) if s != view.you and view.opened[s]]
         self.risk = HOLDING * sum(5 / size for size in rivals)

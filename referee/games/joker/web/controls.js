@@ -48,7 +48,7 @@ export function start(page) {
     return {
       prompt: opened
         ? "Choose cards to lay or add. End by discarding one."
-        : "Choose a first meld worth 30, or one card to discard.",
+        : `Choose a first meld worth ${page.view.opening}, or one card to discard.`,
       actions: [
         choices.length > 0 && el("div.choices", {}, choices.map(offer)),
         button("undo", "Undo", () => review(steps.slice(0, -1)), { enabled: steps.length > 0 }),

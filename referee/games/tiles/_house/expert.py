@@ -4,13 +4,15 @@ A tile on the table serves everyone, while a tile on the rack serves its owner j
 nobody else. So it plays only to open, to go out, or to cut its loss when the end is near.
 """
 
+# With the default options it plays as the file with this hash did. Delete this when it does not.
+# fdc19c7a6284fc9ee30fdd19dfc8f74891fdd475854ac3821ecfcfb6b76f27e0
+
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
 from referee.games.tiles import (
     JOKER,
-    OPENING_VALUE,
     TilesView,
     best_play,
     extensions,
@@ -20,7 +22,7 @@ from referee.games.tiles import (
 )
 from referee.games.tiles._best import MOST_TILES
 from referee.games.tiles._search import solve
-from referee.games.tiles._tiles import DECK, Table, tally, without
+from referee.games.tiles._tiles import Table, deck, tally, without
 
 # A rival with this few tiles is close enough to open for, and then to shed everything for.
 OPEN_AT = 8
@@ -63,16 +65,17 @@ def arrangement(table: Table, rack: Sequence[str]) -> Table | None:
 
 def opening(view: TilesView, nearest: int) -> Table | None:
     """The fewest tiles that open, and no joker if that can be helped."""
-    fullest = best_play(view.table, view.hand, opened=False)
+    fullest = best_play(view.table, view.hand, opened=False, opening=view.opening)
     if fullest is None or nearest <= SHED_AT:
         return fullest
     laid = fullest[len(view.table) :]
     if sum(map(len, laid)) == len(view.hand):
         return fullest
-    laid = best_play([], [tile for tile in view.hand if tile != JOKER], opened=False) or laid
-    # No five sets are worth under 30, so no opening needs more.
+    naturals = [tile for tile in view.hand if tile != JOKER]
+    laid = best_play([], naturals, opened=False, opening=view.opening) or laid
+    # No five sets are worth under 30, so no usual opening needs more.
     for size in range(1, 6):
-        enough = [c for c in combinations(laid, size) if sum(map(set_value, c)) >= OPENING_VALUE]
+        enough = [c for c in combinations(laid, size) if sum(map(set_value, c)) >= view.opening]
         if enough:
             return [*view.table, *min(enough, key=lambda sets: tally(sets).total())]
     return fullest
@@ -80,7 +83,7 @@ def opening(view: TilesView, nearest: int) -> Table | None:
 
 def spar(view: TilesView) -> Table | None:
     """With the pool empty and one rival, its rack is known: get below it, but keep it in."""
-    theirs = without(DECK, tally([*view.table, view.hand]).elements())
+    theirs = without(deck(view.jokers), tally([*view.table, view.hand]).elements())
     if effort < SPARRING_EFFORT and not arrangement(view.table, theirs):
         table: Table = view.table
         rack = list(view.hand)

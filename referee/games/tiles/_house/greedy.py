@@ -1,5 +1,8 @@
 """Lays all the sets that its rack can make and extends the table's, but never rearranges."""
 
+# With the default options it plays as the file with this hash did. Delete this when it does not.
+# 59096d0fb70d5ef11c2a419d56ee2b992ae4ddd59a80a834e83f35a9b3ab32ba
+
 from collections.abc import Sequence
 
 from referee.games.tiles import JOKER, TilesView, best_play, extensions
@@ -8,7 +11,7 @@ from referee.games.tiles._tiles import Table, tally, without
 
 def turn(view: TilesView) -> Table | None:
     if not view.opened:
-        return best_play(view.table, view.hand, opened=False)
+        return best_play(view.table, view.hand, opened=False, opening=view.opening)
     return lay_and_extend(view.table, view.hand)
 
 

@@ -41,11 +41,11 @@ def act(view: TilesView) -> Any:
     if not view.pool_size and view.opened and len(rivals) == 1:
         return duel(view, rivals[0])
     if any(view.rack_sizes[seat] <= FEW_TILES for seat in rivals):
-        return best_play(view.table, view.hand, view.opened)
+        return best_play(view.table, view.hand, view.opened, view.opening)
     if is_ending and not view.opened:
         return smallest_opening(view)
     if not view.pool_size or (not is_ending and any(is_ready(view, seat) for seat in rivals)):
-        return best_play(view.table, view.hand, view.opened)
+        return best_play(view.table, view.hand, view.opened, view.opening)
     return None
 
 
@@ -59,7 +59,7 @@ def smallest_opening(view: TilesView) -> Any:
     """The one that gives the rivals least to build on, unless one goes out."""
 
     def given(table: Any) -> int:
-        placed = check_play(view.table, view.hand, table, opened=False)
+        placed = check_play(view.table, view.hand, table, opened=False, opening=view.opening)
         return 0 if len(placed) == len(view.hand) else len(placed) + 9 * placed.count(JOKER)
 
     return min(legal_moves(view)[1:], key=given, default=None)

@@ -1,8 +1,11 @@
 """Lays one set, adds one tile or draws, picked at random. Opens with sets picked at random."""
 
+# With the default options it plays as the file with this hash did. Delete this when it does not.
+# 575c0449ebf707c3bf636f238102d1828065a84f6eab04f3ea289cd46f50709f
+
 import random
 
-from referee.games.tiles import OPENING_VALUE, TilesView, extensions, find_sets, set_value
+from referee.games.tiles import TilesView, extensions, find_sets, set_value
 from referee.games.tiles._tiles import Table, without
 
 
@@ -20,7 +23,7 @@ def opening(view: TilesView) -> Table | None:
     rack, laid = list(view.hand), []
     while sets := find_sets(rack):
         laid.append(random.choice(sets))
-        if sum(map(set_value, laid)) >= OPENING_VALUE:
+        if sum(map(set_value, laid)) >= view.opening:
             return [*view.table, *laid]
         rack = without(rack, laid[-1])
     return None
