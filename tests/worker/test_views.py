@@ -102,7 +102,7 @@ def test_a_kept_view_has_the_history_of_its_own_moment_whenever_it_is_read(name,
     assert len(views) > 50
 
 
-@pytest.mark.parametrize(("name", "seats"), TABLES[1:])
+@pytest.mark.parametrize(("name", "seats"), [table for table in TABLES if table[0] != "rummy"])
 def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(fork_servers, name, seats):
     source = f"""
 import copy, dataclasses, pickle, zlib
