@@ -86,6 +86,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.before_request(_limit_small_bodies)
     app.after_request(_add_headers)
     features.attach(app)
+    app.jinja_env.policies["json.dumps_kwargs"] = {}  # Zones are drawn in their game's order.
     app.add_template_global(Scale.covering, "scale_covering")
     app.add_template_global(events_address)
     app.context_processor(_for_every_page)

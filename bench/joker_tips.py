@@ -6,7 +6,8 @@ python -m bench.joker_tips [--deals 1000] [--seed S] [--against expert|greedy]
 import argparse
 
 from bench.strength import measure
-from referee.bots.program import HOUSE_BOTS, Program, house_program
+from referee.bots.program import Program, house_program
+from referee.folders import HOUSE_BOTS
 from referee.games import get_game
 from referee.match import new_seed
 

@@ -9,8 +9,9 @@ import statistics
 import time
 from itertools import pairwise
 
-from referee.bots.program import HOUSE_BOTS, Program, house_program
+from referee.bots.program import Program, house_program
 from referee.bots.trusted import TrustedPlayer
+from referee.folders import HOUSE_BOTS
 from referee.game import Call, Game, Move
 from referee.games import NAMES, get_game
 from referee.loop import play_match

@@ -8,9 +8,10 @@ import argparse
 import time
 from collections import Counter
 
-from referee.bots.program import HOUSE_BOTS, house_program
+from referee.bots.program import house_program
 from referee.bots.trusted import TrustedPlayer
 from referee.chance import deal_seed
+from referee.folders import HOUSE_BOTS
 from referee.games import get_game
 from referee.games.tarot import BIDS, Score
 from referee.loop import Leg

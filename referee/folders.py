@@ -12,7 +12,8 @@ from referee.game import Game
 
 ANCHORS = ("house:greedy", "house:random")
 """The first of these that a game has is fixed at 1500, and fills any seats that need filling."""
-_WEAKEST_FIRST = ("random", "greedy", "expert", "master")
+HOUSE_BOTS = ("random", "greedy", "expert", "master")
+"""The usual names, the weakest first. `house_bots` gives those of one game."""
 _DEFAULTS = Path(defaults.__file__).parent
 
 
@@ -46,7 +47,7 @@ def house_bots(game: Game) -> list[str]:
     """Their names, without "house:"."""
     files = [*game_file(game, "house").glob("[a-z]*.py"), *_DEFAULTS.glob("house/[a-z]*.py")]
     names = {path.stem for path in files if path.stem.isidentifier()}
-    return [name for name in _WEAKEST_FIRST if name in names] + sorted(names - {*_WEAKEST_FIRST})
+    return [name for name in HOUSE_BOTS if name in names] + sorted(names - {*HOUSE_BOTS})
 
 
 def anchor_of(game: Game) -> str:

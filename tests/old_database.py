@@ -19,7 +19,7 @@ from ladder.settings import Settings
 from ladder.storage.backup import back_up
 from ladder.storage.database import Database, latest_schema
 from ladder.tables.lobby import open_table
-from referee.games import NAMES, get_game
+from referee.games import all_games
 from referee.match import Match
 from tests.servers import PASSWORD
 from tests.stored import queue, work
@@ -31,7 +31,7 @@ FOLDER = Path(__file__).parent / "old_databases"
 def fill(database, settings):
     ada = accounts.sign_up(database, "ada", PASSWORD)
     accounts.issue_token(database, ada, "laptop")
-    for number, game in enumerate(map(get_game, NAMES)):
+    for number, game in enumerate(all_games()):
         with database.write() as session:
             source = starter(game, "bot.py")
             bot = accept_upload(session, settings, ada, game.name, "mine", "bot.py", source).id

@@ -15,7 +15,7 @@ from ladder.contests.contests import get_contest
 from ladder.grades import baselines, grades
 from referee.errors import InputError
 from referee.folders import house_bots
-from referee.games import get_game
+from referee.games import game_names, get_game
 
 routes = page_blueprint("grades")
 routes.after_request(never_cached)
@@ -31,7 +31,7 @@ def listed(contest_id: int, error: InputError | None = None) -> str:
         "grades/grades.html",
         **about(stored),
         grades=show.all_grades(stored),
-        house_bots=house_bots(get_game(stored.game)),
+        house_bots=house_bots(get_game(stored.game)) if stored.game in game_names() else [],
         default_cap=baselines.DEFAULT_CAP,
         error=error,
     )

@@ -58,7 +58,9 @@ def _declare(database: Database, game: Game) -> None:
     key, code = (game.name, game.rules_version), _code_of(game)
     with database.read() as session:
         known = session.get(StoredRules, key)
-        if known and known.code != code and not _differs(session, game, known.created_at):
+        if known and _differs(session, game, known.created_at):
+            code = known.code  # So that restoring the rules gives no warning.
+        elif known and known.code != code:
             log.warning(
                 "the code of %s has changed, and its version is still %d. It plays %d stored games "
                 "as before, so its ladder goes on; if a rare rule has changed, raise its version",

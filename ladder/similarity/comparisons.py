@@ -13,7 +13,7 @@ from ladder.jobs.jobs import MATCHES
 from ladder.jobs.models import Job
 from ladder.similarity.models import Comparison
 from referee.bots.program import house_program
-from referee.games import get_game
+from referee.games import game_names, get_game
 
 
 def entry_ids(session: Session, contest: Contest) -> list[int]:
@@ -34,7 +34,8 @@ def request_comparison(session: Session, contest: Contest) -> None:
 
 
 def next_pending(session: Session) -> Contest | None:
-    return session.scalar(select(Contest).join(Comparison).where(Comparison.pending).limit(1))
+    pending = select(Contest).join(Comparison).where(Comparison.pending)
+    return session.scalar(pending.where(Contest.game.in_(game_names())).limit(1))
 
 
 def _queue_job(session: Session) -> None:

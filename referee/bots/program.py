@@ -11,8 +11,6 @@ from referee.errors import InputError
 from referee.folders import game_file, house_bots
 from referee.game import Game
 
-HOUSE_BOTS = ("random", "greedy", "expert", "master")
-
 
 @dataclass(frozen=True)
 class Program:
