@@ -85,6 +85,7 @@ def test_a_record_rebuilds_its_games(name, count, options):
         assert load(record.dump()) == record
 
 
+@pytest.mark.slow
 @every_table
 def test_the_house_bots_games_pass_the_checks_for_any_game(name, count, options):
     for match, game, seats in games(name, count, options):

@@ -81,9 +81,9 @@ def test_a_set_is_worth_its_higher_reading(tiles, value):
         ("R5 R6 R8", "a run counts up"),
         ("R7 R6 R5", "a run counts up"),
         ("R12 R13 R1", "a run counts up"),
-        ("R12 R13 J", "a run counts up"),
-        ("J R1 R2", "a run counts up"),
-        ("R5 J R6", "a run counts up"),
+        ("R12 R13 J", "a joker counts as the tile in its place, so write this run as J R12 R13"),
+        ("J R1 R2", "a joker counts as the tile in its place, so write this run as R1 R2 J"),
+        ("R5 J R6", "a joker counts as the tile in its place, so write this run as R5 R6 J"),
         ("R5 K6 R7", "a set is all of one"),
     ],
 )
