@@ -218,7 +218,9 @@ def test_what_runs_in_the_sandbox_needs_only_the_standard_library():
     root = Path(referee.__file__).parent
     host_only = {root / "bots/source.py", *root.glob("stats/*.py"), *root.glob("openspiel/*.py")}
     for path in set(root.rglob("*.py")) - host_only:
+        # The sandbox gives NumPy to a bot that imports referee.learning.
+        allowed = {"referee", "numpy"} if path == root / "learning.py" else {"referee"}
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 name = getattr(node, "module", None) or node.names[0].name
-                assert name.split(".")[0] in {*sys.stdlib_module_names, "referee"}, path
+                assert name.split(".")[0] in {*sys.stdlib_module_names, *allowed}, path
