@@ -89,7 +89,8 @@ class Person:
                     seen = await self._move(seen)
                     continue
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._news.wait(), whole_at - time.monotonic())
+                    async with asyncio.timeout(whole_at - time.monotonic()):
+                        await self._news.wait()
                 self._news.clear()
                 if self._announced != seen["revision"] or time.monotonic() >= whole_at:
                     whole_at = time.monotonic() + _FULL_FETCH_SECONDS

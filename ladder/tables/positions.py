@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Hashable, Sequence
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -60,6 +60,7 @@ class Position:
     def view(self, seat: int) -> dict[str, Any]:
         """As JSON data. Only the events that are new since the last call are converted."""
         view, known = self.tabletop.view(self.state, seat), self._history(seat)
+        assert is_dataclass(view)
         events = tuple(view.history)
         if events[: len(known.events)] != known.events:
             known.events, known.events_as_json = (), []

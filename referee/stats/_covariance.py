@@ -67,7 +67,8 @@ class SparseCovariance:
         # The fit's rows are much alike, so a few combinations of them give all the rest.
         sizes, mixes = np.linalg.eigh(rows @ rows.T)
         mixes = mixes[:, sizes > _TOLERANCE**2 * sizes.max()]
-        return mixes @ self._solve(self._scatter @ self._solve(rows.T @ mixes)).T
+        product: Floats = mixes @ self._solve(self._scatter @ self._solve(rows.T @ mixes)).T
+        return product
 
     def diagonal(self) -> Floats:
         shares = self._information[:, 0] / self._information.sum()

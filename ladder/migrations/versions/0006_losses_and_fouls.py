@@ -9,8 +9,9 @@ down_revision = "0005"
 
 def upgrade() -> None:
     for name in ("lost", "fouled"):
-        column = sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
-        op.add_column("entries", column)
+        op.add_column(
+            "entries", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        )
     op.execute("UPDATE entries SET fouled = TRUE WHERE CAST(fouls AS TEXT) != '[]'")
     op.execute(
         "UPDATE entries SET lost = TRUE WHERE EXISTS (SELECT 1 FROM entries AS other"
