@@ -17,16 +17,24 @@ from bench.measuring import TRIVIAL_BOT
 from tests.commands import PLAIN_BOT
 from tests.servers import Service, postgres
 
-_MATCHES = 100
-# It takes most of its time in every game and, with _SLOW_LOAD, while it loads.
+_MATCHES = 60
 _SLOW_BOT = f"""{PLAIN_BOT}
 from referee import time_left
 
-def newgame(you, hand):
+def think():
     while time_left() > 0.2:
         sum(range(100_000))
 """
-_SLOW_LOAD = "\nwhile time_left() > 0.5:\n    sum(range(100_000))\n"
+# The first is quick in its check, which has few games. The second is slow there, and in loading.
+_SLOW_IN_MATCHES = f"""{_SLOW_BOT}
+games = []
+
+def newgame(you, hand):
+    games.append(hand)
+    if len(games) > 20:
+        think()
+"""
+_SLOW_IN_CHECKS = f"{_SLOW_BOT}\nthink()\n\ndef newgame(you, hand):\n    think()\n"
 
 
 def seconds_until(condition: Callable[[], object], pause: float = 0.2) -> float:
@@ -74,24 +82,20 @@ def measure_cost(service: Any, roots: list[int]) -> None:
 
 def measure_load(service: Any) -> None:
     hog = service.user()
-    slow = hog.activate(_SLOW_BOT)["id"]
+    slow = hog.activate(_SLOW_IN_MATCHES)["id"]
     terms = {"game": "rummy", "bots": [slow, slow], "deals": 10_000}
-    matches = [hog.post("/matches", terms) for _ in range(10)]
-    duels = [hog.post("/duels", {"new": slow, "old": slow}) for _ in range(2)]
-    seconds_until(lambda: hog.get(f"/matches/{matches[0]['id']}")["status"] == "running")
-    for each in matches[1:]:
-        hog.post(f"/matches/{each['id']}/cancel", expect=200)
-    for each in duels:
-        hog.post(f"/duels/{each['id']}/cancel", expect=200)
+    match = hog.post("/matches", terms)["id"]
+    seconds_until(lambda: hog.get(f"/matches/{match}")["status"] == "running")
+    time.sleep(3)
     wait = time.monotonic()
-    hog.post(f"/matches/{matches[0]['id']}/cancel", expect=200)
-    dropped = f"match {matches[0]['id']}: the lease had lapsed or was cancelled"
+    hog.post(f"/matches/{match}/cancel", expect=200)
+    dropped = f"match {match}: the lease had lapsed or was cancelled"
     seconds_until(lambda: dropped in service.log.read_text(), pause=0.05)
     print(f"seconds from cancelling to a free worker: {time.monotonic() - wait:.1f}")
 
     for _ in range(10):
         hog.post("/matches", terms)
-        hog.upload(_SLOW_BOT + _SLOW_LOAD)
+        hog.upload(_SLOW_IN_CHECKS)
     time.sleep(5)
     newcomer, started = service.user(), time.monotonic()
     bot = newcomer.activate(PLAIN_BOT)
