@@ -17,7 +17,7 @@ from bench.measuring import TRIVIAL_BOT
 from tests.commands import PLAIN_BOT
 from tests.servers import Service, postgres
 
-_MATCHES = 60
+_MATCHES = 40
 _SLOW_BOT = f"""{PLAIN_BOT}
 from referee import time_left
 
@@ -72,9 +72,8 @@ def measure_cost(service: Any, roots: list[int]) -> None:
     terms = {"game": "rummy", "bots": [bot["id"], 2], "deals": 10}
     user.finished(user.post("/matches", terms))
     before = cpu_by_part(*roots)
-    for _ in range(_MATCHES):
-        user.post("/matches", terms)
-    seconds_until(lambda: not user.get("/queue")["count"], pause=2)
+    *_, last = (user.post("/matches", terms) for _ in range(_MATCHES))
+    seconds_until(lambda: user.get(f"/matches/{last['id']}")["status"] == "finished", pause=2)
     used = cpu_by_part(*roots) - before
     parts = ", ".join(f"{name} {1000 * cpu / _MATCHES:.1f}" for name, cpu in used.most_common())
     print(f"a ten-deal match, ms of CPU: {1000 * used.total() / _MATCHES:.0f} ({parts})")
@@ -97,13 +96,14 @@ def measure_load(service: Any) -> None:
         hog.post("/matches", terms)
         hog.upload(_SLOW_IN_CHECKS)
     time.sleep(5)
-    newcomer, started = service.user(), time.monotonic()
+    newcomer, started, before = service.user(), time.monotonic(), cpu_by_part(service.process.pid)
     bot = newcomer.activate(PLAIN_BOT)
     checked = time.monotonic() - started
     newcomer.ranked(bot)
     print(
         "behind ten slow challenges and ten slow uploads, a newcomer is checked in "
-        f"{checked:.1f} s and rated in {time.monotonic() - started:.1f} s"
+        f"{checked:.1f} s and rated in {time.monotonic() - started:.1f} s, in which the service "
+        f"used {(cpu_by_part(service.process.pid) - before).total():.1f} s of CPU"
     )
 
 

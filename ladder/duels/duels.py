@@ -24,6 +24,13 @@ from referee.match import new_seed
 from referee.records.outcome import Outcome
 from referee.stats.sequential import DEFAULT_CAP
 
+_READY = (
+    select(Duel.id)
+    .join(StoredMatch, (StoredMatch.duel_id == Duel.id) & (StoredMatch.number == Duel.judged))
+    .where(Duel.status == RUNNING, StoredMatch.status.in_([FINISHED, FAILED]))
+)
+"""The duels whose next block is over."""
+
 
 def get_duel(session: Session, duel_id: int) -> Duel:
     duel = session.get(Duel, duel_id)
@@ -93,15 +100,8 @@ def start_duel(
 
 def advance_duels(database: Database, settings: Settings) -> None:
     """Judges finished blocks and queues more. All state is in the rows, so any scheduler can."""
-    next_block = (StoredMatch.duel_id == Duel.id) & (StoredMatch.number == Duel.judged)
-    ready = (
-        select(Duel.id)
-        .join(StoredMatch, next_block)
-        .where(Duel.status == RUNNING, StoredMatch.status.in_([FINISHED, FAILED]))
-        .where(StoredMatch.game.in_(game_names()))
-    )
     with database.read() as session:
-        duel_ids = list(session.scalars(ready))
+        duel_ids = list(session.connection().scalars(_READY))
     for duel_id in duel_ids:
         with database.write() as session:
             duel = session.get_one(Duel, duel_id, with_for_update={"key_share": True})

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import TypeAlias
 
-from sqlalchemy import select
+from sqlalchemy import Text, bindparam, select
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
@@ -36,6 +36,25 @@ _REST_AFTER_FIT = 4
 
 Pending: TypeAlias = dict[int, tuple[str, int, set[int]]]
 """The ladder, deals and bots of each rated match that is queued or running, by its id."""
+
+# These run after every commit, and building a statement takes longer than running it.
+_GAMES = bindparam("games", type_=Text, expanding=True)
+_IS_OPEN = Ladder.contest_id.is_(None) | (
+    (Contest.deadline > bindparam("now")) & (Contest.status == OPEN)
+)
+_LADDERS = (
+    select(Ladder.name, Ladder.revision, _IS_OPEN)
+    .outerjoin(Contest)
+    .where(Ladder.game.in_(_GAMES), _IS_OPEN | (Ladder.revision > Ladder.fitted_revision))
+)
+_PENDING = (
+    select(StoredMatch.id, Bot.ladder, StoredMatch.deals, Entry.bot_id)
+    .join_from(StoredMatch, Entry)
+    .join(Entry.bot)
+    .where(StoredMatch.rated, StoredMatch.id.in_(select(Job.match_id)))
+    .where(StoredMatch.game.in_(_GAMES))
+    .order_by(StoredMatch.id)
+)
 
 
 class Planner:
@@ -167,13 +186,8 @@ def _of_known_length(
 
 def _ladders(session: Session) -> tuple[dict[str, int], list[str]]:
     """Each open ladder's revision, and the closed ones that have had results since their fit."""
-    games, is_running = game_names(), (Contest.deadline > now(session)) & (Contest.status == OPEN)
-    is_open = Ladder.contest_id.is_(None) | is_running
-    rows = session.execute(
-        select(Ladder.name, Ladder.revision, is_open)
-        .outerjoin(Contest)
-        .where(Ladder.game.in_(games), is_open | (Ladder.revision > Ladder.fitted_revision))
-    ).all()
+    games = game_names()
+    rows = session.connection().execute(_LADDERS, {"games": games, "now": now(session)}).all()
     rows = sorted(rows, key=lambda row: games.index(row.name) if row.name in games else len(games))
     opened = {name: revision for name, revision, is_open in rows if is_open}
     return opened, [name for name, _, _ in rows if name not in opened]
@@ -184,14 +198,7 @@ def _has_uploads(standings: Standings) -> bool:
 
 
 def _pending(session: Session) -> Pending:
-    rows = session.execute(
-        select(StoredMatch.id, Bot.ladder, StoredMatch.deals, Entry.bot_id)
-        .join_from(StoredMatch, Entry)
-        .join(Entry.bot)
-        .where(StoredMatch.rated, StoredMatch.id.in_(select(Job.match_id)))
-        .where(StoredMatch.game.in_(game_names()))
-        .order_by(StoredMatch.id)
-    )
+    rows = session.connection().execute(_PENDING, {"games": game_names()})
     pending: Pending = {}
     for match_id, ladder, deals, bot in rows:
         pending.setdefault(match_id, (ladder, deals, set()))[2].add(bot)
