@@ -7,14 +7,17 @@ house bots are read here, never an upload.
 
 import ast
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import referee
+from referee.games import NAMES, source_of
 
 ROOT = Path(referee.__file__).parent.parent
+_GAME = re.compile(r"referee\.games\.([a-z]\w*)")
 _EVERYTHING = "*"
 _UNNAMED = ""
 """Stands for the statements that bind no name, such as a loop that fills a table."""
@@ -26,11 +29,19 @@ _IGNORED_FIELDS = {*_ANNOTATIONS, "type_comment", "kind", "is_lazy"}
 def fingerprint(source: bytes, root: Path = ROOT) -> str:
     """`source` is the bot's own file, and `root` the folder that holds `referee`."""
     code: dict[tuple[_Module, str], str] = {}
-    wanted = [(_Module(root, source), _EVERYTHING)]
-    while wanted:
-        if (key := wanted.pop()) not in code:
-            code[key], uses = key[0].definition(key[1])
-            wanted += uses
+
+    def follow(wanted: list[tuple[_Module, str]]) -> None:
+        while wanted:
+            if (key := wanted.pop()) not in code:
+                code[key], uses = key[0].definition(key[1])
+                wanted += uses
+
+    follow([(_Module(root, source), _EVERYTHING)])
+    # A bot that searches runs its game's rules, which it finds through its view and not by name.
+    if any(name == "game_of" for _, name in code):
+        games = {found[0] for module, _ in code if (found := _GAME.match(module.name))}
+        rules = (_load(root, f"{game}.{file}") for game in games for file in ("rules", "_rules"))
+        follow([(module, _EVERYTHING) for module in rules if module])
     return hashlib.sha256("\n".join(sorted(set(code.values()))).encode()).hexdigest()
 
 
@@ -41,7 +52,7 @@ def file_fingerprint(source: bytes) -> str:
 
 class _Module:
     def __init__(self, root: Path, source: bytes, name: str = "", package: str = "") -> None:
-        self._root, self._name, self._package = root, name, package
+        self._root, self.name, self._package = root, name, package
         self._tree = ast.parse(source)
         self._statements: dict[str, list[ast.stmt]] = defaultdict(list)
         self._imported: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -67,7 +78,7 @@ class _Module:
         if name == _EVERYTHING:
             used |= defined - _names_in_annotations(self._tree)
         elif name and name not in defined:  # It may be a submodule.
-            origins.append((f"{self._name}.{name}", _EVERYTHING))
+            origins.append((f"{self.name}.{name}", _EVERYTHING))
         uses = [(self, each) for each in used]
         for module, imported in origins:
             if module.partition(".")[0] != referee.__name__:
@@ -90,9 +101,14 @@ class _Module:
 @cache
 def _load(root: Path, name: str) -> _Module | None:
     path = root.joinpath(*name.split("."))
-    for file in (path / "__init__.py", path.with_suffix(".py")):
+    game = _GAME.match(name)
+    if game and game[1] not in NAMES and (source := source_of(game[1])) and source.folder:
+        path = Path(source.folder, *name.split(".")[3:])
+    for file, package in [
+        (path / "__init__.py", name),
+        (path.with_suffix(".py"), name.rpartition(".")[0]),
+    ]:
         if file.is_file():
-            package = ".".join(file.parent.relative_to(root).parts)
             return _Module(root, file.read_bytes(), name, package)
     return _Module(root, b"", name) if path.is_dir() else None
 

@@ -19,7 +19,7 @@ from ladder.storage.database import Database
 from referee.duel import DuelTerms, Score
 from referee.errors import InputError
 from referee.folders import anchor_of
-from referee.games import game_names, get_game
+from referee.games import get_game
 from referee.match import new_seed
 from referee.records.outcome import Outcome
 from referee.stats.sequential import DEFAULT_CAP

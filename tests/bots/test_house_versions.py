@@ -5,12 +5,13 @@ import shutil
 import pytest
 from sqlalchemy import select, update
 
-from ladder.bots import bots
+from ladder.bots import bots, fingerprints
 from ladder.bots.fingerprints import ROOT, fingerprint
 from ladder.bots.models import Bot
 from ladder.ratings.standings import refit
 from referee.bots.program import Program, house_program
 from referee.games import get_game
+from referee.games._sources import Source
 from tests.stored import GREEDY, act, finish, queue
 
 BOT = b"from referee.helper import Hand, choose\ndef act(view: Hand):\n    return choose(view)\n"
@@ -58,13 +59,17 @@ def test_the_fingerprint_is_the_same_on_every_python(tmp_path):
     assert edited(tmp_path).startswith("1afa37178d0c5781")
 
 
-def test_tarots_weights_count_for_the_expert_alone(tmp_path):
+@pytest.mark.parametrize(
+    ("file", "addition", "changed"),
+    [("_weights.py", "WEIGHTS = {}", "expert"), ("_rules.py", "GAME = None", "master")],
+)
+def test_a_file_of_tarot_counts_for_the_bots_that_use_it(tmp_path, file, addition, changed):
     shutil.copytree(ROOT / "referee", tmp_path / "referee", ignore=shutil.ignore_patterns("*.pyc"))
-    with (tmp_path / "referee/games/tarot/_weights.py").open("a") as weights:
-        weights.write("WEIGHTS = {}\n")
-    for name in ("expert", "random"):
+    with (tmp_path / "referee/games/tarot" / file).open("a") as module:
+        print(addition, file=module)
+    for name in (changed, "random"):
         (source,) = house_program(get_game("tarot"), name).files.values()
-        assert (fingerprint(source, tmp_path) != fingerprint(source)) == (name == "expert")
+        assert (fingerprint(source, tmp_path) != fingerprint(source)) == (name == changed)
 
 
 @pytest.mark.parametrize("from_release", [False, True])
@@ -86,3 +91,15 @@ def test_an_upgrade_keeps_a_rating_unless_the_code_changed(database, monkeypatch
     finish(database, queue(database)[0])
     assert upgrade(b"# A remark.\n") == ({1: "active"}, 10)
     assert upgrade(b"DEPTH = 2\n") == ({1: "retired", 2: "active"}, 10)
+
+
+def test_a_game_in_another_folder_counts_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        fingerprints, "source_of", lambda name: Source(name, "folder", str(tmp_path))
+    )
+    prints = set()
+    for weight in (1, 2):
+        (tmp_path / "weights.py").write_text(f"A = {weight}")
+        root = tmp_path / f"root{weight}"  # Modules are read once for each root.
+        prints.add(fingerprint(b"from referee.games.mine.weights import A", root))
+    assert len(prints) == 2
