@@ -31,6 +31,8 @@ LIMIT_FIELDS = {
     "log_bytes": ("Log for a match, in KiB", 1024),
     "c_heap_bytes": ("Heap of a C player, in KiB", 1024),
     "c_compile_seconds": ("Time to compile C, in seconds", 1),
+    "wasm_compile_seconds": ("Time to compile WebAssembly, in seconds", 1),
+    "fuel_per_second": ("WebAssembly fuel for a second, in millions", 10**6),
 }
 """The label of each limit that has a field, and what one of the field's units is worth."""
 

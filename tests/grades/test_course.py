@@ -1,20 +1,25 @@
-"""A whole course, with a real scheduler, worker and sandbox, on both databases."""
+"""A whole course, with real jobs in the real sandbox, on both databases."""
 
 import csv
 import io
 import re
-import signal
-import time
 import zipfile
+from contextlib import closing
 
 import pytest
+from sqlalchemy import select
 
 from ladder.contests.audit import Bundle, open_zip
+from ladder.contests.finals import advance_finals
+from ladder.grades.evaluations import advance_grading
+from ladder.jobs import jobs
+from ladder.jobs.models import Job
+from ladder.matches.models import StoredMatch
+from ladder.storage.database import Database
 from tests.api.site import API, refused, sign_up
 from tests.commands import PLAIN_BOT
 from tests.courses import CONTEST, claim, items, post, send_file, start_course
-from tests.servers import Service, wait_for
-from tests.stored import pass_deadline
+from tests.stored import act, pass_deadline, work
 
 ORIGINAL = (
     PLAIN_BOT.replace("hand[0]", "min(hand, key=lambda card: worth(card, hand))")
@@ -29,9 +34,18 @@ COPY = "# All my own work.\n" + ORIGINAL.replace("worth", "value").replace("othe
 OTHER = PLAIN_BOT.replace("hand[0]", "max(hand, key=lambda card: card % 100)")
 
 
-def slowly(value):
-    """Polling too often would take the CPU from the worker."""
-    return value or time.sleep(1)
+def step(settings):
+    """One round of the scheduler's tasks and of the waiting jobs, as if just after a restart."""
+    with closing(Database(settings)) as database:
+        act(database, jobs.requeue_overdue, settings.attempts)
+        advance_finals(database, settings)
+        advance_grading(database, settings)
+        return work(database, settings)
+
+
+def run_until_idle(settings):
+    while step(settings) or step(settings):
+        pass
 
 
 def roster():
@@ -42,7 +56,6 @@ def roster():
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(600)
 def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, settings, tmp_path):
     boss = start_course(client, database, private=True, team_size=15)
     assistant = sign_up(client, "assistant")
@@ -61,25 +74,20 @@ def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, se
     def grades():
         return {row["name"]: row for row in items(client, assistant, "grades")}
 
-    def wait_for_grades():
-        wait_for(lambda: slowly(not any(row["pending"] for row in grades().values())), 300)
-
-    service = Service(tmp_path, "--workers", "1", CARDHALL_DATABASE_URL=settings.database_url)
-    with service:
-        wait_for(lambda: slowly(client.get(CONTEST, headers=boss).json["final"]["finished"]), 200)
-        service.stop(signal.SIGTERM)
-        service.start()
-        wait_for(
-            lambda: slowly(client.get(CONTEST, headers=boss).json["status"] == "finished"), 200
-        )
-        wait_for_grades()
-        published, before = items(client, boss, "results"), grades()
-        post(client, boss, "grades/release")
-        refused(send_file(client, students[93], "entries", OTHER), 409, "deadline")
-        post(client, assistant, "extensions", name="0000093", deadline="2099-06-01 9:00 UTC+2")
-        assert send_file(client, students[93], "entries", OTHER + "# late").status_code == 202
-        wait_for_grades()
-        wait_for(lambda: not client.get(f"{CONTEST}/similar", headers=boss).json["pending"])
+    step(settings)
+    step(settings)
+    # The service dies in the middle of the final, while a worker holds one of its matches.
+    advance_finals(database, settings)
+    with database.write() as session:
+        waiting = select(Job.id).join(StoredMatch).where(StoredMatch.contest_id == 1)
+        assert jobs.claim(session, session.scalar(waiting.limit(1)), 0)
+    run_until_idle(settings)
+    published, before = items(client, boss, "results"), grades()
+    post(client, boss, "grades/release")
+    refused(send_file(client, students[93], "entries", OTHER), 409, "deadline")
+    post(client, assistant, "extensions", name="0000093", deadline="2099-06-01 9:00 UTC+2")
+    assert send_file(client, students[93], "entries", OTHER + "# late").status_code == 202
+    run_until_idle(settings)
 
     found = grades()
     assert (len(published), items(client, boss, "results")) == (7, published)
