@@ -56,6 +56,7 @@ def roster():
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_a_course_of_120_goes_from_its_roster_to_its_grades(client, database, settings, tmp_path):
     boss = start_course(client, database, private=True, team_size=15)
     assistant = sign_up(client, "assistant")

@@ -3,9 +3,15 @@
 import ast
 import builtins
 
+from ladder.bots.listings import store_listing
 from referee.bots.program import house_program
 from referee.games import get_game
+from tests.api.site import on_sqlite, sign_in
+from tests.contests.test_contests import check
+from tests.courses import CONTEST, items, post, send_file, start_course
+from tests.stored import act, work
 from worker.queue.comparisons import ranked_pairs
+from worker.queue.listings import list_upload
 from worker.runtimes.registry import starter
 
 RUMMY = get_game("rummy")
@@ -44,3 +50,18 @@ def test_a_disguised_copy_comes_first_and_the_starter_is_discounted():
     sides = [("copier", 1), ("house:expert", None)]
     assert ranked_pairs(RUMMY, sides, lambda place: {"a.py": texts[1 - place]})[0]["score"] > 0.8
     assert pairs[0]["sides"][0]["lines"]["bot.py"][0][0] >= STARTER.count("\n")
+
+
+@on_sqlite
+def test_staff_see_a_pair_side_by_side_once_a_worker_has_compared_them(client, database, settings):
+    boss, source = start_course(client, database), house("rummy", "expert") + "# <b>\n"
+    post(client, boss, "join")
+    bot = check(database, send_file(client, boss, "entries", source).json["id"])
+    act(database, store_listing, bot, *list_upload("bot.py", source.encode(), settings.limits))
+    assert client.get(f"{CONTEST}/similar", headers=boss).json == {"items": [], "pending": True}
+    work(database, settings)
+    assert items(client, boss, "similar")[0] == {"names": ["boss", "house:expert"], "score": 1}
+    sign_in(client, "boss")
+    assert "boss and house:expert" in client.get("/contests/1/similar").text
+    page = client.get("/contests/1/similar/pair?a=boss&b=house:expert").text
+    assert ("<mark>def " in page, "# &lt;b&gt;" in page) == (True, True)
