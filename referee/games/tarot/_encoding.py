@@ -80,8 +80,7 @@ def _past(view: View) -> _Past:
         past = _Past((), zeros(size))
     parts, led, points = past.parts[:], past.led, past.points
     for event in history[len(past.history) :]:
-        kind = type(event)
-        if kind is Play:
+        if type(event) is Play:
             part, card = _PER_SEAT * event.seat, event.card
             parts[part + _PLAYED + PLACE[card]] = 1.0
             points += HALF_POINTS[card]
@@ -89,12 +88,12 @@ def _past(view: View) -> _Past:
                 parts[part + _VOID + _VOIDS[led]] = 1.0
                 if card[0] != TRUMPS:
                     parts[part + _VOID + _VOIDS[TRUMPS]] = 1.0
-        elif kind is Trick:
+        elif type(event) is Trick:
             parts[_PER_SEAT * event.winner + _POINTS] += points / _ALL_HALF_POINTS
             led, points = "", 0
-        elif kind is Bid:
+        elif type(event) is Bid:
             parts[_PER_SEAT * event.seat + _BID + BIDS.index(event.bid)] = 1.0
-        elif kind is Handful:
+        elif type(event) is Handful:
             for card in event.cards:
                 parts[_PER_SEAT * event.seat + _SHOWN + PLACE[card]] = 1.0
     past = _last = _Past(history, parts, led, points)
