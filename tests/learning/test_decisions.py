@@ -24,7 +24,7 @@ from referee.tabletop import as_json
 from tests import commands
 from tests.playing import play
 
-GOLDEN = Path(__file__).parent.parent / "referee" / "golden"
+GAMES = Path(__file__).parents[2] / "referee" / "games"
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def run_export(*arguments):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_move_of_a_released_record_comes_with_its_view_and_payoff(name):
-    record, _ = parse((GOLDEN / f"{name}.json").read_bytes())
+    record, _ = parse((GAMES / name / "golden/record.json").read_bytes())
     expected = [
         (state.view(seat), move, seat, record.bots[seating[seat]], game.payoffs[seat], game.deal)
         for game in record.results.games
@@ -53,7 +53,7 @@ def test_every_move_of_a_released_record_comes_with_its_view_and_payoff(name):
         for seat in [state.seat]
         if state.asked
     ]
-    found = cardhall.decisions(GOLDEN / f"{name}.json")
+    found = cardhall.decisions(GAMES / name / "golden/record.json")
     assert [(d.view, d.move, d.seat, d.bot, d.payoff, d.deal) for d in found] == expected
 
 
@@ -167,7 +167,7 @@ def test_export_as_json_lines(path):
 
 @pytest.mark.parametrize("name", ["tarot", "joker"])
 def test_export_as_arrays(name, tmp_path):
-    source = GOLDEN / f"{name}.json"
+    source = GAMES / name / "golden/record.json"
     counts = json.loads(run_export(source, tmp_path / "rows.npz", "--json"))
     expected, arrays = list(cardhall.decisions(source)), np.load(tmp_path / "rows.npz")
     actions = [to_action(d.view, d.move) for d in expected]

@@ -16,7 +16,7 @@ from referee.records.record import parse
 from referee.records.replay import positions
 from tests.playing import play, sandboxed
 
-GOLDEN = Path(__file__).parent.parent / "referee" / "golden"
+GAMES = Path(__file__).parents[2] / "referee" / "games"
 VERSION_1 = {
     "rummy": "ff769b7c90914619",
     "dice": "63d1e8fb7b252b1b",
@@ -66,7 +66,7 @@ def test_every_action_in_the_mask_is_legal_and_the_shapes_are_fixed(name, seats,
 @pytest.mark.parametrize("name", VERSION_1)
 def test_version_1_never_changes(name):
     """People's trained weights depend on it."""
-    record, _ = parse((GOLDEN / f"{name}.json").read_bytes())
+    record, _ = parse((GAMES / name / "golden/record.json").read_bytes())
     digest = hashlib.sha256()
     for game in record.results.games[:4]:
         for state, _ in positions(record.match, game):
@@ -79,7 +79,7 @@ def test_version_1_never_changes(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_order_in_which_views_come_changes_nothing(name):
-    record, _ = parse((GOLDEN / f"{name}.json").read_bytes())
+    record, _ = parse((GAMES / name / "golden/record.json").read_bytes())
     games = (positions(record.match, game) for game in record.results.games)
     views = [state.view(state.seat) for game in games for state, _ in game]
     encoded = [(view, encode(view)) for view in views]
