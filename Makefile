@@ -34,6 +34,7 @@ bench: .venv/dev-installed
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.wasm
 	$(BIN)/python -m bench.search
+	$(BIN)/python -m bench.learning
 	$(BIN)/python -m bench.leaderboard
 	$(BIN)/python -m bench.service
 	$(BIN)/python -m bench.replay_page
