@@ -41,6 +41,7 @@ KEPT = {
     "shares": "they hold an id and seconds",
     "allowances": "they lapse by themselves",
     "ladders": "they name nobody",
+    "rules": "they name nobody",
     "processes": "they name nobody",
     "edition": "it names nobody",
 }
