@@ -1,28 +1,33 @@
-"""The search starter with one idea added, for dice rummy: `shortlist` drops hopeless moves.
+"""The search starter with one idea added, for tile rummy: `shortlist` holds tiles back.
 
-A big hand has dozens of melds. With time for only a few worlds, one of them looks best by luck.
+A tile on the table serves the rival too. The play-outs shed every tile they can, so they never
+show what holding back for many turns is worth.
 """
 
 import random
 from typing import Any
 
 from referee import time_left
-from referee.games.dice import View, best_melds
-from referee.search import sample
+from referee.games.tiles import TilesView, best_play
+from referee.search import legal_moves, sample
 
 SHARE_OF_TIME = 0.04
 
 
-def shortlist(view: View) -> list[Any]:
-    """Keeps the melds whole, and in the hand until they empty it or the deck is out."""
-    melds = best_melds(view.hand)
-    loose = sorted(set(view.hand).difference(*melds))
-    if view.asked == "discard":
-        return loose or list(view.hand)
-    return melds[:1] if melds and not (loose and view.deck_size) else [None]
+def shortlist(view: TilesView) -> list[Any]:
+    """Only draws, until the whole rack fits on the table or the end is near."""
+    moves = legal_moves(view)
+    table = best_play(view.table, view.hand) or []
+    rack_fits = sum(map(len, table)) == sum(map(len, view.table)) + len(view.hand)
+    if rack_fits and view.opened:
+        return [table]
+    rival = min(size for seat, size in enumerate(view.rack_sizes) if seat != view.you)
+    if rack_fits or view.pool_size < 5 or rival <= (1 if view.opened else 8):
+        return moves[1:] or moves  # The first move is to draw.
+    return [None]
 
 
-def act(view: View) -> Any:
+def act(view: TilesView) -> Any:
     moves = shortlist(view)[:12]
     if len(moves) == 1:
         return moves[0]

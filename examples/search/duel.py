@@ -16,9 +16,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         starter = Path(folder, "starter.py")
-        new = [sys.executable, "-m", "cardhall", "new", "dice", str(starter), "--style", "search"]
+        new = [sys.executable, "-m", "cardhall", "new", "tiles", str(starter), "--style", "search"]
         subprocess.run(new, check=True, stdout=subprocess.DEVNULL)
-        duel = cardhall.duel("dice", Path(__file__).with_name("bot.py"), starter, seed="1", cap=cap)
+        duel = cardhall.duel(
+            "tiles", Path(__file__).with_name("bot.py"), starter, seed="1", cap=cap
+        )
+    for message in duel["foul_messages"]:
+        print(message)
     if duel["verdict"] != "forfeit":
         print(f"{duel['elo']:+.0f} Elo ({duel['low']:+.0f} to {duel['high']:+.0f})")
     print(
