@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from referee.game import Move
 
+_SCALARS = frozenset({bool, int, float, str})
+
 
 class Event(NamedTuple):
     seat: int
@@ -56,7 +58,8 @@ def with_tuples(value: Any) -> Any:
     {'bids': (1, (2,))}
     """
     if isinstance(value, list | tuple):
-        return tuple(map(with_tuples, value))
+        is_flat = _SCALARS.issuperset(map(type, value))  # Quick for a long row of numbers.
+        return tuple(value if is_flat else map(with_tuples, value))
     if isinstance(value, dict):
         return {key: with_tuples(item) for key, item in value.items()}
     return value

@@ -1,5 +1,6 @@
 """A house bot gets a new version when its code changes, and only then."""
 
+import re
 import shutil
 
 import pytest
@@ -103,3 +104,18 @@ def test_a_game_in_another_folder_counts_too(tmp_path, monkeypatch):
         root = tmp_path / f"root{weight}"  # Modules are read once for each root.
         prints.add(fingerprint(b"from referee.games.mine.weights import A", root))
     assert len(prints) == 2
+
+
+def test_a_file_that_names_an_old_one_by_its_hash_keeps_its_version(database):
+    def stored_by_an_old_release(session, sha256):
+        bot = session.scalars(select(Bot).filter_by(game="tiles", name="house:greedy")).one()
+        named = re.search(r"[0-9a-f]{64}", bot.upload.content.decode())[0]
+        bot.fingerprint, bot.sha256, bot.upload.content = None, sha256 or named, b"old = 1"
+
+    for sha256, versions in (None, [1]), ("0" * 64, [1, 2]):
+        with database.write() as session:
+            stored_by_an_old_release(session, sha256)
+        bots.add_house_bots(database)
+        with database.read() as session:
+            found = select(Bot.version).filter_by(game="tiles", name="house:greedy")
+            assert sorted(session.scalars(found)) == versions

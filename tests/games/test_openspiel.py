@@ -36,7 +36,7 @@ def spiel(monkeypatch):
 def test_each_card_game_passes_the_checks(name, spiel):
     game = spiel(name)
     assert check_game(game, moves=30)
-    assert game.partnerships == (name in ("euchre", "spades", "bridge"))
+    assert game.partnerships == (name in ("euchre", "spades", "bridge", "cribbage"))
 
 
 @pytest.mark.parametrize(

@@ -206,7 +206,7 @@ def test_a_substitute_stops_where_it_differs_or_where_a_foul_does_not_recur():
         ((2, "", 1), "a seed is"),
         ((2, "\udc80", 1), "a seed is"),
         ((2, "7", 0), "1 to 1,000,000 deals"),
-        ((2, "7", 1, {"ranks": 3}), "no option 'ranks'; it has none"),
+        ((2, "7", 1, {"ranks": 3}), "no option 'ranks'; its options are: ace_high"),
     ],
 )
 def test_impossible_terms_are_refused(terms, cause):
