@@ -53,7 +53,10 @@ class View:
         last = self.history[-1]
         if last.action != "discard":
             return "turn"
-        return None if ends_the_game(self, last.who, self.hand_sizes[last.who]) else "draw"
+        left = self.hand_sizes[last.who]
+        if ends_the_game(self, last.who, left) and not (left and _last_round_has_just_begun(self)):
+            return None
+        return "draw"
 
     @property
     def turn(self) -> int:
@@ -69,3 +72,9 @@ def dealt_sizes(seats: int) -> list[int]:
 def ends_the_game(view: View, seat: int, cards_left: int) -> bool:
     """Whether a seat's discard does. Seat 1 has the first turn, so a round ends with seat 0's."""
     return not cards_left or (seat == 0 and view.round == view.last_round)
+
+
+def _last_round_has_just_begun(view: View) -> bool:
+    """Seat 0's discard both ends a round and begins the next, so the round alone cannot tell."""
+    discards = sum(event.who == 0 and event.action == "discard" for event in view.history)
+    return discards - FIRST_DISCARDS < view.last_round

@@ -36,9 +36,12 @@ def test_the_place_of_the_ace_in_rummy(ace_high, wrap):
 
 
 @pytest.mark.parametrize("name", ["rummy", "joker"])
-def test_a_game_ends_with_its_last_round(name):
-    games = play(name, ["random"] * 2, options={"last_round": 2}).results.games
-    assert [game.rounds for game in games] == [2, 2]
+@pytest.mark.parametrize("last", [1, 2])
+def test_a_game_ends_with_its_last_round_and_its_views_agree(name, last):
+    record = play(name, ["random"] * 2, options={"last_round": last})
+    assert [game.rounds for game in record.results.games] == [last, last]
+    for state, _ in positions(record.match, record.results.games[0]):
+        assert (state.view(0).asked, state.view(0).turn) == (state.asked, state.seat)
 
 
 @pytest.mark.parametrize(("name", "jokers"), [("joker", 0), ("joker", 3), ("tiles", 1)])
