@@ -52,7 +52,7 @@ def cpu_by_part(*roots: int) -> Counter[str]:
             with suppress(psutil.NoSuchProcess):
                 name = process.name().removeprefix("cardhall-")
                 name = "fork servers and bots" if name.startswith("python") else name
-                used[name] += sum(process.cpu_times()[:4])  # type: ignore[assignment]
+                used[name] += sum(process.cpu_times()[:4])
     return used
 
 
@@ -116,7 +116,8 @@ def main() -> None:
         server = stack.enter_context(postgres()) if given.postgresql else None
         url = server.new_database() if server else ""
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        service = Service(folder, "--workers", "1", CARDHALL_DATABASE_URL=url).start()
+        service: Any = Service(folder, "--workers", "1", CARDHALL_DATABASE_URL=url)  # type: ignore[no-untyped-call]
+        service.start()
         stack.callback(service.stop)
         if given.only != "load":
             measure_cost(service, [service.process.pid, *([server.process.pid] if server else [])])

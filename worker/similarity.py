@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment, Name, String, _TokenType
+from pygments.token import Comment, Name, String, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
 
 from worker.runtimes.registry import DEFAULT_RUNTIME
@@ -47,9 +47,11 @@ def _lexer(suffix: str) -> Lexer | None:
 @cache
 def _stand_in(kind: _TokenType) -> str | None:
     """What all tokens of a kind become: "" to drop them, or None to keep each as it is."""
-    if kind in Comment or kind in String.Doc:
+    if is_token_subtype(kind, Comment) or is_token_subtype(kind, String.Doc):
         return ""
-    return "name" if kind in Name else "string" if kind in String else None
+    if is_token_subtype(kind, Name):
+        return "name"
+    return "string" if is_token_subtype(kind, String) else None
 
 
 def _tokens(lexer: Lexer, text: str) -> Iterator[tuple[str, int]]:

@@ -12,6 +12,7 @@ from referee.games.tiles import TilesView, best_play
 from referee.search import legal_moves, sample
 
 SHARE_OF_TIME = 0.04
+RESERVE = 1.0
 
 
 def shortlist(view: TilesView) -> list[Any]:
@@ -27,6 +28,12 @@ def shortlist(view: TilesView) -> list[Any]:
     return [None]
 
 
+def payoff(world: Any, move: Any, seat: int, rng: random.Random) -> Any:
+    trial = world.copy()
+    trial.apply(move)
+    return trial.play_out(rng)[seat]
+
+
 def act(view: TilesView) -> Any:
     moves = shortlist(view)[:12]
     if len(moves) == 1:
@@ -34,10 +41,9 @@ def act(view: TilesView) -> Any:
     rng = random.Random(random.getrandbits(64))
     stop_at = time_left() * (1 - SHARE_OF_TIME)
     totals = [0] * len(moves)
-    while stop_at > 0.5 and time_left() > stop_at:
-        world = sample(view, rng)
-        for number, move in enumerate(moves):
-            trial = world.copy()
-            trial.apply(move)
-            totals[number] += trial.play_out(rng)[view.you]
+    while time_left() > max(stop_at, RESERVE):
+        world = sample(view, rng)  # The same world for every move makes them easier to compare.
+        payoffs = [payoff(world, move, view.you, rng) for move in moves if time_left() > RESERVE]
+        if len(payoffs) == len(moves):
+            totals = [total + gain for total, gain in zip(totals, payoffs, strict=True)]
     return moves[totals.index(max(totals))]

@@ -13,6 +13,14 @@ from referee.search import legal_moves, sample
 
 SHARE_OF_TIME = 0.04
 """Of the time left for this game, what one decision may take."""
+RESERVE = 1.0
+"""Seconds that the search leaves, since in some games even listing the moves takes time."""
+
+
+def payoff(world: Any, move: Any, seat: int, rng: random.Random) -> Any:
+    trial = world.copy()
+    trial.apply(move)
+    return trial.play_out(rng)[seat]
 
 
 def act(view: Any) -> Any:
@@ -22,10 +30,9 @@ def act(view: Any) -> Any:
     rng = random.Random(random.getrandbits(64))
     stop_at = time_left() * (1 - SHARE_OF_TIME)
     totals = [0] * len(moves)
-    while stop_at > 0.5 and time_left() > stop_at:
+    while time_left() > max(stop_at, RESERVE):
         world = sample(view, rng)  # The same world for every move makes them easier to compare.
-        for number, move in enumerate(moves):
-            trial = world.copy()
-            trial.apply(move)
-            totals[number] += trial.play_out(rng)[view.you]
+        payoffs = [payoff(world, move, view.you, rng) for move in moves if time_left() > RESERVE]
+        if len(payoffs) == len(moves):
+            totals = [total + gain for total, gain in zip(totals, payoffs, strict=True)]
     return moves[totals.index(max(totals))]
