@@ -117,6 +117,7 @@ def test_deleting_an_account_covers_every_table():
     assert ERASED ^ KEPT.keys() == Base.metadata.tables.keys()
 
 
+@pytest.mark.slow
 def test_a_deleted_account_leaves_no_name_or_source_and_changes_no_total(client, database):
     owner = sign_up(client, "lovelace")
     bot = activate(database, upload(client, owner, "# private").json["id"])
@@ -148,6 +149,7 @@ def too_many(answer, cause, seconds):
     assert seconds - 60 < int(answer.headers["Retry-After"]) <= seconds
 
 
+@pytest.mark.slow
 def test_each_limit_answers_429_and_says_how_long_to_wait(client, settings, database):
     ada = sign_up(client, "ada")
     sign_in(client, "ada")
@@ -212,6 +214,7 @@ def test_the_defaults_hinder_no_class_and_no_script(database, settings):
         assert len(session.scalars(select(Allowance)).all()) == len(needs)
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("proxies", [0, 1])
 def test_a_proxy_is_believed_only_when_configured(settings, database, proxies):

@@ -30,6 +30,7 @@ def test_every_route_has_a_line_in_the_table(client):
     assert served == {(route.method, route.rule) for route in ROUTES}
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_each_visitor_gets_what_the_table_says(routes, database):
     wrong = []

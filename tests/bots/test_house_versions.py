@@ -60,6 +60,7 @@ def test_the_fingerprint_is_the_same_on_every_python(tmp_path):
     assert edited(tmp_path).startswith("1afa37178d0c5781")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "addition", "changed"),
     [("_weights.py", "WEIGHTS = {}", "expert"), ("_rules.py", "GAME = None", "master")],
@@ -73,6 +74,7 @@ def test_a_file_of_tarot_counts_for_the_bots_that_use_it(tmp_path, file, additio
         assert (fingerprint(source, tmp_path) != fingerprint(source)) == (name == changed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("from_release", [False, True])
 def test_an_upgrade_keeps_a_rating_unless_the_code_changed(database, monkeypatch, from_release):
     def upgrade(addition):

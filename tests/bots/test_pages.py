@@ -4,6 +4,7 @@ import io
 import re
 from html import unescape
 
+import pytest
 from sqlalchemy import select
 
 from ladder.accounts.accounts import set_role
@@ -20,6 +21,7 @@ def play(database, *bots, fouls=()):
     return match
 
 
+@pytest.mark.slow
 def test_matches_are_filtered_to_losses_and_fouls(client, database):
     won, lost = play(database, RANDOM, GREEDY), play(database, GREEDY, EXPERT)
     fouled = play(database, GREEDY, RANDOM, fouls=[Foul(0, 0, 0, "crash", "game")])
@@ -42,6 +44,7 @@ def test_a_bot_with_two_seats_has_a_match_listed_once_and_cannot_lose_to_itself(
         assert re.findall(r">Match (\d+)<", page) == expected
 
 
+@pytest.mark.slow
 def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, settings):
     sign_up(client, "ada"), sign_up(client, "bob")
     first, second = (activate(database, add_version(database, settings)) for _ in range(2))
@@ -65,6 +68,7 @@ def test_only_the_owner_reads_logs_and_source_and_goes_back(client, database, se
     assert (third["name"], third["version"], third["status"]) == ("mine", 3, "checking")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_contests_entry_is_not_sent_to_the_public_ladder(client, database, settings):
     ada = sign_up(client, "ada")

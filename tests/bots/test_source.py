@@ -69,6 +69,7 @@ def test_a_data_file_with_an_odd_coding_line_is_listed(coding):
     assert b"notes.txt" in listing.dump()
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_the_pages_show_the_listing_to_the_owner_alone(client, database, settings):
     ada = sign_up(client, "ada")
@@ -98,6 +99,7 @@ def test_the_pages_show_the_listing_to_the_owner_alone(client, database, setting
     assert client.get(f"/bots/{first}/code?file=p/helper.py").status_code == 403
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_only_a_bot_that_can_run_in_process_is_offered_trusted(client, database, settings):
     ada = sign_up(client, "ada")
@@ -123,6 +125,7 @@ def test_the_editor_offers_the_starters_of_the_game(client):
     assert client.get("/games/rummy/starter").mimetype == "text/x-python"
 
 
+@pytest.mark.slow
 def test_an_old_backup_gets_its_listings_unasked(settings, tmp_path):
     file = tmp_path / "old.db"
     file.write_bytes(gzip.decompress((FOLDER / "0001.db.gz").read_bytes()))

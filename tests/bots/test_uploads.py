@@ -60,7 +60,12 @@ def test_the_newest_accepted_version_plays_whichever_check_ends_first(database, 
 
 
 def test_a_house_bot_whose_source_changed_becomes_a_new_version(database):
-    act(database, lambda s: s.execute(update(Bot).where(Bot.id == GREEDY).values(sha256="older")))
+    act(
+        database,
+        lambda s: s.execute(
+            update(Bot).where(Bot.id == GREEDY).values(sha256="older", fingerprint="older")
+        ),
+    )
     bots.add_house_bots(database)
     bots.add_house_bots(database)
     with database.read() as session:

@@ -50,6 +50,7 @@ def test_json_is_one_object_of_the_documented_shape(tmp_path):
     assert played["decisions"] == sum(4 * game["rounds"] for game in played["games"]) - 2 * 3
 
 
+@pytest.mark.slow
 def test_each_debug_level_adds_its_part(tmp_path):
     command = ("play", "rummy", write_bot(tmp_path, CHATTY_BOT), "house:greedy", "--deals", 1)
     parts = {1: "won  lost  drawn", 2: "rotation 1, seed", 3: "2. bot returns", 4: "printed"}
@@ -73,6 +74,7 @@ def test_a_foul_is_no_failure_and_its_command_reproduces_it(tmp_path):
         assert "fouled in deal 1 (crash): my bot.py, line 6: ZeroDivisionError" in shown
 
 
+@pytest.mark.slow
 def test_replay_tells_what_play_told_and_runs_a_bot_to_its_first_difference(tmp_path):
     record, terms = tmp_path / "match.json", ("--deals", 2, "--seed", "x", "--debug", 3)
     played = cardhall("play", "rummy", "house:expert", "house:greedy", *terms, "--record", record)
@@ -90,6 +92,7 @@ def test_replay_tells_what_play_told_and_runs_a_bot_to_its_first_difference(tmp_
     assert "cut short" in cardhall("replay", record, "--verify", expect=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -116,6 +119,7 @@ def test_a_mistake_exits_2_with_its_cause(tmp_path, line, cause):
     assert (tmp_path / "broken.py").read_text() == "def ("
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", NAMES)
 def test_new_writes_a_starter_that_plays_alike_sandboxed_and_trusted(tmp_path, game):
     advice = cardhall("new", game, cwd=tmp_path).stdout.partition("Try it: cardhall ")[2]
@@ -135,6 +139,7 @@ def test_the_search_starter_plays_within_its_time(tmp_path, game):
     assert not any(bot["fouls"] for bot in played["bots"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["docs/bots.md", *(f"referee/games/{g}/manual.md" for g in NAMES)])
 def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
     source = re.search(r"```python\n(.+?)```", (ROOT / page).read_text(), re.DOTALL)[1]
@@ -144,6 +149,7 @@ def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
     assert verdict == {"status": "active", "error": None, "warning": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", NAMES)
 def test_a_person_is_seated_and_leaves_cleanly_at_the_end_of_input(game):
     others = ["house:greedy"] * (get_game(game).ladder_bots - 1)
@@ -184,6 +190,7 @@ def run_without(modules, *arguments, cwd, before=""):
     return subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_new_replay_and_trusted_play_need_nothing_of_linux(tmp_path):
     blocked = ["fcntl", "resource", "pwd", "grp", "termios", "pyseccomp", "gunicorn", "ladder"]
     blocked += ["sandbox.inside", "sandbox.host", "worker.seats", "worker.queue"]
@@ -203,12 +210,14 @@ def test_new_replay_and_trusted_play_need_nothing_of_linux(tmp_path):
         assert (run.returncode, "needs Linux" in run.stderr) == (2, True), run.stderr
 
 
+@pytest.mark.slow
 def test_play_loads_no_web_database_or_queue_code(tmp_path):
     heavy = ["flask", "celery", "sqlalchemy", "pydantic", "numpy"]
     run = run_without(heavy, "play", "rummy", "house:greedy", "house:random", cwd=tmp_path)
     assert (run.returncode, run.stderr) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rest", [["--help"], ["--bogus"], ["human", "human"]])
 def test_a_fork_server_that_play_does_not_need_is_closed(rest):
     command = [sys.executable, "-X", "dev", "-m", "cardhall", "play", "rummy", *rest]

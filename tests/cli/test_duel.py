@@ -49,6 +49,7 @@ def test_the_result_is_the_same_on_any_number_of_cores_and_on_the_server(service
     assert {name: duel[name] for name in shared} == {name: one[name] for name in shared}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", NAMES)
 def test_swapping_new_and_old_mirrors_the_score(game):
     terms = DuelTerms(get_game(game), "7", cap=2)
@@ -61,6 +62,7 @@ def test_swapping_new_and_old_mirrors_the_score(game):
     assert score(new="random", old="random") == (0, 2, 0)
 
 
+@pytest.mark.slow
 def test_empty_seats_get_house_bots_and_the_cap_is_reported():
     run = cardhall("duel", "tarot", "house:random", "house:random", "--cap", 2)
     assert "No difference found between" in run.stdout
@@ -68,6 +70,7 @@ def test_empty_seats_get_house_bots_and_the_cap_is_reported():
     assert run.stderr == ""
 
 
+@pytest.mark.slow
 def test_a_forfeit_stops_the_duel(tmp_path):
     broken = write_bot(tmp_path, PLAIN_BOT.replace("hand[0]", "99"))
     result = cardhall_json("duel", "rummy", "house:greedy", broken)
@@ -76,6 +79,7 @@ def test_a_forfeit_stops_the_duel(tmp_path):
     assert "returned 99" in result["foul_messages"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(["missing.py"], "cannot read missing.py"), (["house:random", "--cap", 0], "cap is 1 to")],
@@ -84,6 +88,7 @@ def test_bad_duels_are_refused(arguments, cause):
     assert cause in cardhall("duel", "rummy", "house:greedy", *arguments, expect=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_terminal_shows_progress_and_no_process_outlives_the_command(how):
     screen, terminal = pty.openpty()
@@ -106,6 +111,7 @@ def test_a_terminal_shows_progress_and_no_process_outlives_the_command(how):
         assert b"Traceback" not in rest.read(10_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("log_bytes", [50, 301, 10**6])
 def test_spread_blocks_give_the_games_and_logs_of_one_core(fork_servers, monkeypatch, log_bytes):
     talker = PLAIN_BOT + "\ndef newgame(you, hand):\n    print('♣♣♣♣♣', hand)\n"
@@ -125,6 +131,7 @@ def test_spread_blocks_give_the_games_and_logs_of_one_core(fork_servers, monkeyp
     assert [p.decisions for p in together] == [p.decisions for p in alone]
 
 
+@pytest.mark.slow
 def test_play_gives_one_digest_spread_or_trusted():
     command = ("play", "dice", "house:greedy", "--option", "ranks=3", "--seed", 7, "--deals", 310)
     assert without_cpu(cardhall_json(*command)) == without_cpu(cardhall_json(*command, "--trusted"))

@@ -21,6 +21,7 @@ def test_replay_refuses_a_huge_file(tmp_path, start, size, cause):
     assert cause in cardhall("replay", path, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_audit_refuses_a_schedule_far_longer_than_its_records(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "bundle.zip", "w", zipfile.ZIP_DEFLATED) as bundle:
         bundle.writestr("final.json", json.dumps({"format": 1, "schedule": [[]] * 2_000_000}))

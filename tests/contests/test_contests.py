@@ -124,6 +124,7 @@ def test_joining_takes_the_code_and_tells_of_the_sources(client, organiser):
     refused(enter(client, ada, b"#" * 11), 413, "10 bytes")
 
 
+@pytest.mark.slow
 def test_the_last_upload_in_time_that_passes_counts_whenever_its_check_ends(
     client, database, settings, organiser
 ):
@@ -154,6 +155,7 @@ def test_the_last_upload_in_time_that_passes_counts_whenever_its_check_ends(
     assert (sources.namelist(), sources.read("ada/a.py")) == (["ada/a.py", "e0/a.py"], b"#1")
 
 
+@pytest.mark.slow
 def test_too_few_entrants_lose_nothing(client, database, settings, organiser):
     create(client, organiser, seats=3)
     fill(database, 2)
@@ -177,6 +179,7 @@ def test_too_few_entrants_lose_nothing(client, database, settings, organiser):
     refused(extend(organiser), 409, "has begun")
 
 
+@pytest.mark.slow
 def test_practice_has_its_own_ladder_and_terms_until_the_deadline(
     client, database, settings, organiser
 ):
@@ -276,6 +279,7 @@ def test_the_form_creates_a_contest_and_keeps_what_was_typed(client, organiser):
     assert (contest["options"], limits) == ({"ranks": 9}, [0.5, 64 * 2**20, False])
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_terms_change_until_the_first_entry_which_the_page_always_names(
     client, database, organiser
@@ -298,6 +302,7 @@ def test_terms_change_until_the_first_entry_which_the_page_always_names(
     refused(enter(client, organiser), 409, "is cancelled")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_entrants_are_told_of_a_reopening_after_a_download(client, database, settings, organiser):
     create(client, organiser)
@@ -311,6 +316,7 @@ def test_entrants_are_told_of_a_reopening_after_a_download(client, database, set
         assert ("had downloaded" in client.get("/contests/1").text) == is_told
 
 
+@pytest.mark.slow
 def test_a_late_upload_checked_before_the_final_does_not_play_it(
     client, database, settings, organiser
 ):

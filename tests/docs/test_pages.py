@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
+
 from referee.games import NAMES
 from tests.api.site import API, on_sqlite
 from tests.commands import ROOT
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_the_manual_and_the_api_page_are_whole_and_their_links_lead_somewhere(client):
     for game in NAMES:

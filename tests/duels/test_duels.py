@@ -26,6 +26,7 @@ def start(client, who, **terms):
     return client.post(f"{API}/duels", headers=who, json={"new": EXPERT, "old": GREEDY, **terms})
 
 
+@pytest.mark.slow
 def test_a_duel_is_for_its_participants_alone_and_unrated(client, database, settings, ada):
     bob, eve = sign_up(client, "bob"), sign_up(client, "eve")
     bobs = activate(database, add_version(database, settings, "bob"))
@@ -106,7 +107,7 @@ def test_bad_duels_are_refused(client, ada):
     refused(start(client, {}), 401, "account")
     for change, status, cause in [
         ({"old": 999}, 404, "no bot 999"),
-        ({"old": 4}, 422, "not rummy"),
+        ({"old": 5}, 422, "not rummy"),
         ({"old": upload(client, ada).json["id"]}, 409, "checking"),
         ({"cap": 0}, 422, "1 to 20,000 deals"),
         ({"seed": ""}, 422, "printable"),

@@ -32,6 +32,7 @@ def spiel(monkeypatch):
     return named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [slow_unless("leduc" in name, name) for name in CARD_GAMES])
 def test_each_card_game_passes_the_checks(name, spiel):
     game = spiel(name)
@@ -71,6 +72,7 @@ def act(view):
 """
 
 
+@pytest.mark.slow
 @short_and_long("deals", 200, 10_000)
 def test_equilibrium_bots_give_the_first_seat_the_value_of_kuhn_poker(deals, spiel, fork_servers):
     game = spiel("kuhn_poker")
@@ -88,6 +90,7 @@ def action_of(card):
     return 4 * (int(card[1:]) - 2) + "CDHS".index(card[0])
 
 
+@pytest.mark.slow
 @short_and_long("deals", 300, 2000)
 def test_the_example_of_hearts_agrees_with_openspiel(deals, monkeypatch, tmp_path):
     game, peer = offer(monkeypatch, tmp_path, HEARTS, "hearts"), pyspiel.load_game("hearts")

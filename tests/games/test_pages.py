@@ -4,6 +4,8 @@ import io
 import re
 from html import unescape
 
+import pytest
+
 from ladder.ratings.standings import refit
 from tests.api.site import API, on_sqlite, sign_in, sign_up, submit
 from tests.ratings.made_up import add_entries
@@ -22,6 +24,7 @@ def play(database, *bots, fouls=()):
     return match
 
 
+@pytest.mark.slow
 def test_search_and_paging_take_as_many_queries_whatever_the_rows(client, database):
     def queries():
         with noting_queries() as noted:

@@ -30,6 +30,7 @@ def test_the_examples_are_short():
     assert (HEARTS / "rules.py").read_text().count("\n") < 150
 
 
+@pytest.mark.slow
 def test_one_file_gives_a_starter_the_sandbox_records_and_duels(tmp_path):
     here = {"cwd": tmp_path, "CARDHALL_GAMES": str(write_game(tmp_path, "kuhn", KUHN))}
     listed = cardhall_json("games", **here)["items"]
@@ -43,6 +44,7 @@ def test_one_file_gives_a_starter_the_sandbox_records_and_duels(tmp_path):
     assert duel["deals"] == 9
 
 
+@pytest.mark.slow
 def test_an_installed_package_offers_its_game(tmp_path):
     write_game(tmp_path, "my_hearts", HEARTS)
     (info := tmp_path / "my_hearts-1.dist-info").mkdir()
@@ -142,6 +144,7 @@ def test_any_two_bots_take_any_two_seats_equally_often(count):
     assert (len(pairs), len(set(pairs.values()))) == ((count * (count - 1)) ** 2, 1)
 
 
+@pytest.mark.slow
 def test_partners_are_ranked_each_by_its_own_play(monkeypatch, tmp_path):
     offer(monkeypatch, tmp_path, PARTNERS)
     record = play("mine", list(map(bidding, [9, 5, 0, 3])))

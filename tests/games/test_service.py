@@ -51,6 +51,7 @@ def run_jobs(settings, database, *match_ids):
         return [session.get(StoredMatch, each) for each in match_ids]
 
 
+@pytest.mark.slow
 def test_changed_rules_stop_the_game_until_their_version_goes_up(start, caplog):
     start(KUHN)
     start(changed(KUHN, "the smallest", "a small"))
@@ -66,6 +67,7 @@ def test_changed_rules_stop_the_game_until_their_version_goes_up(start, caplog):
     assert get_game("mine").rules_version == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "here", [None, changed(KUHN, "stake = ", "stake = 2 * ")], ids=["gone", "other"]
 )
@@ -80,6 +82,7 @@ def test_a_worker_without_the_sites_game_does_all_other_work(
     assert run_jobs(settings, database, matches[0])[0].status == "finished"
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_removed_game_keeps_its_results_and_says_why_it_has_no_replay(
     start, settings, database, client

@@ -68,6 +68,7 @@ def course(client, database, settings):
     return who, RouteClient(client.application, users, tokens, names | {"contest_id": 1})
 
 
+@pytest.mark.slow
 def test_each_part_in_a_course_gets_what_the_table_says(course):
     (_, routes), wrong = course, []
     for line in Path(__file__).with_name("course_permissions.txt").read_text().splitlines():
@@ -121,6 +122,7 @@ def test_releasing_shows_each_their_own_grade_and_later_entries_get_new_deals(
     assert [row["late"] for row in items(client, who["boss"], "grades")] == [True, True, False]
 
 
+@pytest.mark.slow
 def test_leaving_changes_no_final_and_an_organiser_hands_over_first(client, course):
     who, _ = course
 

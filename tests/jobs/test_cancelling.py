@@ -41,6 +41,7 @@ def state(client, who, path):
     return found["status"], found["cancelled"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [challenge, duel])
 def test_its_owner_or_an_admin_cancels_it_and_that_is_no_failure(
     client, database, settings, ada, admin, start
@@ -62,6 +63,7 @@ def test_its_owner_or_an_admin_cancels_it_and_that_is_no_failure(
     assert "set aside" not in client.get("/admin").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [challenge, duel])
 def test_its_page_cancels_it(client, ada, start):
     path = start(client, ada)
@@ -74,6 +76,7 @@ def test_its_page_cancels_it(client, ada, start):
     assert "/cancel" not in page
 
 
+@pytest.mark.slow
 def test_what_cannot_be_cancelled_is_refused_with_the_cause(client, database, settings, ada, admin):
     bo = sign_up(client, "bo")
     bot = activate(database, add_version(database, settings, "bo"))
@@ -108,6 +111,7 @@ def test_suspending_a_user_cancels_their_work_and_nobody_elses(client, database,
     assert [f"/matches/{match}" for match in left] == [other]
 
 
+@pytest.mark.slow
 def test_disabling_a_bot_cancels_its_matches_and_duels(client, database, settings, ada):
     bot = activate(database, add_version(database, settings))
     paths = [challenge(client, ada, (bot, 2)), duel(client, ada, bot)]

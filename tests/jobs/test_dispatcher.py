@@ -66,6 +66,7 @@ def test_a_clock_set_back_prolongs_no_lease_heartbeat_or_absence(database, setti
             assert seconds - 10 < session.scalar(select(column)) - now(session) <= seconds + 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", [600, 3600, 7200, 10**8])
 @pytest.mark.parametrize("spent", [1, 30])
 def test_a_clock_set_back_costs_a_limit_at_most_one_refill(database, seconds, spent):

@@ -90,6 +90,7 @@ def test_a_newcomer_plays_only_its_first_match_until_its_speed_is_known(database
     ]
 
 
+@pytest.mark.slow
 def test_a_final_that_is_slow_to_end_delays_no_rating(database, settings, monkeypatch):
     def run():
         with suppress(InterruptedError):

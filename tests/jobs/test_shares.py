@@ -57,6 +57,7 @@ def test_checks_take_turns_and_the_newest_version_goes_first(client, database):
     assert checked in ([ids[2], ids[3], *ids[:2]], [ids[3], ids[2], *ids[:2]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ladder", "terms", "share"),
     [

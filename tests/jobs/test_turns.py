@@ -123,6 +123,7 @@ def test_a_check_and_a_match_pass_one_users_long_legs(client, database, runner, 
     assert os.sched_getaffinity(0) == cores
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_few_jobs_wait_in_memory_and_the_rest_still_get_played(database, runner, monkeypatch):
     monkeypatch.setattr(turns, "TURN_SECONDS", 0)

@@ -66,6 +66,7 @@ def test_a_mistake_is_named(tunable, terms, cause):
         cardhall.play("rummy", **{"bots": [tunable, "house:greedy"], "deals": 1, **terms})
 
 
+@pytest.mark.slow
 def test_duel_returns_what_the_command_prints(tunable):
     result = cardhall.duel("rummy", tunable, tunable, seed="7", cap=4, params={"place": 7})
     flags = ("--seed", 7, "--cap", 4, "--param", "place=7")
@@ -80,6 +81,7 @@ def test_a_duels_other_seats_can_be_filled(tmp_path):
     assert result["forfeited_by"] == ["house"]
 
 
+@pytest.mark.slow
 def test_threads_that_come_and_go_play_the_same_match_and_add_no_processes():
     def digest(_):
         return cardhall.play("dice", ["house:greedy"] * 2, seed="7", deals=2)["digest"]
@@ -92,6 +94,7 @@ def test_threads_that_come_and_go_play_the_same_match_and_add_no_processes():
     assert len(psutil.Process().children(recursive=True)) <= before + 2
 
 
+@pytest.mark.slow
 def test_no_process_outlives_a_pause_or_the_program(tmp_path):
     program = f"""
 import cardhall, cardhall.local.pool as pool, psutil

@@ -24,7 +24,7 @@ def test_bad_challenges_are_refused(client):
         ({"bots": [1]}, 422, "rummy seats 2 to 7 bots, but 1 was given"),
         ({"bots": [1, 999]}, 404, "no bot 999"),
         ({"bots": [1, 10**30]}, 422, "bots"),
-        ({"bots": [1, 4]}, 422, "not rummy"),
+        ({"bots": [1, 5]}, 422, "not rummy"),
         ({"bots": [1, unchecked]}, 409, "checking"),
         ({"deals": 0}, 422, "1 to 10,000 deals"),
         ({"deals": 10_001}, 422, "1 to 10,000 deals"),
@@ -48,4 +48,4 @@ def test_lists_are_paged(client):
     assert second["next"] is None
     board = client.get(f"{API}/games/rummy/leaderboard?per_page=2").json
     assert len(board["entries"]) == 2
-    assert len(client.get(board["next"]).json["entries"]) == 1
+    assert len(client.get(board["next"]).json["entries"]) == 2

@@ -13,6 +13,7 @@ def both_ways(tallies):
     return [np.array([(r.elo, r.high - r.elo, r.error) for r in fit.values()]).T for fit in fits]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "active"), [(2, 100), (4, 100), (2, 8)])
 def test_estimated_intervals_are_close_to_the_exact_ones(seats, active):
     exact, estimated = both_ways(long_history(250, active, seats, seed=1).tallies())

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from sqlalchemy import delete, select
 
 from ladder.jobs.models import Job
@@ -78,6 +79,7 @@ def test_a_late_result_counts_for_the_version_that_played(client, database, sett
     assert opponents(client, GREEDY) == {first: (0, 0, 10)}
 
 
+@pytest.mark.slow
 def test_a_bot_that_keeps_fouling_is_paused_until_resumed_or_replaced(client, database, settings):
     ada, bob = sign_up(client, "ada"), sign_up(client, "bob")
     bot = activate(database, add_version(database, settings))

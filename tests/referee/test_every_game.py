@@ -129,6 +129,7 @@ def mutated(move, data):
     return move[:index] + middle + move[index + 1 :]
 
 
+@pytest.mark.slow
 @every_game
 @short_and_long("examples", 25, 150)
 def test_any_move_is_applied_or_refused_leaving_the_game_as_it_was(name, examples):

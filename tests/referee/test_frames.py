@@ -24,6 +24,7 @@ def known_facts(state, seat):
     return [(fact.name, fact.value) for fact in state.facts() if seat in fact.seen_by]
 
 
+@pytest.mark.slow
 @every_game
 def test_the_frames_add_up_to_every_position(name):
     record = records(name, largest_table(name))[1]
@@ -54,6 +55,7 @@ def test_the_frames_add_up_to_every_position(name):
             assert frame["chance"] == chance
 
 
+@pytest.mark.slow
 @every_game
 def test_a_seat_is_told_of_no_card_that_it_could_not_see(name):
     card_name, withheld = get_game(name).card_name, 0

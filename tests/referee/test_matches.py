@@ -88,6 +88,7 @@ def test_a_bot_remembers_across_a_leg_and_never_across_legs():
     assert player.log.text().split() == ["1", "2", "1", "2", "1", "1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_a_bot_ties_exactly_with_its_own_copy(seats):
     bot = "import random\nown = random.Random()\n" + PLAIN_BOT.replace(
@@ -214,6 +215,7 @@ def test_impossible_terms_are_refused(terms, cause):
         Match(RUMMY, *terms)
 
 
+@pytest.mark.slow
 def test_what_runs_in_the_sandbox_needs_only_the_standard_library():
     root = Path(referee.__file__).parent
     host_only = {root / "bots/source.py", *root.glob("stats/*.py"), *root.glob("openspiel/*.py")}

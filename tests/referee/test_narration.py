@@ -16,6 +16,7 @@ def marked(text):
     return [(str(text)[start:end], value) for start, end, _, value in marks_of(text)]
 
 
+@pytest.mark.slow
 @every_game
 def test_every_card_in_a_frame_is_marked(name):
     game = get_game(name)

@@ -80,6 +80,7 @@ def test_an_unclear_roster_is_refused_with_the_cause(text, cause):
         read_roster(text.encode())
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("platform", EXPORTS)
 def test_the_grades_go_back_in_the_platforms_shape(client, database, platform):
@@ -119,6 +120,7 @@ def test_importing_again_updates_and_a_link_works_once(client, database):
     assert "li,'=Li,008" in client.get(f"{CONTEST}/grades.csv", headers=boss).text
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_an_organiser_resets_only_the_passwords_that_their_roster_made(client, database):
     boss, li = start_course(client, database), sign_up(client, "li")
@@ -137,6 +139,7 @@ def test_an_organiser_resets_only_the_passwords_that_their_roster_made(client, d
     refused(client.get(f"{API}/account", headers=zoe), 401, "not valid")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_students_form_teams_that_share_one_entry(client, database):
     boss = start_course(client, database, team_size=2)
@@ -157,6 +160,7 @@ def test_students_form_teams_that_share_one_entry(client, database):
     refused(send_file(client, boss, "roster", crowd), 422, "Lab would have 3 members")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_removed_entrant_stays_out_once_the_code_is_replaced(client, database):
     boss, ada = start_course(client, database, private=True), sign_up(client, "ada")

@@ -68,6 +68,7 @@ def test_a_kernel_that_seals_its_clock_pages_still_runs_programs(monkeypatch):
     assert {"clock", "cycle counter"} <= {wall.name for wall in selftest.require_walls()}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="every other test already runs without root")
 def test_it_works_the_same_without_root():
     def run(python, *arguments):

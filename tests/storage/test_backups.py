@@ -43,6 +43,7 @@ def test_a_backup_leaves_out_only_what_belongs_to_the_running_service():
     assert left_out == {"allowances", "edition", "pieces", "processes", "sessions"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted({"0001.db.gz", *os.listdir(FOLDER)}))
 def test_an_old_database_opens_and_plays_on(settings, tmp_path, name):
     """Until the first release, `python -m tests.old_database` mends this after a schema change."""
@@ -75,6 +76,7 @@ def test_an_old_database_opens_and_plays_on(settings, tmp_path, name):
         assert again.json["version"] == 2
 
 
+@pytest.mark.slow
 def test_a_backup_comes_back_row_for_row_in_either_database(database, settings, tmp_path):
     bot = activate(database, add_version(database, settings))
     finish(database, queue(database, (bot, 2))[0])

@@ -58,6 +58,7 @@ def take_turn(tables, table=None, worker=None):
     assert tables.get().json["ask"] == "phase0"
 
 
+@pytest.mark.slow
 def test_a_late_turn_asks_a_bot_no_more_than_an_early_one(tables, calls):
     tables.open("rummy", "me", "house:random")
     for turn in range(1, 9):
@@ -65,6 +66,7 @@ def test_a_late_turn_asks_a_bot_no_more_than_an_early_one(tables, calls):
         assert calls == {"start": 1, "move": 2 * turn}
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_over_the_memory_bound_a_large_bot_makes_room_and_is_rebuilt(tables, calls):
     large, small = tables.activate(LARGE), "house:random"
@@ -99,6 +101,7 @@ def test_a_worker_catches_up_with_turns_that_another_took(tables, settings, fork
     assert tables.get().json["notices"] == []
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_timed_bot_plays_on_though_it_does_not_repeat_its_moves(tables):
     tables.restart_worker(0)
@@ -111,6 +114,7 @@ def test_a_timed_bot_plays_on_though_it_does_not_repeat_its_moves(tables):
     assert (table["notices"], table["seats"][0]["name"]) == ([], "mine")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_loaded_bot_has_one_budget_for_the_whole_game(tables):
     source = TIMED.replace("    return 1", "    print(time_left())\n    return 1")
@@ -136,6 +140,7 @@ def test_slow_tables_delay_only_themselves(tables, settings):
         worker.close()
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_webassembly_bot_plays_on_when_it_is_rebuilt_at_each_turn(tables):
     tables.restart_worker(0)

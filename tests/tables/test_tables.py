@@ -26,6 +26,7 @@ from referee.records.replay import RecordedPlayer, Script, load
 from tests.api.site import API, QUICK_ON_RUMMY, on_sqlite, refused, sign_up, submit
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 @pytest.mark.parametrize("memory", [0, 2**30], ids=["rebuilt", "loaded"])
@@ -45,6 +46,7 @@ def test_a_bot_at_a_table_plays_as_in_a_match(tables, name, memory):
     assert [seat["payoff"] for seat in table["seats"]] == payoffs
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_every_number_of_seats_reaches_a_first_move(tables, name):
@@ -55,6 +57,7 @@ def test_every_number_of_seats_reaches_a_first_move(tables, name):
         assert tables.post("/close").status_code == 200
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_no_answer_to_a_seat_depends_on_a_hidden_card(tables, name, monkeypatch):
@@ -91,6 +94,7 @@ def test_no_answer_to_a_seat_depends_on_a_hidden_card(tables, name, monkeypatch)
     assert len(looks) > 4
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_nobody_learns_who_could_have_shown_a_handful(tables):
     tarot = get_game("tarot")
@@ -151,6 +155,7 @@ def test_a_wrong_move_changes_nothing(tables):
     assert len(tables.get(f"?after={before['revision']}").json["view"]["hand"]) == 8
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_an_unlisted_table_is_hidden_and_a_listed_one_shows_no_hand(tables, client):
     eve = sign_up(client, "eve")
@@ -174,6 +179,7 @@ def test_an_unlisted_table_is_hidden_and_a_listed_one_shows_no_hand(tables, clie
     refused(tables.post("/join", sign_up(client, "late")), 409, "full")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_guest_joins_by_name_and_cookies_count_only_with_the_pages_token(tables, client):
     link = tables.open("rummy", "open", "me")["invitation"]
@@ -222,6 +228,7 @@ def test_seats_are_left_taken_again_and_given_to_bots(tables, settings):
     assert tables.job() is None
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", QUICK_ON_RUMMY)
 def test_a_bot_can_sit_down_in_the_middle_of_a_game(tables, name, settings):
@@ -248,6 +255,7 @@ def phase1(you, round, hand):
 """
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(tables):
     bot = tables.activate(FOULER)
@@ -273,6 +281,7 @@ def test_a_fouling_bot_is_replaced_and_only_its_owner_learns_why(tables):
     assert (rematch["you"], rematch["ask"]) == (0, "phase0")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_bot_that_does_not_repeat_is_replaced(tables):
     tables.open("rummy", tables.activate(FOULER), "me")
@@ -317,6 +326,7 @@ def test_tables_are_limited_and_expire(tables, settings, database):
     assert ([table["id"] for table in own], tables.job()) == ([kept], None)
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", NAMES)
 def test_a_malformed_draft_is_refused(tables, name):
@@ -325,6 +335,7 @@ def test_a_malformed_draft_is_refused(tables, name):
         assert tables.post("/drafts", protocol=1, step=0, draft=draft).status_code == 422
 
 
+@pytest.mark.slow
 def test_a_deleted_account_leaves_nothing_at_tables(tables, database):
     def forget(name):
         with database.write() as session:

@@ -146,6 +146,7 @@ def test_an_archive_with_a_module_gets_the_right_runtime(files, language):
     assert program(zipped(files), "mine.zip").language == language
 
 
+@pytest.mark.slow
 def test_a_module_passes_the_check_and_is_compiled_once(fork_servers, monkeypatch):
     compilations, real = [], wasm_player._collect
     monkeypatch.setattr(wasm_player._builds, "_kept", {})
@@ -155,6 +156,7 @@ def test_a_module_passes_the_check_and_is_compiled_once(fork_servers, monkeypatc
     assert len(compilations) == 1
 
 
+@pytest.mark.slow
 def test_a_compiler_that_takes_too_long_is_stopped(fork_servers):
     slow = module(more="(func (drop (i32.load (i32.const 0))))" * 60_000)
     with pytest.raises(FoulError, match="cannot be compiled: the compiler used more than its"):
@@ -167,6 +169,7 @@ PIECES = st.sampled_from(
 OUTPUT = st.lists(PIECES | st.binary(max_size=4) | st.just(b"[" * 5000), max_size=12).map(b"".join)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(OUTPUT, st.integers(1, 9))
 def test_any_output_gives_a_move_or_a_foul_however_it_is_cut(output, step):

@@ -20,6 +20,7 @@ def test_a_module_is_ranked_and_repeats_its_match(service, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_module_stands_in_a_record_and_in_a_duel(tmp_path):
     (bot := tmp_path / "bot.wasm").write_bytes(module())
     cardhall("play", "dice", bot, "--deals", 2, "--record", record := tmp_path / "match.json")
@@ -28,6 +29,7 @@ def test_a_module_stands_in_a_record_and_in_a_duel(tmp_path):
     assert cardhall_json("duel", "dice", bot, bot, "--cap", 4)["draws"] == 4
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_its_source_is_shown_as_not_verified(client, database, settings, cheap_passwords):
     files = {"bot.wasm": module(), "mine.cpp": "int main() { return 7; }"}

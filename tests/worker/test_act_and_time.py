@@ -29,6 +29,7 @@ def checked(fork_servers, source, **limits):
     return rehearse(RUMMY, "bot", program_of(RUMMY, source), fork_servers, Limits(**limits))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "rummy"])
 def test_act_answers_every_question(fork_servers, name):
     source = f"""
@@ -78,6 +79,7 @@ def test_time_left_falls_in_milliseconds_and_starts_again_each_game(fork_servers
     assert 0.004 < player.usage.cpu_per_game <= player.usage.worst_cpu
 
 
+@pytest.mark.slow
 def test_a_timed_bot_gets_no_warning_unless_a_contest_forbids_it(fork_servers):
     verdict = checked(fork_servers, TIMED)
     assert (verdict.error, verdict.warning) == (None, None)
@@ -106,6 +108,7 @@ def test_an_upload_may_not_import_private_names_but_a_stored_version_may(fork_se
     sandboxed(fork_servers, line + PLAIN_BOT).check_loads()
 
 
+@pytest.mark.slow
 def test_public_names_may_be_imported(fork_servers):
     lines = "from referee import *\nfrom referee.games import tarot\nimport referee.games.rummy\n"
     lines += "from referee.games.tarot import strategy, DECK"

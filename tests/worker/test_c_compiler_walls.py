@@ -64,6 +64,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.slow
 def test_a_compiler_in_a_strangers_hands_gets_nowhere(compiler, open_folder, monkeypatch):
     monkeypatch.setenv("CARDHALL_SECRET", "1")
     rogue, canary = open_folder / "rogue", open_folder / "canary"
@@ -103,6 +104,7 @@ def test_a_compiler_killed_from_outside_is_our_fault(compiler, victim):
     wait_for(lambda: all(map(is_gone, chain)))
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_killed_worker(open_folder):
     program = (
         "from sandbox.c.compiler import Compiler; compiler = Compiler(); print(flush=True);"
@@ -143,6 +145,7 @@ def test_a_cc_that_cannot_run_behind_the_walls_is_named(open_folder, monkeypatch
         Compiler()
 
 
+@pytest.mark.slow
 def test_the_self_test_passes_here_and_notices_an_open_wall(compiler, monkeypatch):
     assert examine_compiler().holds
     everything = compiler.toolchain._replace(readable=("/",))

@@ -1,6 +1,5 @@
 """C players on the real compiler, in the real sandbox."""
 
-import dataclasses
 import random
 import re
 import socket
@@ -105,6 +104,7 @@ def test_honest_code_plays(fork_servers, path):
     assert fouls_of(player) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("level", "seats"), [(0, 2), (5, 3), (9, 2)])
 def test_twins_give_the_same_digest_and_log(fork_servers, level, seats):
     python = (FIXTURES / "twin.py").read_text(encoding="utf-8")
@@ -159,6 +159,7 @@ def test_the_compiler_gives_no_time_away(fork_servers):
     assert player.log.messages[0].text == "Jan  1 197000:00:00Thu Jan  1 00:00:00 1970"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "data"),
     [
@@ -177,12 +178,14 @@ def test_any_way_of_saving_gives_the_same_match(fork_servers, name, data):
     assert saved.digest() == clean.digest()
 
 
+@pytest.mark.slow
 def test_a_version_is_compiled_once(fork_servers, compilations):
     assert rehearse(RUMMY, "twin", twin(), fork_servers, Limits()) == Verdict()
     assert fouls_of(sandboxed(fork_servers, twin())) == []
     assert len(compilations) == 1
 
 
+@pytest.mark.slow
 def test_the_least_recently_used_build_is_dropped(fork_servers, compilations, monkeypatch):
     a, b, c = (powering_up(f"rand(); /* {letter} */") for letter in "abc")
     size = len(c_builds.build_upload(RUMMY, a, fork_servers, Limits()).image)
@@ -208,17 +211,19 @@ def test_a_missing_compiler_rejects_an_upload_but_is_our_fault_in_a_match(
         fouls_of(sandboxed(fork_servers, program))
 
 
+@pytest.mark.slow
 def test_an_accepted_player_that_no_longer_compiles_is_our_fault(fork_servers):
     with pytest.raises(SandboxError, match="does not compile"):
         fouls_of(sandboxed(fork_servers, powering_up("not C")))
 
 
 def test_a_game_without_a_header_takes_no_c(fork_servers):
-    game = dataclasses.replace(RUMMY, name="patience")
-    with pytest.raises(InputError, match="patience bots are written in Python"):
+    game = get_game("dice")
+    with pytest.raises(InputError, match="dice takes C only as a WebAssembly module"):
         c_builds.build_upload(game, twin(), fork_servers, Limits())
 
 
+@pytest.mark.slow
 def test_the_starter_plays_from_the_command_line(tmp_path):
     cardhall("new", "rummy", "--language", "c", cwd=tmp_path)
     bots = ("rummy_bot.c", "house:random")
@@ -227,6 +232,7 @@ def test_the_starter_plays_from_the_command_line(tmp_path):
     assert result["bots"][0]["points"] >= 9
 
 
+@pytest.mark.slow
 def test_without_a_compiler_python_plays_and_the_rest_says_what_is_missing(tmp_path):
     cardhall("play", "rummy", write_bot(tmp_path, PLAIN_BOT), "house:random", "--deals", 1, PATH="")
     refusal = cardhall("play", "rummy", FIXTURES / "twin.c", "house:random", PATH="", expect=2)
@@ -238,6 +244,7 @@ def test_without_a_compiler_python_plays_and_the_rest_says_what_is_missing(tmp_p
     assert "install gcc" in wall["remedy"]
 
 
+@pytest.mark.slow
 def test_python_play_imports_nothing_of_the_compiler():
     bots = ("house:random", "house:random")
     imported = cardhall("play", "rummy", *bots, "--deals", 1, PYTHONPROFILEIMPORTTIME="1").stderr

@@ -63,6 +63,7 @@ def first_value(bot):
     return float(bot.log.messages[0].text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_plays(fork_servers, name):
     assert first_value(seated(fork_servers, PROJECTS[name])) == 7

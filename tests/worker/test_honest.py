@@ -139,6 +139,7 @@ def test_every_offered_module_is_tried_and_listed():
     assert set((ROOT / "docs/sandbox.md").read_text("utf-8").split()) >= OFFERED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
 def test_same_match_sandboxed_and_trusted(fork_servers, trusted, name):
     fouls, log, digest = outcome(sandboxed(fork_servers, BOTS[name]))

@@ -47,6 +47,7 @@ def memory_of(pid):
     return b"".join(parts)
 
 
+@pytest.mark.slow
 def test_a_bots_memory_holds_no_seed_no_other_hand_no_other_source_and_no_secret(monkeypatch):
     monkeypatch.setenv("CARDHALL_SECRET_KEY", "hush-4c1d9e")
     keeper = "import marshal\ndef newgame(you, hand):\n    global kept\n"
@@ -145,6 +146,7 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["child", "fork server"])
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 @pytest.mark.parametrize("thinking", [False, True])
@@ -219,6 +221,7 @@ def host_in_play(source, seconds):
                     member.kill()
 
 
+@pytest.mark.slow
 def test_no_bot_outlives_its_host():
     def is_dead(member):
         with suppress(psutil.NoSuchProcess):

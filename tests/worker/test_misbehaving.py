@@ -124,6 +124,7 @@ def test_rubbish_is_an_illegal_move(fork_servers, rubbish, words):
     assert "Asked: phase0(you=0, round=1" in foul.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "stage"),
     [

@@ -46,6 +46,7 @@ def tarot_games(source, seats):
     return record
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_every_view_arrives_whole_whatever_the_bot_did_to_the_last(name, seats):
     record, longest = play(name, ["expert"] * seats, deals=3), 0
@@ -102,6 +103,7 @@ def test_a_kept_view_has_the_history_of_its_own_moment_whenever_it_is_read(name,
     assert len(views) > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "seats"), [table for table in TABLES if table[0] != "rummy"])
 def test_a_sandboxed_bot_is_shown_what_an_in_process_one_is(fork_servers, name, seats):
     source = f"""

@@ -31,6 +31,7 @@ def every_meld(hand, packs):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packs", [1, 2])
 @short_and_long("hands", 4, 20)
 def test_find_melds_lists_every_meld_once(packs, hands):
@@ -45,6 +46,7 @@ def test_find_melds_lists_every_meld_once(packs, hands):
     assert total > 2.5 * hands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3])
 @short_and_long("hands", 12, 40)
 def test_legal_steps_are_exactly_those_that_the_referee_takes(seats, hands):

@@ -61,6 +61,7 @@ def test_a_tile_play_that_goes_out_by_rearranging_is_listed():
     assert len(state.legal()) > 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "dog", "discard"),
     [

@@ -92,6 +92,7 @@ def leads_to(view, moves, hands, aside):
     return state.view(view.you) == view
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "seed", "left"),
     [(5, 1, 5), (5, 2, 5), *(slow_unless(False, n, s, 5) for n in (3, 4, 5) for s in range(3, 8))],
