@@ -62,7 +62,7 @@ def tiles(view, moves, match, game_seed):
 def rummy(view, moves, match, game_seed):
     """Takes each move back. An unseen draw is any card that the seat was not seen to take."""
     world = sample(view, Random(len(moves)))
-    state, known, steps = match.game.start(game_seed, view.players, {}), set(), []
+    state, known, steps = match.game.start(game_seed, view.players, match.options), set(), []
     shuffled = len(state.stock)
     for move in moves:
         seat, asked = state.seat, state.asked
@@ -87,7 +87,7 @@ def rummy(view, moves, match, game_seed):
             unseen = [card for card in hand if card not in detail]
             stock.append(min(unseen, key=lambda card: is_winning(set(hand) - {card})))
             hand.remove(stock[-1])
-    state = match.game.start(game_seed, view.players, {})
+    state = match.game.start(game_seed, view.players, match.options)
     state.hands, state.stock = hands, stock
     for move in moves:
         state.apply(move)
@@ -100,7 +100,7 @@ def joker(view, moves, match, game_seed):
     world.hands, world.stock = sampler.sample(Random(len(moves)))
     draws, last_stock = sampler.sample_draws(Random(len(moves)))
     draws = [[[card for card, _ in cards] for cards in stocks] for stocks in draws]
-    state = match.game.start(game_seed, seats, {})
+    state = match.game.start(game_seed, seats, match.options)
     first_stock = sorted(chain(state.stock, *state.hands))
     state.hands = [[draws[s][0].pop(0) for _ in hand] for s, hand in enumerate(state.hands)]
     stocks = [[]]
