@@ -13,6 +13,7 @@ from ladder.admin.health import health
 from ladder.admin.moderation import retry_failed
 from ladder.admin.usage import heaviest_users, largest_requests
 from ladder.errors import ForbiddenError
+from ladder.jobs.jobs import MATCHES
 from ladder.jobs.models import Job
 from ladder.matches.models import FAILED, StoredMatch
 
@@ -38,6 +39,7 @@ def overview() -> str:
         "admin/admin.html",
         health=health(reader()),
         held=held.all(),
+        matches_queue=MATCHES,
         users=heaviest_users(reader()),
         requests=largest_requests(reader()),
         retried=retried,

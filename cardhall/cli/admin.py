@@ -13,6 +13,8 @@ from cardhall.cli.service import data_option
 from ladder.accounts import accounts, credentials, erasure
 from ladder.accounts.accounts import ROLES, set_role
 from ladder.admin import moderation
+from ladder.contests import organising
+from ladder.contests.contests import get_contest
 from ladder.jobs.cancelling import cancel_duel, cancel_match
 from ladder.settings import Settings, load_settings
 from ladder.storage import backup
@@ -113,6 +115,18 @@ def delete_user(name: str, data: Path | None) -> None:
     with opened_database(data) as database, database.write() as session:
         erasure.delete_account(session, moderation.get_user(session, name).id)
     say(f"{name} is deleted.")
+
+
+@admin.command()
+@click.argument("contest", type=_ID)
+@_name
+@data_option
+def hand_over(contest: int, name: str, data: Path | None) -> None:
+    """Give anyone's contest to another organiser, or to one of its staff."""
+    with opened_database(data) as database, database.write() as session:
+        organiser = get_contest(session, contest, lock=True).organiser
+        heir = organising.hand_over(session, contest, organiser, name).organiser
+    say(f"{heir.name} organises contest {contest}.")
 
 
 @admin.command()

@@ -15,7 +15,8 @@ def leave_contests(session: Session, user_id: int) -> list[int]:
     if ids := sorted(session.scalars(organised.where(Contest.status != CANCELLED))):
         raise ConflictError(
             f"this account organises contest {', '.join(map(str, ids))}; first hand each over, "
-            "on its page or with `cardhall contest hand-over`, or cancel it"
+            "on its page or with `cardhall contest hand-over`, or cancel it; "
+            "on the server's machine, `cardhall admin hand-over` does it for the organiser"
         )
     session.execute(delete(Staff).where(Staff.user_id == user_id))
     own, abandoned = select(Entrant).where(Entrant.user_id == user_id), []
