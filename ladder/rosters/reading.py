@@ -74,7 +74,8 @@ def read_roster(content: bytes) -> Roster:
             )
         cells = {field: row[place] for field, place in places.items() if place < len(row)}
         if list(map(_key, row)) == keys or not _is_student(cells, platform):
-            roster.notes.append(f"Row {number} is not a student, and is left out.")
+            first = next(filter(None, row))[:40]
+            roster.notes.append(f"Row {number} ({first}) is not a student, and is left out.")
         elif _is_new(number, student := _student(number, cells, platform), seen):
             roster.students.append(student)
         else:
@@ -169,6 +170,13 @@ def _student(number: int, cells: dict[str, str], platform: str) -> Student:
     cells = {field: text for field, text in cells.items() if text}
     if re.fullmatch(r"\d[.,]\d+E\+\d+", student_id := cells.pop("student_id", ""), re.IGNORECASE):
         raise InputError(f"in row {number}, a spreadsheet has rounded the id to {student_id}")
+    if re.fullmatch(r"\d+\.0", student_id):
+        raise InputError(
+            f"in row {number}, the id {student_id} was saved as a number, which drops any leading "
+            "zeros; import the file as it was exported"
+        )
+    if "canvas_id" in cells:  # Always a whole number, so nothing is lost.
+        cells["canvas_id"] = cells["canvas_id"].removesuffix(".0")
     login = cells.get("username", "")
     email = cells.pop("email", None) or (login if "@" in login else None)
     parts = [cells[field] for field in ("first_name", "last_name") if field in cells]

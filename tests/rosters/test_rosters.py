@@ -60,6 +60,19 @@ def test_a_roster_reads_the_same_however_it_was_saved():
         assert people(content) == PEOPLE
 
 
+def test_a_canvas_id_saved_with_a_point_is_the_same_id():
+    exported = EXPORTS["canvas"][0]
+    (student,) = read_roster(exported.replace(",1,007", ",1.0,007").encode()).students
+    assert student.details["canvas_id"] == "1"
+
+
+def test_a_row_that_is_left_out_is_named():
+    assert read_roster(EXPORTS["canvas"][0].encode()).notes == [
+        f"Row {row} is not a student, and is left out."
+        for row in ("2 (Manual Posting)", "3 (Points Possible)", "5 (Student, Test)")
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -70,6 +83,7 @@ def test_a_roster_reads_the_same_however_it_was_saved():
         ("ID,Student ID\n1,2", "could both be the student id"),
         ("Name,ID\nAda,1\nBob,1", "rows 2 and 3 differ"),
         ("Name,ID\nAda,1.2E+11", "has rounded the id"),
+        ("Name,ID\nAda,12001.0", "saved as a number"),
         ("Name,Email\nAda,ada.uni.edu", "not an address"),
         ('Name,ID\n"Ada,1\nBob,2', "never closed"),
         ("PK\x03\x04 cut short", "damaged"),
