@@ -9,7 +9,7 @@ from api.blueprints import page_blueprint
 from api.contests.forms import about
 from api.context import reader
 from api.identity import never_cached
-from api.similarity.present import latest_pairs
+from api.similarity.present import authors, latest_pairs
 from ladder.contests.models import Contest
 from ladder.errors import NotFoundError
 from ladder.similarity.comparisons import texts_of
@@ -23,7 +23,8 @@ _MOST_LINES = 5000
 @routes.get("/contests/<int:contest_id>/similar")
 def listed(contest_id: int) -> str:
     stored, pairs, pending = latest_pairs(contest_id)
-    return render_template("similarity/pairs.html", **about(stored), pairs=pairs, pending=pending)
+    shown = {"pairs": pairs, "pending": pending, "authors": authors(stored)}
+    return render_template("similarity/pairs.html", **about(stored), **shown)
 
 
 @routes.get("/contests/<int:contest_id>/similar/pair")
@@ -33,7 +34,7 @@ def pair(contest_id: int) -> str:
     for found in pairs:
         if [side["name"] for side in found["sides"]] == names:
             sides = [(side, list(_files(stored, side))) for side in found["sides"]]
-            shown = {"score": found["score"], "sides": sides}
+            shown = {"score": found["score"], "sides": sides, "authors": authors(stored)}
             return render_template("similarity/pair.html", **about(stored), **shown)
     raise NotFoundError("that pair is not in the latest comparison")
 

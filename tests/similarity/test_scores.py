@@ -8,7 +8,7 @@ from referee.bots.program import house_program
 from referee.games import get_game
 from tests.api.site import on_sqlite, sign_in
 from tests.contests.test_contests import check
-from tests.courses import CONTEST, items, post, send_file, start_course
+from tests.courses import CONTEST, claim, items, post, send_file, start_course
 from tests.stored import act, work
 from worker.queue.comparisons import ranked_pairs
 from worker.queue.listings import list_upload
@@ -65,3 +65,17 @@ def test_staff_see_a_pair_side_by_side_once_a_worker_has_compared_them(client, d
     assert "boss and house:expert" in client.get("/contests/1/similar").text
     page = client.get("/contests/1/similar/pair?a=boss&b=house:expert").text
     assert ("<mark>def " in page, "# &lt;b&gt;" in page) == (True, True)
+
+
+@on_sqlite
+def test_the_pages_name_the_student_behind_an_account(client, database, settings):
+    boss, source = start_course(client, database), house("rummy", "expert")
+    send_file(client, boss, "roster", "Name,Student ID\nAda Byron,007")
+    student = claim(client, post(client, boss, "links")["items"][0]["link"], "shark")
+    bot = check(database, send_file(client, student, "entries", source).json["id"])
+    act(database, store_listing, bot, *list_upload("bot.py", source.encode(), settings.limits))
+    client.get(f"{CONTEST}/similar", headers=boss)
+    work(database, settings)
+    sign_in(client, "boss")
+    for path in ("similar", "similar/pair?a=shark&b=house:expert"):
+        assert "Ada Byron (007)" in client.get(f"/contests/1/{path}").text
