@@ -123,6 +123,21 @@ def test_releasing_shows_each_their_own_grade_and_later_entries_get_new_deals(
 
 
 @pytest.mark.slow
+def test_the_grades_page_says_what_a_release_shows_before_its_button(course):
+    page = course[1].send(Route("GET", "/contests/1/grades", [], ""), "boss").text
+    assert page.index("every baseline's source") < page.index("/contests/1/grades/release")
+
+
+@pytest.mark.slow
+def test_ids_that_tell_namesakes_apart_are_not_hidden_on_a_phone(client, course):
+    who, routes = course
+    student_id = items(client, who["boss"], "entrants")[0]["student_id"]
+    for tab in ("entrants", "grades"):
+        page = routes.send(Route("GET", f"/contests/1/{tab}", [], ""), "boss").text
+        assert f"<td>{student_id}" in page
+
+
+@pytest.mark.slow
 def test_leaving_changes_no_final_and_an_organiser_hands_over_first(client, course):
     who, _ = course
 
