@@ -9,7 +9,7 @@ import click
 from cardhall.cli import output
 from cardhall.cli.output import say
 from ladder.contests.audit import Bundle, open_zip, read_sources
-from ladder.contests.terms import read_limits
+from ladder.contests.limits import read_limits
 from referee.bots.limits import Limits
 from referee.errors import InputError
 from referee.match import Results

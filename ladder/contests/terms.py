@@ -2,22 +2,20 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, cast
+from dataclasses import asdict, dataclass, field
 
 from ladder.contests.deadlines import read_deadline
+from ladder.contests.limits import read_limits
 from ladder.contests.models import Contest
 from ladder.contests.schedule import final_match
 from ladder.settings import Settings
-from referee.bots.limits import MIB, Limits, size_in_words
+from referee.bots.limits import size_in_words
 from referee.errors import InputError
 from referee.games import get_game
 
 DEFAULT_DEALS = 100
 _LONGEST_NAME = 80
 _LARGEST_TEAM = 20
-# Anything less was meant in another unit, and would make every bot foul.
-_LEAST_BYTES = {"memory_bytes": MIB, "c_heap_bytes": 1024, "unpacked_bytes": 1024}
 
 
 @dataclass(frozen=True)
@@ -75,27 +73,3 @@ def apply_terms(contest: Contest, terms: Terms, settings: Settings, current_time
 def set_deadline(contest: Contest, text: str, current_time: float) -> None:
     deadline = read_deadline(text, current_time)
     contest.deadline, contest.deadline_text = deadline.timestamp(), deadline.isoformat()
-
-
-def read_limits(given: Mapping[str, float], usual: Limits) -> Limits:
-    """
-    >>> read_limits({"game_seconds": 0.5}, Limits()).game_seconds
-    0.5
-    """
-    kinds = {field.name: cast(type, field.type) for field in fields(Limits)}
-    for name, value in given.items():
-        if name not in kinds:
-            raise InputError(f"there is no limit {name[:40]!r}; the limits are {', '.join(kinds)}")
-        if kinds[name] is bool:
-            if value not in (0, 1):
-                raise InputError(f"the limit {name} is 1 for on or 0 for off, not {value}")
-        elif not 0 < value < 2**48 or kinds[name](value) != value:
-            whole = "whole " if kinds[name] is int else ""
-            raise InputError(f"the limit {name} must be a {whole}number above 0, not {value}")
-        if value < (least := _LEAST_BYTES.get(name, 0)):
-            raise InputError(
-                f"the limit {name} is in bytes and at least {least:,}, not {value:g}; "
-                f"{value:g} MiB is {round(value * MIB)}"
-            )
-    typed: dict[str, Any] = {name: kinds[name](value) for name, value in given.items()}
-    return replace(usual, **typed)
