@@ -70,7 +70,10 @@ def test_a_contests_page_follows_a_check_and_keeps_the_next_file(tmp_path, page)
         )
         user.post("/contests/1/join", {}, 200)
         (checker,), (worker,) = map(service.processes, ("cardhall-checks", "cardhall-worker"))
-        checker.suspend(), worker.suspend()
+        # Stopped in the middle of a write, either would keep SQLite's lock from the site.
+        with closing(Database(Settings(data=service.data))) as database, database.write() as held:
+            held.connection()
+            checker.suspend(), worker.suspend()
         user.call("POST", "/contests/1/entries", files={"file": ("a.py", PLAIN_BOT)})
         sign_in(page, service, user, "/contests/1")
         expect(page.locator("#contest")).to_contain_text("checking")
