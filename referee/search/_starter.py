@@ -24,10 +24,12 @@ def payoff(world: Any, move: Any, seat: int, rng: random.Random) -> Any:
 
 
 def act(view: Any) -> Any:
-    moves = legal_moves(view)[:12]  # A long list would leave no time to judge any of it.
+    rng = random.Random(random.getrandbits(64))
+    moves = list(legal_moves(view))
+    rng.shuffle(moves)  # Or every tie would go to the first, which in some games is to pass.
+    moves = moves[:12]  # A long list would leave no time to judge any of it.
     if len(moves) == 1:
         return moves[0]
-    rng = random.Random(random.getrandbits(64))
     stop_at = time_left() * (1 - SHARE_OF_TIME)
     totals = [0] * len(moves)
     while time_left() > max(stop_at, RESERVE):
