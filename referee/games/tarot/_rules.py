@@ -7,6 +7,7 @@ from typing import Self
 from referee.errors import IllegalMoveError
 from referee.game import Callback, Fact, Game, Move, Options, Policy, State, Zone
 from referee.games._dealing import for_last_view
+from referee.games.tarot import _narration
 from referee.games.tarot._cards import (
     DECK,
     EXCUSE,
@@ -63,7 +64,7 @@ from referee.games.tarot._view import (
     Trick,
     View,
 )
-from referee.narration import mark_card, mark_seat, phrase
+from referee.narration import mark_card, phrase
 from referee.wording import brief
 
 _PLAYS = [[Play(seat, card) for card in DECK] for seat in range(5)]
@@ -93,9 +94,9 @@ class TarotState(State):
         self.slam = False
         self.score: Score | None = None
         self.history: list[Event] = []
-        self._partner: int | None = None
-        self._knows_sides = [self.players < 5] * self.players
-        self._shown_dog: tuple[str, ...] = ()
+        self.partner: int | None = None
+        self.knows_sides = [self.players < 5] * self.players
+        self.shown_dog: tuple[str, ...] = ()
         self._shown_discard: tuple[str, ...] = ()
         self.tricks: list[Trick] = []
         self.handful_sizes: list[int] = []
@@ -107,7 +108,7 @@ class TarotState(State):
         """The game as every seat sees it, with empty hands. `with_cards` completes it."""
         state = cls([[] for _ in range(view.players)], [], view.leader)
         state.taker, state.contract, state.called = view.taker, view.contract, view.called
-        state.slam, state._shown_dog = view.slam, view.dog
+        state.slam, state.shown_dog = view.slam, view.dog
         state._shown_discard = tuple(of_suit(view.discard, TRUMPS))
         state.history, state.trick = list(view.history), list(view.trick)
         best = best_card(view.trick)
@@ -124,7 +125,7 @@ class TarotState(State):
         state.rounds = len(state.tricks) + (view.asked in ("handful", "play"))
         shown = [*view.dog, *view.trick, *(card for t in state.tricks for card in t.cards)]
         if view.called in shown or state.score:
-            state._knows_sides = [True] * view.players
+            state.knows_sides = [True] * view.players
         state._ask(view.turn, view.asked, legal_bids(view.contract) if view.asked == "bid" else ())
         return state
 
@@ -132,7 +133,7 @@ class TarotState(State):
         """A copy with these hands, and `aside` as its dog or its discard."""
         state, seat = self.copy(), self.seat
         state.hands = hands
-        if self._shown_dog and self.asked != "discard":
+        if self.shown_dog and self.asked != "discard":
             state.discard = aside
         else:
             state.dog = aside
@@ -157,7 +158,7 @@ class TarotState(State):
         twin.hands = [*map(list.copy, self.hands)]
         twin.dog, twin.discard, twin.trick = self.dog[:], self.discard[:], self.trick[:]
         twin.history, twin.tricks = self.history[:], self.tricks[:]
-        twin._knows_sides, twin.handful_sizes = self._knows_sides[:], self.handful_sizes[:]
+        twin.knows_sides, twin.handful_sizes = self.knows_sides[:], self.handful_sizes[:]
         twin._masks = self._masks[:]
         return twin
 
@@ -185,7 +186,7 @@ class TarotState(State):
         return self.payoffs()
 
     def view(self, seat: int) -> View:
-        is_taker, knows_sides = seat == self.taker, self._knows_sides[seat]
+        is_taker, knows_sides = seat == self.taker, self.knows_sides[seat]
         discarding = is_taker and self.asked == "discard"
         return View(
             seat,
@@ -197,9 +198,9 @@ class TarotState(State):
             self.taker,
             self.contract,
             self.called,
-            self._partner if knows_sides else None,
-            knows_sides and self._partner is None,
-            self._shown_dog,
+            self.partner if knows_sides else None,
+            knows_sides and self.partner is None,
+            self.shown_dog,
             tuple(self.discard) if is_taker else self._shown_discard,
             self.slam,
             self.leader,
@@ -265,17 +266,17 @@ class TarotState(State):
     def _find_partner(self, hands: list[list[str]]) -> None:
         for seat, hand in enumerate(hands):
             if self.called in hand:
-                self._knows_sides[seat] = True
-                self._partner = None if seat == self.taker else seat
+                self.knows_sides[seat] = True
+                self.partner = None if seat == self.taker else seat
 
     def _handle_dog(self, taker: int) -> None:
         if self.contract not in TAKES_THE_DOG:
             self._ask(taker, "slam")
             return
-        self._shown_dog = tuple(self.dog)
-        self.history.append(Dog(taker, self._shown_dog))
+        self.shown_dog = tuple(self.dog)
+        self.history.append(Dog(taker, self.shown_dog))
         if self.called in self.dog:
-            self._knows_sides = [True] * self.players
+            self.knows_sides = [True] * self.players
         self._ask(taker, "discard", discardable(self._with_dog(), len(self.dog)))
 
     def _with_dog(self) -> list[str]:
@@ -368,7 +369,7 @@ class TarotState(State):
         self._suit, self._best, self._winning, self.leader = suit, best, winning, leader
         self.hands[self.seat].remove(DECK[card])
         if DECK[card] == self.called:
-            self._knows_sides = [True] * self.players
+            self.knows_sides = [True] * self.players
         if not tricks:
             return self._ask_for_handful(seat)
         self.seat, self.rounds, hand = seat, len(tricks) + 1, masks[seat]
@@ -390,7 +391,7 @@ class TarotState(State):
 
     def _attack(self) -> tuple[int, ...]:
         assert self.taker is not None
-        return (self.taker,) if self._partner is None else (self.taker, self._partner)
+        return (self.taker,) if self.partner is None else (self.taker, self.partner)
 
     def _excuse_wins(self, last_trick: list[str]) -> bool:
         """It does when led to the last trick by a side that took all the others."""
@@ -407,7 +408,7 @@ class TarotState(State):
             self.tricks, self._attack(), self.contract, set_aside, self.slam, self.handful_sizes
         )
         self.history.append(self.score)
-        self._knows_sides = [True] * self.players
+        self.knows_sides = [True] * self.players
         self._ask(self.leader, None)
 
     def payoffs(self) -> list[int]:
@@ -416,63 +417,17 @@ class TarotState(State):
         return shares(self.score.unit, self.score.attack, self.players)
 
     def zones(self) -> list[Zone]:
-        everyone = range(self.players)
         self._masks = []  # The caller may change the hands.
-        return [
-            *(Zone(f"seat {seat}", hand, (seat,)) for seat, hand in enumerate(self.hands)),
-            Zone("dog", self.dog, everyone if self._shown_dog else ()),
-            Zone("discard", self.discard, () if self.taker is None else (self.taker,)),
-            Zone("trick", self.trick, everyone),
-            *(Zone(f"won by seat {seat}", self._won_by(seat), everyone) for seat in everyone),
-        ]
-
-    def _won_by(self, seat: int) -> list[str]:
-        return [card for trick in self.tricks if trick.winner == seat for card in trick.cards]
+        return _narration.zones(self)
 
     def facts(self) -> list[Fact]:
-        public = {
-            "bids": [event.bid for event in self.history[: self.players] if isinstance(event, Bid)],
-            "taker": self.taker,
-            "called": self.called,
-            "slam": self.slam,
-            "leader": self.leader,
-            "last trick": self.tricks[-1] if self.tricks else None,
-            "score": self.score and self.score._asdict(),
-        }
-        everyone = range(self.players)
-        return [
-            *(Fact(name, value, everyone) for name, value in public.items()),
-            Fact("partner", self._partner, [seat for seat in everyone if self._knows_sides[seat]]),
-        ]
-
-    def describe_to_others(self, move: Move) -> str:
-        if self.asked != "discard" or not isinstance(move, list):
-            return self.describe(move)
-        trumps = names(of_suit(list(map(str, move)), TRUMPS))
-        showing = phrase(", showing {}", trumps) if trumps else ""
-        return phrase(
-            "takes the dog, {}, and discards {} cards{}", names(self.dog), len(move), showing
-        )
+        return _narration.facts(self)
 
     def describe(self, move: Move) -> str:
-        cards = names(map(str, move)) if isinstance(move, list) else ""
-        match self.asked:
-            case "bid":
-                return "passes" if move == PASS else f"bids {move}"
-            case "call":
-                return phrase("calls {}", mark_card(move))
-            case "discard":
-                return phrase("takes the dog, {}, and discards {}", names(self.dog), cards)
-            case "slam":
-                return "announces a slam" if move else "announces no slam"
-            case "handful":
-                return phrase("shows a handful: {}", cards) if move else "shows no handful"
-        if len(self.trick) + 1 < self.players:
-            return phrase("plays {}" if self.trick else "leads {}", mark_card(move))
-        best = self.seat if BIT[str(move)] & BEATS[self._best] else self._winning
-        is_last = not self.hands[self.leader]
-        winner = mark_seat(self.leader if is_last and self._excuse_wins(self.trick) else best)
-        return phrase("plays {}, and {} takes trick {}", mark_card(move), winner, self.rounds)
+        return _narration.describe(self, move)
+
+    def describe_to_others(self, move: Move) -> str:
+        return _narration.describe_to_others(self, move)
 
 
 def _start(seed: str, players: int, options: Options) -> TarotState:

@@ -151,10 +151,14 @@ def terms_of(state):
     }
 
 
+def won_by(state, seat):
+    return [card for trick in state.tricks if trick.winner == seat for card in trick.cards]
+
+
 def attack_pile(state):
     """The attack's cards as they would lie on a real table, where no side has made a slam."""
     attack, terms = state.score.attack, terms_of(state)
-    pile = [card for seat in attack for card in state._won_by(seat) if card != "EX"]
+    pile = [card for seat in attack for card in won_by(state, seat) if card != "EX"]
     pile += terms["set_aside"] if state.contract != "garde_contre" else []
     for number, trick in enumerate(e for e in state.history if isinstance(e, Trick)):
         if "EX" in trick.cards:
@@ -176,7 +180,7 @@ def test_every_played_deal_accounts_for_91_points(players):
             continue
         played += 1
         assert score.attack_half_points + score.defence_half_points == 2 * 91
-        if any(state._won_by(seat) for seat in score.attack):
+        if any(won_by(state, seat) for seat in score.attack):
             pile = attack_pile(state)
             assert sum(map(half_points, pile)) == score.attack_half_points
             assert sum(card in OUDLERS for card in pile) == score.oudlers
