@@ -1,4 +1,4 @@
-# See docs/deploying.md. Settings go in .env, beside this file.
+# See docs/guides/deploying.md. Settings go in .env, beside this file.
 name: cardhall
 
 x-part: &part

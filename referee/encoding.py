@@ -45,6 +45,6 @@ def encoding_in(package: str) -> Encoding:
             raise
         raise InputError(
             f"{package.rpartition('.')[2]} does not say how to encode a view, so it has no "
-            "environments and no arrays; docs/adding-a-game.md says what a game must supply"
+            "environments and no arrays; docs/guides/adding-a-game.md says what a game must supply"
         ) from None
     return found

@@ -1,4 +1,4 @@
-"""The public interface for games. docs/adding-a-game.md is its manual."""
+"""The public interface for games. docs/guides/adding-a-game.md is its manual."""
 
 from referee.game import Fact, Option, Zone
 from referee.rules._base import Rules, deal_hidden

@@ -1,4 +1,4 @@
-"""Search for bots, on the referee's own rules. docs/search.md is the manual.
+"""Search for bots, on the referee's own rules. docs/guides/search.md is the manual.
 
 >>> from random import Random
 >>> from referee.games import get_game

@@ -113,6 +113,6 @@ def test_the_commands_write_a_game_and_check_it(tmp_path):
 
 
 def test_the_game_in_the_manual_passes(monkeypatch, tmp_path):
-    page = (ROOT / "docs/adding-a-game.md").read_text()
+    page = (ROOT / "docs/guides/adding-a-game.md").read_text()
     source = re.search(r"```python\n(.+?)```", page, re.DOTALL)[1]
     assert check_game(offer(monkeypatch, tmp_path, source), moves=100)

@@ -16,7 +16,7 @@ def test_cards_of_any_name_are_drawn_as_text(own_drawing, browser, monkeypatch, 
     names = ['f"{suit}{number}"', 'f"{suit} {number}"', '"SH"', '("red", "<b>wizard</b>")']
     offer(monkeypatch, tmp_path, changed(TRICKS, *names, "card[1:]", "card[-2:]"))
     if own_drawing:
-        manual = (ROOT / "docs/adding-a-game.md").read_text()
+        manual = (ROOT / "docs/guides/adding-a-game.md").read_text()
         (tmp_path / "mine/web").mkdir()
         source = re.search(r"```js\n(.+?)```", manual, re.DOTALL)[1]
         (tmp_path / "mine/web/drawing.js").write_text(source)

@@ -1,4 +1,4 @@
-"""Dice rummy as numbers. docs/learning.md lists them."""
+"""Dice rummy as numbers. docs/guides/learning.md lists them."""
 
 from collections.abc import Sequence
 from math import comb

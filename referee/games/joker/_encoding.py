@@ -1,4 +1,4 @@
-"""Joker rummy as numbers. docs/learning.md lists them."""
+"""Joker rummy as numbers. docs/guides/learning.md lists them."""
 
 from collections.abc import Sequence
 from typing import Any

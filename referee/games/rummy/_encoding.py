@@ -1,4 +1,4 @@
-"""Seven-card rummy as numbers. docs/learning.md lists them."""
+"""Seven-card rummy as numbers. docs/guides/learning.md lists them."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""French Tarot as numbers. docs/learning.md lists them."""
+"""French Tarot as numbers. docs/guides/learning.md lists them."""
 
 from array import array
 from collections import Counter

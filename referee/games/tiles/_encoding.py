@@ -1,4 +1,4 @@
-"""Tile rummy as numbers. docs/learning.md lists them."""
+"""Tile rummy as numbers. docs/guides/learning.md lists them."""
 
 from collections.abc import Sequence
 from typing import Any
