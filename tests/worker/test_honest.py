@@ -136,7 +136,8 @@ def trusted():
 
 def test_every_offered_module_is_tried_and_listed():
     assert set(PIECES["modules"]) == OFFERED
-    assert set((ROOT / "docs/sandbox.md").read_text("utf-8").split()) >= OFFERED
+    page = ROOT / "docs/reference/what-a-bot-may-use.md"
+    assert set(page.read_text("utf-8").split()) >= OFFERED
 
 
 @pytest.mark.slow
