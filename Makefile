@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests start the command hundreds of times, which is slow without cached bytecode.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
-.PHONY: serve test test-all lint vendor bench install
+.PHONY: serve test test-all lint docs vendor bench install
 
 # Options go in ARGS, as in: make serve ARGS="--port 9000"
 serve: install
@@ -22,6 +22,9 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	node_modules/.bin/biome check --error-on-warnings
 
+docs: .venv/dev-installed
+	$(BIN)/python -m tools.settings_page
+
 # api/static/vendor is committed, so only this target and lint need Node.
 vendor: node_modules/.package-lock.json
 	node frontend/build.js
@@ -30,20 +33,9 @@ node_modules/.package-lock.json: package.json package-lock.json
 	@command -v npm >/dev/null || { echo "This needs Node.js 18 or later. Install the system package npm."; exit 1; }
 	npm ci
 
+# Rewrites the figures in docs/reference/performance.md. ARGS may name some of its sections.
 bench: .venv/dev-installed
-	$(BIN)/python -m bench.speed
-	$(BIN)/python -m bench.wasm
-	$(BIN)/python -m bench.search
-	$(BIN)/python -m bench.learning
-	$(BIN)/python -m bench.leaderboard
-	$(BIN)/python -m bench.service
-	$(BIN)/python -m bench.replay_page
-	$(BIN)/python -m bench.growth
-	$(BIN)/python -m bench.deadline
-	$(BIN)/python -m bench.fair_shares
-	$(BIN)/python -m bench.tables
-	$(BIN)/python -m bench.table_turns
-	$(BIN)/python -m bench.large_ladder
+	$(BIN)/python -m bench $(ARGS)
 
 install: .venv/installed
 

@@ -1,4 +1,4 @@
-"""Cardhall, an arena for card-game bots, as a Python library. docs/reference/library.md describes it.
+"""Cardhall, an arena for card-game bots, as a Python library: see docs/reference/library.md.
 
 Each name is imported when it is first used, so that the `cardhall` command starts quickly.
 """

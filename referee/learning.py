@@ -1,4 +1,4 @@
-"""Views as arrays and moves as numbers, for trained bots. docs/guides/learning.md is the manual.
+"""Views as arrays and moves as numbers, for trained bots: see docs/guides/learning.md.
 
 >>> from referee.games import get_game
 >>> view = get_game("tarot").start("7", 4, {}).view(0)

@@ -1,4 +1,7 @@
-"""The manual's pages, from their one copy in docs/ or in a game's folder."""
+"""The manual's pages, from their one copy in docs/ or in a game's folder.
+
+A page's address is its name alone, so that it lasts when the page moves to another folder.
+"""
 
 import posixpath
 import re
@@ -31,11 +34,18 @@ class Text(NamedTuple):
     sections: list[tuple[str, str]]
     """The anchor and the heading of each section."""
     html: Markup
+    moved: list[tuple[str, str]]
+    """The anchor of each section that the page once had, and the address of its subject."""
 
 
 @routes.get("/games/<name>/rules")
 def rules(name: str) -> str:
     return render_template("docs/rules.html", game=game_at(name), text=_text(f"games/{name}"))
+
+
+@routes.get("/manual/")
+def index() -> str:
+    return render_template("docs/manual.html", text=_text("README"))
 
 
 @routes.get("/manual/<path:name>")
@@ -47,7 +57,7 @@ def page(name: str) -> ResponseReturnValue:
 
 def _files() -> dict[str, Path]:
     """A game's manual.md is the page games/NAME, and a PAGE.md that it links to games/NAME-PAGE."""
-    files = {p.relative_to(_FOLDER).with_suffix("").as_posix(): p for p in _FOLDER.rglob("*.md")}
+    files = {path.stem: path for path in _FOLDER.rglob("*.md")}
     for game in all_games():
         files[f"games/{game.name}"] = manual = game_file(game, "manual.md")
         for page in re.findall(r"\]\(([\w-]+)\.md", _read(manual)):
@@ -83,7 +93,16 @@ def _text(name: str) -> Text:
             ]
     html = markdown.renderer.render(body, markdown.options, {})
     html = html.replace("<table>", '<div class="wide" tabindex="0"><table>')
-    return Text(title, sections, Markup(html.replace("</table>", "</table></div>")))
+    return Text(title, sections, Markup(html.replace("</table>", "</table></div>")), _moved(name))
+
+
+def _moved(name: str) -> list[tuple[str, str]]:
+    rows = (line.split() for line in _read(_FOLDER / "moved.txt").splitlines())
+    return [
+        (row[0].partition("#")[2], f"/manual/{row[1]}")
+        for row in rows
+        if row[0].startswith(f"{name}#")
+    ]
 
 
 def _words(inline: Token) -> str:
@@ -97,19 +116,21 @@ def _relinked(token: Token, name: str, files: dict[str, Path]) -> Token:
     """
     path, mark, anchor = str(token.attrs.get("href", "")).partition("#")
     if path and "://" not in path and not path.startswith("/"):
-        target = _page_at(posixpath.normpath(posixpath.join(_folder_of(name), path)))
+        target = _page_at(posixpath.normpath(posixpath.join(_folder_of(name, files[name]), path)))
         token.attrs = {"href": f"/manual/{target}{mark}{anchor}"} if target in files else {}
     return token
 
 
-def _folder_of(name: str) -> str:
+def _folder_of(name: str, file: Path) -> str:
     """Where the page lies in the repository, or would if its game were built in."""
-    return f"referee/{name.partition('-')[0]}" if name.startswith("games/") else "docs"
+    if name.startswith("games/"):
+        return f"referee/{name.partition('-')[0]}"
+    return f"docs/{file.parent.relative_to(_FOLDER).as_posix()}"
 
 
 def _page_at(path: str) -> str | None:
     match path.removesuffix(".md").split("/"):
-        case ["docs", page]:
+        case ["docs", *_, page]:
             return page
         case ["referee", "games", game, page]:
             return f"games/{game}" if page == "manual" else f"games/{game}-{page}"

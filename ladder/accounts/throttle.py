@@ -1,7 +1,8 @@
 """Rate limits. They are kept in the database, so that all processes share them.
 
 Each limit is a token bucket that holds one period's allowance and refills evenly. Its row stores
-only the time at which it will be full again.
+only the time at which it will be full again. Flask-Limiter has no SQL storage, and could not undo a
+count with the transaction that it guards.
 """
 
 import math

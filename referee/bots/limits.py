@@ -1,4 +1,4 @@
-"""A bot's limits, which local play and the server share."""
+"""A bot's limits, which local play and the server share. `make docs` lists them in the manual."""
 
 import os
 from dataclasses import dataclass, fields
@@ -13,17 +13,27 @@ MIB = 1024 * 1024
 @dataclass(frozen=True)
 class Limits:
     upload_bytes: int = 2 * MIB
+    """An upload, as it is sent."""
     unpacked_bytes: int = 8 * MIB
+    """An archive's files together."""
     unpacked_files: int = 200
+    """The number of files in an archive."""
     memory_bytes: int = 128 * MIB
+    """For Python, above the idle interpreter. For C, static data, stack and overhead."""
     c_heap_bytes: int = 512 * 1024
+    """What a [C player](../guides/c-players.md) has asked for and not yet freed."""
     c_compile_seconds: int = 10
+    """CPU time for each step of the C compiler."""
     wasm_compile_seconds: int = 20
+    """CPU time to compile a WebAssembly module, in 1 GiB, to at most 48 MiB of code."""
     fuel_per_second: int = 2_000_000_000
-    """Turns the limits in seconds into fuel, for WebAssembly."""
+    """Turns the limits in seconds into [fuel](../guides/webassembly.md#fuel-and-limits)."""
     load_seconds: float = 5.0
+    """CPU time to load, with `powerup`."""
     game_seconds: float = 2.0
+    """CPU time for one game, and again for `shutdown`."""
     log_bytes: int = DEFAULT_LOG_BYTES
+    """A bot's messages in one match. The rest is cut, with a notice."""
     time_left: bool = True
     """Whether `referee.time_left` answers. Only a contest switches it off, for exact reruns."""
 

@@ -51,7 +51,7 @@ def import_through_host() -> None:
 def _not_offered(act: str, name: str) -> NotOfferedError:
     return NotOfferedError(
         f"{act} {name}, which is neither one of the bot's own files nor offered to bots; "
-        "`cardhall doctor --modules` and docs/sandbox.md list the modules that are",
+        "`cardhall doctor --modules` and docs/reference/what-a-bot-may-use.md list those that are",
         name=name,
     )
 

@@ -140,7 +140,9 @@ def test_the_search_starter_plays_within_its_time(tmp_path, game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["docs/guides/bots.md", *(f"referee/games/{g}/manual.md" for g in NAMES)])
+@pytest.mark.parametrize(
+    "page", ["docs/guides/bots.md", *(f"referee/games/{g}/manual.md" for g in NAMES)]
+)
 def test_the_bot_on_each_page_of_the_manual_is_accepted(tmp_path, page):
     source = re.search(r"```python\n(.+?)```", (ROOT / page).read_text(), re.DOTALL)[1]
     game = "rummy" if page == "docs/guides/bots.md" else page.split("/")[2]

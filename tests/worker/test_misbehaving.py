@@ -152,5 +152,5 @@ def test_the_memory_limit_is_as_stated(fork_servers, imports, mebibytes, kinds):
 
 def test_a_refused_import_points_to_the_list(fork_servers):
     foul = play("rummy", [sandboxed(fork_servers, "import requests"), "greedy"]).results.fouls[0]
-    page = re.search(r"docs/\w+\.md", foul.message)[0]
-    assert "## What a bot may use" in (Path(__file__).parents[2] / page).read_text()
+    page = re.search(r"docs/[\w/-]+\.md", foul.message)[0]
+    assert "## Modules" in (Path(__file__).parents[2] / page).read_text()
