@@ -14,6 +14,7 @@ from apiflask import APIBlueprint, APIFlask
 from flask_wtf import CSRFProtect
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 
+from api import repeats
 from api.blueprints import check_identity, page_blueprint
 from api.context import API
 
@@ -40,6 +41,7 @@ _FOLDER = Path(__file__).parent
 def attach(app: APIFlask) -> None:
     csrf = CSRFProtect(app)
     app.before_request(check_identity)
+    repeats.attach(app)
     for routes in _blueprints("routes.py"):
         # A cookie alone is no identity on a JSON route, so a forged request can do nothing.
         csrf.exempt(routes)

@@ -34,6 +34,7 @@ def sign_browser_in(user: User) -> None:
         credentials.end_session(session, cookie.get("_user_id", ""))
         secret = credentials.start_session(session, user)
     login_user(_Login(user, secret))
+    g.signed_in_id = user.id
 
 
 def sign_browser_out() -> None:

@@ -1,5 +1,5 @@
 import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing
 from copy import copy
 from functools import partial
 
@@ -127,3 +127,23 @@ def browser():
         launched = playwright.chromium.launch(executable_path=program)
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def visitor(browser):
+    """Opens an address as a new visitor. Nothing may reach the console."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    complaints = []
+    with ExitStack() as pages:
+
+        def arrive(address, **terms):
+            page = pages.enter_context(closing(browser.new_page(**terms)))
+            for event in ("console", "pageerror"):
+                page.on(event, lambda complaint: complaints.append(str(complaint)))
+            page.goto(address)
+            return page
+
+        yield arrive
+    assert complaints == []

@@ -2,7 +2,10 @@
 // Such a form never leaves the document, so it keeps its files, its text and its caret.
 
 export const markup = (element) =>
-  element.outerHTML.replace(/name="csrf_token" value="[^"]*"/g, "");
+  element.outerHTML.replace(
+    /name="(csrf_token|form_key)" value="[^"]*"|<noscript>.*?<\/noscript>/gs,
+    "",
+  );
 
 const all = (element, selector) => [...element.querySelectorAll(selector)];
 
@@ -10,7 +13,7 @@ const all = (element, selector) => [...element.querySelectorAll(selector)];
 const identity = (form) =>
   JSON.stringify([
     form.getAttribute("action"),
-    all(form, "[name]:not([name=csrf_token])").map((field) =>
+    all(form, "[name]:not([name=csrf_token], [name=form_key])").map((field) =>
       field.type === "hidden" ? [field.name, field.value] : field.name,
     ),
   ]);
@@ -24,6 +27,8 @@ const isInUse = (form) =>
   all(form, "input, select, textarea").includes(document.activeElement);
 
 export function patch(old, fresh) {
+  // The copy was parsed as if scripts were off.
+  for (const fallback of all(fresh, "noscript")) fallback.remove();
   const copies = new Map(),
     unclaimed = new Set(all(fresh, "form"));
   for (const form of all(old, "form")) {

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ladder.accounts.accounts import hash_password, hash_secret
 from ladder.accounts.models import BrowserSession, Token, User
 from ladder.errors import NotFoundError
+from ladder.forms.models import Submission
 from ladder.storage.database import Database, now
 
 _SESSION_SECONDS = 30 * 86400
@@ -28,7 +29,7 @@ def store_password(session: Session, user: User, hashed: str) -> User:
 
 
 def sign_out_everywhere(session: Session, user_id: int) -> None:
-    for table in (Token, BrowserSession):
+    for table in (Token, BrowserSession, Submission):
         session.execute(delete(table).where(table.user_id == user_id))
 
 

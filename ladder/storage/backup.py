@@ -18,6 +18,7 @@ from sqlalchemy.orm import Session
 from ladder.accounts.models import HOUSE, Allowance, BrowserSession, User
 from ladder.bots.bots import add_house_bots
 from ladder.errors import ConflictError
+from ladder.forms.models import Submission
 from ladder.jobs.models import Job, Process, StoredPiece, WorkerVersion
 from ladder.models import Base
 from ladder.ratings.models import Ladder
@@ -27,7 +28,7 @@ from referee.errors import InputError
 # Restoring a session would bring back a cookie that was signed out since.
 _NOT_BACKED_UP = {
     model.__tablename__
-    for model in (Allowance, BrowserSession, WorkerVersion, Process, StoredPiece)
+    for model in (Allowance, BrowserSession, Submission, WorkerVersion, Process, StoredPiece)
 }
 TABLES = [t for t in Base.metadata.sorted_tables if t.name not in _NOT_BACKED_UP]
 _ROWS_AT_ONCE = 50

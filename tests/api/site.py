@@ -40,5 +40,10 @@ def submit(client, address, **form):
     return client.post(address, data={**form, "csrf_token": token})
 
 
+def form_fields(client, address):
+    """The hidden fields that make a form of this page one particular form."""
+    return dict(re.findall(r'name="(csrf_token|form_key)" value="(.+?)"', client.get(address).text))
+
+
 def sign_in(client, name):
     assert submit(client, "/login", name=name, password=PASSWORD).status_code == 303

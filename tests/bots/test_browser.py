@@ -1,61 +1,12 @@
 """The pages, in a real browser."""
 
-from contextlib import ExitStack, closing
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.archives import zipped
-from tests.browsing import assert_accessible
+from tests.browsing import DROP, PHONE, assert_accessible, enter, follow, press, type_over
 from tests.commands import PLAIN_BOT
-from tests.servers import PASSWORD
 
 MARKUP = "<img src=x onerror=alert(1)>"
-PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
-DROP = """(element, [name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    element.dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
-}"""
-
-
-@pytest.fixture
-def visitor(browser):
-    """Opens an address as a new visitor. Nothing may reach the console."""
-    expect.set_options(timeout=60_000)
-    complaints = []
-    with ExitStack() as pages:
-
-        def arrive(address, **terms):
-            page = pages.enter_context(closing(browser.new_page(**terms)))
-            for event in ("console", "pageerror"):
-                page.on(event, lambda complaint: complaints.append(str(complaint)))
-            page.goto(address)
-            return page
-
-        yield arrive
-    assert complaints == []
-
-
-def press(page, name):
-    page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
-
-
-def type_over(page, text):
-    page.get_by_role("textbox", name="Source").and_(page.locator(".cm-content")).click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
-
-
-def enter(page, name, button="Sign in"):
-    page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, button)
-    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
 def test_sign_up_upload_mend_and_read_a_match(service, visitor):

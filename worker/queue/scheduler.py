@@ -8,6 +8,7 @@ from ladder.accounts import throttle
 from ladder.bots.listings import queue_listing_job
 from ladder.contests.finals import advance_finals
 from ladder.duels.duels import advance_duels
+from ladder.forms import submissions
 from ladder.grades.evaluations import advance_grading
 from ladder.jobs import processes
 from ladder.matches import pruning
@@ -73,6 +74,7 @@ class Scheduler:
         with self._database.write() as session:
             processes.delete_expired(session)
             throttle.delete_full_buckets(session)
+            submissions.delete_expired(session)
             queue_listing_job(session)
         expire(self._database, self._settings)
         days = self._settings.prune_days

@@ -1,0 +1,1 @@
+"""The forms that browsers have sent, so that none acts twice."""
