@@ -17,13 +17,13 @@ from typing import Any, Literal, NamedTuple
 
 
 class Mark(NamedTuple):
-    """`text[start:end]` names a card or a seat."""
+    """`text[start:end]` names a card, a seat, a place in a list, or a term of the game."""
 
     start: int
     end: int
-    kind: Literal["card", "seat"]
+    kind: Literal["card", "seat", "index", "term"]
     value: Any
-    """The card as the game's drawing takes it, or the seat's number."""
+    """The card as the game's drawing takes it, a number, or a key of the drawing's `terms`."""
 
 
 class _MarkedText(str):
@@ -56,6 +56,17 @@ def mark_cards(cards: Iterable[Any], name: Callable[[Any], str] = str) -> str:
 def mark_seat(seat: int) -> str:
     text = f"seat {seat}"
     return _marked(text, [Mark(0, len(text), "seat", seat)])
+
+
+def mark_index(index: int | None) -> str:
+    """A place in a list. Bots count it from 0, and a table's page from 1."""
+    text = str(index)
+    return _marked(text, [Mark(0, len(text), "index", index)])
+
+
+def mark_term(term: str, words: str = "") -> str:
+    text = words or term
+    return _marked(text, [Mark(0, len(text), "term", term)])
 
 
 def join(separator: str, parts: Iterable[object]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from referee.bots.moves import NotAMoveError, plain_move
 from referee.checks._secrets import SeenCards, difference, leak_on_swapping, leak_remembered
 from referee.errors import IllegalMoveError, InputError, place_of
+from referee.explanations import explain_score
 from referee.game import Game, Move, Options, State
 from referee.rules._state import MOST_MOVES, RulesState
 from referee.tabletop import as_json
@@ -72,6 +73,8 @@ class Trial:
                     told, mover = state.describe_to_others(move), state.seat
                     state.apply(move)
             self._require(state.asked is None and state.payoffs() == twin.payoffs(), _NOT_REPEATED)
+            self._moment = "at the end"
+            explain_score(self._game, state)
             self._moment = "from the deal"
             for seat in range(self._seats):
                 self._refuse(leak_remembered(self._start(), moves, seat, self._rng))

@@ -21,6 +21,7 @@ and these, if there is something to tell:
 from typing import Any, TypeAlias
 
 from referee.chance import deal_seed
+from referee.explanations import explain_score
 from referee.game import State
 from referee.match import Match, PlayedGame
 from referee.narration import marks_of, remove_prefix
@@ -43,7 +44,8 @@ def outline(record: Record) -> Data:
 
 
 def game_frames(record: Record, deal: int, rotation: int, played: PlayedGame | None) -> Data:
-    """One game. It has no frames if a foul kept it from being played."""
+    """One game. It has no frames if a foul kept it from being played, and no score if cut short."""
+    frames, score = _frames(record.match, played) if played else ([], None)
     return {
         "deal": deal,
         "rotation": rotation,
@@ -54,11 +56,12 @@ def game_frames(record: Record, deal: int, rotation: int, played: PlayedGame | N
             for foul in record.results.fouls
             if (foul.deal, foul.rotation) == (deal, rotation)
         ],
-        "frames": _frames(record.match, played) if played else [],
+        "frames": frames,
+        "score": score,
     }
 
 
-def _frames(match: Match, played: PlayedGame) -> list[Data]:
+def _frames(match: Match, played: PlayedGame) -> tuple[list[Data], Data | None]:
     frames: list[Data] = []
     tracker = _ChangeTracker()
     texts: dict[str, str] = {}  # Of the move that led to the position.
@@ -73,7 +76,7 @@ def _frames(match: Match, played: PlayedGame) -> list[Data]:
             words = remove_prefix(state.describe(move), f"{chance}, then ")
             others = state.describe_to_others(move)
             texts = {"words": words} if others == words else {"words": words, "others": others}
-    return frames
+    return frames, None if state.asked else explain_score(match.game, state)
 
 
 class _ChangeTracker:

@@ -77,6 +77,14 @@ class Rules(ABC):
         """A legal move, not yet made, as it follows the player's name: "bids 3"."""
         return f"{'plays' if self.asked == 'play' else 'chooses'} {self.move_name(move)}"
 
+    def explain_score(self) -> Iterable[tuple[str, object]]:
+        """How the payoffs came about, as lines of words and a value: ("seat 0 took", 7)."""
+        return ()
+
+    def winning_seats(self) -> Iterable[int] | None:
+        """The seats of the winning side. By default, those with the highest payoff."""
+        return None
+
     def sample(self, view: View, rng: Random) -> None:
         """In place of `setup`, set up a random game that gives the seat this view."""
         raise NotImplementedError

@@ -174,6 +174,24 @@ class RulesState(State):
     def describe_to_others(self, move: Move) -> str:
         return "makes a move" if self.rules.is_secret(self._own(move)) else self.describe(move)
 
+    @_guarded
+    def describe_choice(self, move: Move) -> str:
+        """By the name on its button, since `describe` may tell what the move would reveal."""
+        return self._marked(f"chooses {self.rules.move_name(self._own(move))}")
+
+    @_guarded
+    def explain_score(self) -> list[tuple[str, str]]:
+        return [(self._marked(text), str(value)) for text, value in self.rules.explain_score()]
+
+    @_guarded
+    def winning_seats(self) -> list[int] | None:
+        if (winners := self.rules.winning_seats()) is None:
+            return None
+        seats = list(winners)
+        if not all(type(seat) is int and 0 <= seat < self.rules.players for seat in seats):
+            raise self.broken(f"winning_seats gave {brief(seats)}, and not seats")
+        return seats
+
     def _marked(self, text: str) -> str:
         """Marks the game's cards and seats. A card named by a number could be any number."""
         cards = {card for zone in self.rules.zones() for card in zone.cards}

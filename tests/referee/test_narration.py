@@ -28,9 +28,8 @@ def test_every_card_in_a_frame_is_marked(name):
         for key in {"words", "others", "chance"} & frame.keys():
             rest = frame[key]
             for start, end, kind, value in reversed(frame.get("marks", {}).get(key, [])):
-                assert rest[start:end] == (
-                    game.card_name(value) if kind == "card" else f"seat {value}"
-                )
+                spelling = {"card": game.card_name, "seat": "seat {}".format, "index": str}[kind]
+                assert rest[start:end] == spelling(value)
                 rest = rest[:start] + rest[end:]
                 found += 1
             assert not set(re.split(r"[ ,:=]+", rest)) & {*deck, "seat"}, frame[key]
@@ -47,7 +46,7 @@ def test_a_refusal_marks_its_cards():
     view = joker.View(0, 1, ("S2", "C9"), table, (), 30, (2, 9), (True, False), 1, ())
     with pytest.raises(IllegalMoveError, match="C9 does not fit meld 0, since H5") as refusal:
         joker.after(view, ["add", 0, "C9"])
-    assert [card for _, card in marked(refusal.value)] == ["C9", "H5", "H6", "H7", "C9"]
+    assert [card for _, card in marked(refusal.value)] == ["C9", 0, "H5", "H6", "H7", "C9"]
 
 
 def test_plain_text_has_no_marks_and_mixes_with_marked_text():

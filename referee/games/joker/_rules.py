@@ -31,7 +31,7 @@ from referee.games.joker._view import (
     dealt_sizes,
     ends_the_game,
 )
-from referee.narration import join, mark_card, phrase
+from referee.narration import join, mark_card, mark_index, phrase
 from referee.wording import brief
 
 NEVER_OPENED = 80
@@ -161,11 +161,14 @@ class JokerState(State):
                 return view, view.history[len(self.history) :], _discardable(card)
         raise IllegalMoveError("a turn is a list of steps and a discard, such as [[], 'H7']")
 
-    def payoffs(self) -> list[int]:
-        penalties = [
+    def penalties(self) -> list[int]:
+        return [
             hand_value(hand) if opened else NEVER_OPENED
             for hand, opened in zip(self.hands, self.opened, strict=True)
         ]
+
+    def payoffs(self) -> list[int]:
+        penalties = self.penalties()
         # Whoever went out has a penalty of 0, so the rule for the last round covers that too.
         payoffs = [min(penalties) - penalty for penalty in penalties]
         winners = [seat for seat, payoff in enumerate(payoffs) if payoff == 0]
@@ -240,11 +243,11 @@ def describe_event(event: Event) -> str:
         case "shuffle":
             return "shuffles the discards but the top one into a new stock"
         case "meld":
-            return phrase("lays {} as meld {}", cards, event.meld)
+            return phrase("lays {} as meld {}", cards, mark_index(event.meld))
         case "add":
-            return phrase("adds {} to meld {}", cards, event.meld)
+            return phrase("adds {} to meld {}", cards, mark_index(event.meld))
         case "swap":
-            return phrase("swaps {} for a joker of meld {}", cards, event.meld)
+            return phrase("swaps {} for a joker of meld {}", cards, mark_index(event.meld))
     return phrase("discards {}", cards)
 
 

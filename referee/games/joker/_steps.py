@@ -24,7 +24,7 @@ from referee.games.joker._melds import (
     replacers,
 )
 from referee.games.joker._view import Event, View
-from referee.narration import mark_card, phrase
+from referee.narration import mark_card, mark_index, phrase
 from referee.wording import brief
 
 T = TypeVar("T")
@@ -109,7 +109,7 @@ def _add(view: View, number: int, card: str) -> View:
         meld = checked_meld([*view.table[number], card], view.packs)
     except IllegalMoveError as reason:
         raise IllegalMoveError(
-            phrase("{} does not fit meld {}, since {}", mark_card(card), number, reason)
+            phrase("{} does not fit meld {}, since {}", mark_card(card), mark_index(number), reason)
         ) from None
     return _view_after(view, hand, meld, Event(view.you, "add", (card,), number))
 
@@ -119,7 +119,12 @@ def _swap(view: View, number: int, card: str) -> View:
     hand, old = without(view.hand, [card]), view.table[number]
     if not any(card in replacers(joker) for joker in old if is_joker(joker)):
         raise IllegalMoveError(
-            phrase("no joker stands for {} in meld {}, {}", mark_card(card), number, names(old))
+            phrase(
+                "no joker stands for {} in meld {}, {}",
+                mark_card(card),
+                mark_index(number),
+                names(old),
+            )
         )
     cards = list(old)
     cards[cards.index(joker_for(card, old))] = card

@@ -38,16 +38,21 @@ WINNING_MASKS = frozenset(three | four for three in THREES for four in FOURS if 
 
 @cache
 def winning_masks(ace_high: bool, wrap: bool) -> frozenset[int]:
-    """Under house rules: whether a run may end queen, king, ace, and whether it may go on."""
     if ace_high and not wrap:
         return WINNING_MASKS
+    pairs = product(*meld_masks(ace_high, wrap))
+    return frozenset(three | four for three, four in pairs if not three & four)
+
+
+def meld_masks(ace_high: bool, wrap: bool) -> list[set[int]]:
+    """The threes and the fours, by whether a run may end queen, king, ace, and may go on."""
     melds = [set(THREES), set(FOURS)]
     for size, masks in enumerate(melds, 3):
         for suit, low in product(range(4), range(14 - size, 13)):
             run = mask_of(13 * suit + place % 13 for place in range(low, low + size))
             is_allowed = ace_high if low + size == 14 else wrap
             (masks.add if is_allowed else masks.discard)(run)
-    return frozenset(three | four for three, four in product(*melds) if not three & four)
+    return melds
 
 
 def is_winning(hand: Iterable[int], ace_high: bool = True, wrap: bool = False) -> bool:

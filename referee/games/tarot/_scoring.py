@@ -11,7 +11,7 @@ TARGET = (56, 51, 41, 36)
 """The points that the taker needs, by the number of oudlers."""
 CONTRACT_POINTS = 25
 _HANDFUL_BONUS = (20, 30, 40)
-_PETIT_BONUS = 10
+PETIT_BONUS = 10
 _SLAM_BONUS = 200
 _ALL_HALF_POINTS = sum(HALF_POINTS.values())
 
@@ -75,7 +75,7 @@ def slam_bonus(attack_won: Sequence[bool], announced: bool) -> int:
 def unit_score(contract: str, margin: int, handfuls: int, petit: int, slam: int) -> int:
     multiplier = MULTIPLIER[contract]
     stake = (CONTRACT_POINTS + abs(margin)) * multiplier + handfuls
-    return (stake if margin >= 0 else -stake) + petit * _PETIT_BONUS * multiplier + slam
+    return (stake if margin >= 0 else -stake) + petit * PETIT_BONUS * multiplier + slam
 
 
 def shares(unit: int, attack: Sequence[int], players: int) -> list[int]:

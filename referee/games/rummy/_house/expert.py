@@ -96,13 +96,13 @@ def winning_discard(cards: list[int]) -> int | None:
 
 
 memory: Memory
-position: Position
+position: Position | None
 chosen: int
 
 
 def newgame(you: int, hand: list[int]) -> None:
-    global memory
-    memory = Memory(you)
+    global memory, position
+    memory, position = Memory(you), None
 
 
 def phase0(you: int, round: int, hand: list[int], exposed: int) -> int:
@@ -113,8 +113,15 @@ def phase0(you: int, round: int, hand: list[int], exposed: int) -> int:
 
 
 def phase1(you: int, round: int, hand: list[int]) -> int:
-    card = winning_discard(hand)
-    return position.best_discard(hand[-1], chosen)[1] if card is None else card
+    if (card := winning_discard(hand)) is not None:
+        return card
+    *held, new = hand
+    if position:
+        return position.best_discard(new, chosen)[1]
+    # It has taken over a seat at a table, whose last player drew this card.
+    exposed = memory.pile[-1] if memory.pile else new
+    choice = EXPOSED if memory.pile[-1:] == [new] else STOCK
+    return Position(memory, round, held, exposed).best_discard(new, choice)[1]
 
 
 def phase2(
