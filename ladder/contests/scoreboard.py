@@ -77,7 +77,8 @@ class Scoreboard:
     def standings(self) -> list[Placed]:
         """The standings, the best entry first."""
         ratings, count = fit_tallies(self._tallies, 0), len(self._finalists)
-        ratings = {bot: ratings[bot] for bot in range(count)}
+        # Published bundles were ranked with no allowance for routs.
+        ratings = {bot: ratings[bot]._replace(lead=0) for bot in range(count)}
         elo = np.array([rating.elo for rating in ratings.values()])
         elo -= elo.mean()
         covariance = self._covariance_by_deal(elo / ELO_PER_LOGIT)

@@ -24,11 +24,11 @@ import numpy as np
 from referee.stats._covariance import ExactCovariance, SparseCovariance
 from referee.stats._evidence import Evidence, Tally
 from referee.stats._graph import Graph
+from referee.stats._routs import interval_margins
 from referee.stats._scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
     MAX_ERROR,
-    Z95,
     Floats,
     Name,
     Rating,
@@ -78,7 +78,7 @@ def fit_tallies(
     than `most_exact` bots, the intervals' widths are estimated: see `referee.stats._covariance`.
 
     >>> fit_tallies([], "greedy")
-    {'greedy': Rating(elo=1500.0, low=1500.0, high=1500.0, deals=0, error=700.0)}
+    {'greedy': Rating(elo=1500.0, low=1500.0, high=1500.0, deals=0, error=700.0, lead=0.0)}
     """
     if not 0 <= prior < math.inf:
         raise ValueError(f"the prior must be a finite number of deals, zero or more, not {prior}")
@@ -86,12 +86,13 @@ def fit_tallies(
     strength = model.maximise(cast(Mapping[Hashable, float], start or {}))
     from_anchor, from_neighbours = model.errors(strength, model.bot_count <= most_exact)
     elo = ANCHOR_ELO + ELO_PER_LOGIT * strength[: model.bot_count]
-    columns = elo, elo - Z95 * from_anchor, elo + Z95 * from_anchor, from_neighbours
+    down, up = interval_margins(elo - ANCHOR_ELO, from_anchor)
+    columns = elo, elo - down, elo + up, from_neighbours, model.leads(strength)
     rows = np.round(columns, _DECIMALS).T.tolist()
     names: list[Any] = model.evidence.names
     return {
-        name: Rating(elo, low, high, int(deals), error)
-        for name, deals, (elo, low, high, error) in zip(
+        name: Rating(elo, low, high, int(deals), error, lead)
+        for name, deals, (elo, low, high, error, lead) in zip(
             names, model.evidence.bot_deals, rows, strict=True
         )
     }
@@ -165,6 +166,14 @@ class _Model:
         from_anchor = _in_elo(np.where(group == 0, variance, np.inf))
         from_anchor[0] = 0
         return from_anchor, _in_elo(local)
+
+    def leads(self, strength: Floats) -> Floats:
+        """Each bot's lead in Elo over its opponents, weighted by what each tells about it."""
+        lead = self.real.across(strength)
+        weights = self.evidence.deals * deal_information(lead)
+        balance = self.real.net(weights * np.tanh(lead / 2)) / (self.real.degree(weights) + 1e-300)
+        leads: Floats = 2 * ELO_PER_LOGIT * np.arctanh(balance.clip(-1 + 1e-9, 1 - 1e-9))
+        return leads
 
     def _scatter(self, strength: Floats) -> Floats:
         """B, with one more decisive observation for each bot, shared out among its pairs.

@@ -2,6 +2,7 @@
 
 One bot is clearly ahead of another when its lead passes z standard errors of the difference.
 Bonferroni's bound over all pairs sets z, so that 19 boards in 20 hold no false claim at all.
+After a rout the errors are lopsided: see `referee.stats._routs`.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from referee.stats._routs import room_to_rise
 from referee.stats._scale import Floats, Name, Rating
 
 
@@ -37,18 +39,19 @@ def rank_ranges(
     # Among equal ratings the smallest error goes first, so that no new rank can start between them.
     order = sorted(ratings, key=lambda name: (-ratings[name].elo, ratings[name].error))
     count = len(order)
-    elo = np.array([ratings[name].elo for name in order])
-    variance = np.array([ratings[name].error for name in order]) ** 2
+    columns = np.array([ratings[name] for name in order], float).reshape(-1, len(Rating._fields))
+    elo, _, _, deals, error, over_opponents = columns.T.copy()
     z = -NormalDist().inv_cdf(0.05 / max(2, count * (count - 1)))
+    up, down = (room_to_rise(way * over_opponents, error, deals, z) ** 2 for way in (1, -1))
     index = {name: number for number, name in enumerate(ratings)}
     given = [index[name] for name in order]
     ranks = {}
     leader = 0
     for place, name in enumerate(order):
-        of_difference = variance + variance[place]
+        squared = np.append(down[:place] + up[place], up[place:] + down[place])
         if variances is not None:
-            of_difference = np.maximum(of_difference, variances[given[place], given])
-        lead, margin = elo - elo[place], z * np.sqrt(of_difference)
+            squared = np.maximum(squared, z**2 * variances[given[place], given])
+        lead, margin = elo - elo[place], np.sqrt(squared)
         ahead, behind = lead > margin, lead < -margin
         if ahead[leader:place].any():
             leader = place

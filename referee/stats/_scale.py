@@ -23,7 +23,8 @@ class Rating(NamedTuple):
 
     `error` is a standard error against the bots around it. It leaves out the uncertainty about
     the anchor, which they all share. The anchor has an `error` too. Two nearby ratings differ with
-    a standard error of about `hypot(a.error, b.error)`.
+    a standard error of about `hypot(a.error, b.error)`. `lead` is its lead in Elo over the
+    opponents that measure it, which is far from zero after routs.
     """
 
     elo: float
@@ -31,6 +32,7 @@ class Rating(NamedTuple):
     high: float
     deals: int = 0
     error: float = MAX_ERROR
+    lead: float = 0.0
 
 
 def expected_score(lead: Floats) -> Floats:

@@ -27,7 +27,11 @@ SETTINGS = {
     "two seats, 95% ties, close bots": Setting(ties=0.95, spread=5),
     "two seats, 20 deals in all": Setting(ties=0.3, deals=20, bots=2),
     "two seats, anchor 800 below the field": Setting(deals=200, gap=800),
+    "two seats, anchor 1,200 below the field": Setting(deals=200, gap=1200),
+    "two seats, anchor 1,400 below the field": Setting(deals=200, gap=1400),
     "two seats, anchor 1,600 below the field": Setting(deals=200, gap=1600),
+    "two seats, anchor 1,800 below the field": Setting(deals=200, gap=1800),
+    "two seats, anchor 2,400 below the field": Setting(deals=200, gap=2400),
     "four seats": Setting(seats=4, deals=20),
     "four seats, one table": Setting(seats=4, bots=4),
 }

@@ -213,7 +213,36 @@ def test_clearly_different_bots_get_their_own_ranks(result):
 @pytest.mark.parametrize("result", [(3, 0, 0), (20, 0, 0), (60, 0, 40)])
 def test_two_bots_errors_add_up_to_that_of_their_difference(result):
     a, b = fit([("a", "b", *result)], "b").values()
-    assert math.hypot(a.error, b.error) == pytest.approx(width(b) / (2 * Z95), rel=1e-3)
+    assert math.hypot(a.error, b.error) == pytest.approx((b.elo - b.low) / Z95, rel=1e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gap", ["1,400", "1,600", "2,400"])
+def test_intervals_cover_the_truth_far_from_the_anchor(gap):
+    assert coverage(SETTINGS[f"two seats, anchor {gap} below the field"], runs=300)[0] >= 0.93
+
+
+def test_one_upset_leaves_room_for_the_lead_that_an_exact_interval_does():
+    strong = fit([("strong", "anchor", 999, 0, 1)], "anchor")["strong"]
+    exact = 1500 + 400 * math.log10(1000 / -math.log(0.975))
+    assert exact < strong.high < exact + 150
+
+
+@pytest.mark.parametrize("others", [0, 200])
+def test_a_rout_is_clearly_behind(others):
+    rows = [("starter", "greedy", 110, 60, 230), ("expert", "greedy", 240, 60, 100)]
+    rows += [(bot, "greedy", 50, 0, 50) for bot in range(others)]
+    ratings = fit(
+        [*rows, ("random", "greedy", 0, 0, 40), ("random", "starter", 0, 0, 20)], "greedy"
+    )
+    assert rank_ranges(ratings)["random"] == (len(ratings),) * 3
+
+
+def test_a_short_rout_or_one_over_the_weakest_proves_little():
+    assert ranks(fit([("a", "b", 4, 0, 0)], "b")) == {"a": 1, "b": 1}
+    assert ranks(fit([("a", "b", 12, 0, 0)], "b")) == {"a": 1, "b": 2}
+    rows = [("good", "anchor", 700, 0, 300), ("anchor", "weak", 1990, 0, 10)]
+    assert rank_ranges(fit([*rows, ("new", "weak", 20, 0, 0)], "anchor"))["new"].best == 1
 
 
 def test_a_doubtful_leader_does_not_tie_the_whole_board():
