@@ -19,6 +19,7 @@ from api.admin.metrics import metrics
 from api.identity import logins, visitor, visitor_id
 from api.live.topics import events_address
 from api.ratings.scale import Scale
+from api.returning import present_page
 from api.tables.polls import TablePolls
 from ladder.settings import Settings
 from ladder.storage.database import Database
@@ -87,8 +88,9 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     features.attach(app)
     app.jinja_env.policies["json.dumps_kwargs"] = {}  # Zones are drawn in their game's order.
-    app.add_template_global(Scale.covering, "scale_covering")
+    app.add_template_global(Scale.for_ranking, "scale_covering")
     app.add_template_global(events_address)
+    app.add_template_global(present_page)
     app.context_processor(_for_every_page)
     app.wsgi_app = TablePolls(app.wsgi_app, app.extensions["database"])  # type: ignore[assignment]
     app.get("/healthz")(app.doc(hide=True)(_healthz))

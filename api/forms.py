@@ -1,4 +1,4 @@
-"""Reads numbers and files from a page's address or form."""
+"""Reads numbers, searches and files from a page's address or form."""
 
 from flask import request
 
@@ -13,6 +13,10 @@ def number_in_address(name: str, default: int, least: int = 0) -> int:
 
 def number_in_form(name: str) -> int:
     return _number(name, request.form.get(name, "").strip(), least=1)
+
+
+def search_in_address() -> str:
+    return "".join(filter(str.isprintable, request.args.get("q", "")[:40])).strip()
 
 
 def file_in_form() -> tuple[str, bytes]:

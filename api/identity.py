@@ -79,7 +79,7 @@ def signed_in() -> User:
 
 def confirmed(password: str) -> User:
     """Checks the password again, so that a stolen token or an unattended browser is not enough."""
-    return admission.sign_in(database(), address(), signed_in().name, password)
+    return admission.sign_in(database(), address(), signed_in().sign_in_name, password)
 
 
 def address() -> str:

@@ -1,6 +1,5 @@
 """Signing up, in and out."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +10,7 @@ from api.blueprints import page_blueprint
 from api.context import database, settings
 from api.errors import status_of
 from api.identity import address, sign_browser_in, sign_browser_out
+from api.returning import own_page
 from ladder.accounts import admission
 from ladder.accounts.models import User
 from ladder.storage.database import Database
@@ -54,6 +54,4 @@ def _credentials_form(
             error
         )
     sign_browser_in(user)
-    # Redirect only within this site, so that a link to the form cannot send people elsewhere.
-    onward = request.args.get("next", "")
-    return redirect(onward if re.fullmatch(r"(/[\w-]+)+", onward, re.ASCII) else "/", 303)
+    return redirect(own_page(request.args.get("next")), 303)

@@ -14,6 +14,7 @@ from api.blueprints import page_blueprint
 from api.context import database, settings, site
 from api.errors import status_of
 from api.identity import address, sign_browser_in, signed_in, visitor_id
+from api.returning import own_page
 from ladder.accounts import throttle
 from ladder.errors import ForbiddenError, NotFoundError, NotSignedInError, UpstreamError
 from ladder.rosters import sign_on
@@ -22,6 +23,7 @@ from referee.errors import InputError
 log = logging.getLogger(__name__)
 routes = page_blueprint("sign_on")
 
+_LANDING = "/contests"
 _TIMEOUT_SECONDS = 10
 _NAMING_SECONDS = 900
 
@@ -62,6 +64,7 @@ def _provider() -> Iterator[Any]:
 def start() -> ResponseReturnValue:
     """A POST connects the visitor's own account, and so needs the form's CSRF token."""
     cookie["connecting"] = signed_in().id if request.method == "POST" else None
+    cookie["next"] = own_page(request.args.get("next"), _LANDING)
     with database().write() as session:
         throttle.spend(session, "sign_ins", address())
     with _provider() as provider:
@@ -89,7 +92,7 @@ def callback() -> ResponseReturnValue:
         cookie["newcomer"] = [*identity, time.time() + _NAMING_SECONDS]
         return redirect(url_for(".choose_name"), 303)
     sign_browser_in(user)
-    return redirect("/contests", 303)
+    return redirect(cookie.pop("next", _LANDING), 303)
 
 
 @routes.route("/sso/name", methods=["GET", "POST"])

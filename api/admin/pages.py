@@ -23,7 +23,7 @@ _ROWS = 50
 
 
 @routes.before_request
-def _require_admin() -> None:
+def require_admin() -> None:
     if ADMIN not in signed_in().roles:
         raise ForbiddenError("this is for admins alone")
 

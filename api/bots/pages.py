@@ -47,6 +47,7 @@ def about(stored: Bot) -> dict[str, Any]:
         "upload_as": None if stored.contest_id else stored.name,
         "bot": present_bot(stored),
         "is_own": owns(stored),
+        "is_disabled": stored.disabled,
         "versions": list(map(present_bot, versions)),
     }
 
@@ -83,10 +84,10 @@ def _matches(bot_id: int, only: str) -> Select[StoredMatch]:
 
 
 @routes.get("/users/<owner>/<game>/<name>")
-def newest(owner: str, game: str, name: str) -> str:
+def playing(owner: str, game: str, name: str) -> str:
     user = find_user(reader(), owner)
     if user and name.isprintable():
-        found = reader().scalar(bots.versions(user.id, ladder_at(game), name).limit(1))
+        found = bots.playing_version(reader(), user.id, ladder_at(game), name)
         if found:
             return bot(found.id)
     raise NotFoundError(f"{owner[:40]} has no {game[:40]} bot named {name[:40]}")

@@ -44,7 +44,11 @@ def start() -> ResponseReturnValue:
 def duel(duel_id: int) -> str:
     stored = duels.get_duel(reader(), duel_id)
     found = present_duel(reader(), stored)
-    names = (f"{bot.name} v{bot.version}" for bot in (found.new, found.old))
+    by_owner = stored.new.name == stored.old.name and stored.new.owner_id != stored.old.owner_id
+    names = (
+        f"{bot.name} v{bot.version}" + f" by {bot.owner}" * by_owner
+        for bot in (found.new, found.old)
+    )
     return render_template(
         "duels/duel.html",
         duel=found,

@@ -4,7 +4,7 @@ from functools import cache
 
 from flask import redirect, render_template, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, select
 
 from api.blueprints import page_blueprint
 from api.bots.present import present_bot
@@ -12,12 +12,12 @@ from api.bots.schemas import BotOut
 from api.context import database, game_at, ladder_at, page_of, reader, settings
 from api.downloads import download
 from api.errors import status_of
-from api.forms import file_in_form, number_in_address
+from api.forms import file_in_form, number_in_address, search_in_address
 from api.identity import signed_in, visitor
 from api.ratings.present import present_board_entry, present_opponent
-from ladder.accounts.models import User
 from ladder.bots.bots import accept_upload
 from ladder.bots.models import ACTIVE, Bot
+from ladder.bots.search import bots_matching
 from ladder.ratings.models import Ladder, Meeting
 from ladder.ratings.standings import leaderboard
 from referee.errors import InputError, UnavailableGameError
@@ -75,11 +75,10 @@ def _revision(name: str) -> int | None:
 
 def _board(name: str, error: InputError | None = None) -> str:
     revision, page = _revision(name), number_in_address("page", 1, least=1)
-    search = "".join(filter(str.isprintable, request.args.get("q", "")[:40])).strip()
+    search = search_in_address()
     query = leaderboard(name)
     if search:
-        by_owner = Bot.owner.has(User.folded_name.contains(search.casefold(), autoescape=True))
-        query = query.where(or_(Bot.name.icontains(search, autoescape=True), by_owner))
+        query = query.where(bots_matching(search))
     rows, more = page_of(query, page, _BOARD_ROWS)
     entries = list(map(present_board_entry, rows))
     try:

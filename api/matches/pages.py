@@ -11,6 +11,7 @@ from api.context import database, reader
 from api.forms import number_in_address
 from api.identity import owns, signed_in, visitor
 from api.jobs.present import waiting_match
+from api.matches.names import distinct_names
 from api.matches.present import own_messages, present_match
 from api.matches.routes import get_record
 from ladder.errors import ConflictError, NotFoundError
@@ -103,6 +104,7 @@ def _chosen_game(stored: StoredMatch) -> tuple[Record, Data]:
             f"and rotations 0 to {rotations[-1]}"
         )
     record = excerpt(record_in_pieces(database(), stored.id), deal, rotation)
+    record.bots = distinct_names([entry.bot for entry in stored.entries])
     game = game_frames(record, deal, rotation, next(iter(record.results.games), None))
     game |= {"messages": [], "commands": []}
     for bot in record.match.seating(rotation):

@@ -10,6 +10,7 @@ _STEPS = (10, 20, 50, 100, 200, 250, 500, 1000, 2000)
 _MOST_STEPS = 6
 _WIDEST_MARGIN = 100
 """The most Elo that an interval adds to the axis. A new bot's wide one would squeeze the rest."""
+_FAR_BELOW = 200
 
 
 class Scale(NamedTuple):
@@ -21,6 +22,16 @@ class Scale(NamedTuple):
         low = min((max(r.low, r.elo - _WIDEST_MARGIN) for r in ratings), default=0)
         high = max((min(r.high, r.elo + _WIDEST_MARGIN) for r in ratings), default=0)
         return cls(low - _STEPS[0], high + _STEPS[0])
+
+    @classmethod
+    def for_ranking(cls, ratings: Sequence[Rated]) -> "Scale":
+        """Leaves out a last bot that is far below the rest, as one that plays at random is."""
+        ordered = sorted(ratings, key=lambda rated: rated.elo)
+        if len(ordered) > 2:
+            last, next_last, best = ordered[0].elo, ordered[1].elo, ordered[-1].elo
+            if next_last - last > max((best - next_last) / 2, _FAR_BELOW):
+                return cls.covering(ordered[1:])
+        return cls.covering(ordered)
 
     @property
     def ticks(self) -> range:

@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from ladder.accounts.credentials import sign_out_everywhere
-from ladder.accounts.models import User
+from ladder.accounts.models import DELETED, User
 from ladder.admin.moderation import withdraw
 from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
@@ -23,7 +23,7 @@ def delete_account(session: Session, user_id: int) -> None:
     remove_from_tables(session, user_id)
     sign_out_everywhere(session, user_id)
     user = session.get_one(User, user_id)
-    user.name = user.folded_name = f"deleted:{user_id}"  # Users cannot choose a name with a colon.
+    user.name = user.folded_name = f"{DELETED}{user_id}"
     user.password_hash, user.roles, user.suspended = None, [], True
     user.email = user.sso_subject = user.reset_sha256 = None
 

@@ -10,6 +10,8 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
 
 HOUSE = "house"
 """The user who owns the house bots."""
+DELETED, HIDDEN = "deleted:", "hidden:"
+"""With a user's id, these replace a name. Users cannot choose a name with a colon."""
 
 
 class User(Base):
@@ -29,6 +31,15 @@ class User(Base):
     reset_sha256: Mapped[str | None] = mapped_column(index=True)
     reset_expires: Mapped[float | None]
     created_at: Mapped[Created]
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether an admin hid the name."""
+        return self.name.startswith(HIDDEN)
+
+    @property
+    def sign_in_name(self) -> str:
+        return self.folded_name if self.is_hidden else self.name
 
 
 class Token(Base):

@@ -5,7 +5,7 @@ import re
 import time
 import unicodedata
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, case, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -40,6 +40,12 @@ def versions(owner_id: int, ladder: str, name: str) -> Select[Bot]:
     """Newest first."""
     same = (Bot.owner_id == owner_id, Bot.ladder == ladder, Bot.name == name)
     return select(Bot).where(*same).order_by(Bot.version.desc())
+
+
+def playing_version(session: Session, owner_id: int, ladder: str, name: str) -> Bot | None:
+    """If none is playing, the last that did, and else the newest."""
+    order = case({ACTIVE: 0, RETIRED: 1}, value=Bot.status, else_=2), Bot.version.desc()
+    return session.scalar(versions(owner_id, ladder, name).order_by(None).order_by(*order).limit(1))
 
 
 def accept_upload(
@@ -80,6 +86,7 @@ def queue_upload(
     if len(content) > limits.upload_bytes:
         limit = size_in_words(limits.upload_bytes)
         raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    _refuse_if_disabled(session, owner, content)
     spend(session, "uploads", owner.id)
     spend(session, "stored_bytes", owner.id, len(content))
     bot = _add_version(session, owner, ladder, name, filename, content)
@@ -90,6 +97,12 @@ def queue_upload(
     superseded = Job.bot_id.in_(earlier.where(Bot.id != bot.id)) & Job.held_until.is_(None)
     session.execute(update(Job).where(superseded).values(waiting_since=time.time()))
     return bot
+
+
+def _refuse_if_disabled(session: Session, owner: User, content: bytes) -> None:
+    same = (Bot.owner_id == owner.id, Bot.sha256 == hashlib.sha256(content).hexdigest())
+    if bot_id := session.scalar(select(Bot.id).where(*same, Bot.disabled).limit(1)):
+        raise ConflictError(f"an admin disabled this file as bot {bot_id}, so it cannot come back")
 
 
 def name_from(filename: str) -> str:

@@ -38,6 +38,10 @@ class Bot(Base):
     """The name of the one ladder that it plays on."""
     contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"))
     name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(
+        default=lambda context: context.get_current_parameters()["name"].casefold()
+    )
+    """For searching."""
     version: Mapped[int]
     status: Mapped[str]
     error: Mapped[str | None]

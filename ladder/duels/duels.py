@@ -40,7 +40,10 @@ def get_duel(session: Session, duel_id: int) -> Duel:
 
 
 def own_duels(user: User) -> Select[Duel]:
-    return select(Duel).where(Duel.requester_id == user.id).order_by(Duel.id.desc())
+    """Those that the user asked for, and those that a bot of theirs plays."""
+    own = select(Bot.id).where(Bot.owner_id == user.id)
+    involved = (Duel.requester_id == user.id) | Duel.new_id.in_(own) | Duel.old_id.in_(own)
+    return select(Duel).where(involved).order_by(Duel.id.desc())
 
 
 def terms_of(duel: Duel) -> DuelTerms:

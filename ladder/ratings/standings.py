@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from sqlalchemy import Select, delete, insert, select, update
-from sqlalchemy.orm import contains_eager
+from sqlalchemy.orm import aliased, contains_eager
 
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import BotRating, Ladder
@@ -50,6 +50,7 @@ def refit(database: Database, ladder: str, before: Standings | None = None) -> S
             session.scalars(select(Bot).where(Bot.ladder == ladder, Bot.status == ACTIVE))
         )
         tallies = read_totals(session, ladder)
+        replaced = list(session.scalars(leaderboard(ladder).where(Bot.status != ACTIVE)))
     anchor = next(bot.id for bot in active if bot.is_house and bot.name == anchor_of(game))
     start = {bot: rating.elo for bot, rating in before.ratings.items()} if before else None
     ratings: dict[Any, Rating] = fit_tallies(tallies, anchor, start=start, most_exact=_MOST_EXACT)
@@ -61,14 +62,20 @@ def refit(database: Database, ladder: str, before: Standings | None = None) -> S
                 met[pair] += int(deals)
     seats, options = (contest.seats, contest.options) if contest else (game.ladder_bots, {})
     standings = Standings(ladder, game, seats, options, row.revision, anchor, active, ratings, met)
-    _store(database, standings)
+    _store(database, standings, replaced)
     return standings
 
 
-def _store(database: Database, standings: Standings) -> None:
+def _store(database: Database, standings: Standings, replaced: list[Bot]) -> None:
     # House bots are on the board from the start; an upload joins it with its first results.
     ratings = {bot.id: _UNKNOWN for bot in standings.active if bot.is_house} | standings.ratings
-    ranks = rank_ranges({bot.id: ratings[bot.id] for bot in standings.active if bot.id in ratings})
+    # Until then, the version that it replaced keeps its place.
+    previous = {(bot.owner_id, bot.name): bot.id for bot in replaced}
+    shown = (
+        bot.id if bot.id in ratings else previous.get((bot.owner_id, bot.name), bot.id)
+        for bot in standings.active
+    )
+    ranks = rank_ranges({bot_id: ratings[bot_id] for bot_id in shown if bot_id in ratings})
     sharing = Counter(rank.rank for rank in ranks.values())
     rows = [
         {"bot_id": bot, "elo": rating.elo, "low": rating.low, "high": rating.high}
@@ -87,10 +94,15 @@ def _store(database: Database, standings: Standings) -> None:
 
 
 def leaderboard(ladder: str) -> Select[Bot]:
+    """A version that was replaced stays until the new one is ranked."""
+    new = aliased(Bot)
+    same = (new.owner_id == Bot.owner_id, new.ladder == Bot.ladder, new.name == Bot.name)
+    is_replaced = ~Bot.disabled & select(new.id).where(*same, new.status == ACTIVE).exists()
     return (
         select(Bot)
         .join(Bot.rating)
         .options(contains_eager(Bot.rating))
-        .where(Bot.ladder == ladder, Bot.status == ACTIVE, BotRating.rank.is_not(None))
+        .where(Bot.ladder == ladder, BotRating.rank.is_not(None))
+        .where((Bot.status == ACTIVE) | is_replaced)
         .order_by(BotRating.elo.desc(), Bot.id)
     )

@@ -1,13 +1,15 @@
 """Signing up, and how passwords and tokens are stored."""
 
 import re
+from html import unescape
+from urllib.parse import quote
 
 from sqlalchemy import select
 from werkzeug.security import generate_password_hash
 
 from ladder.accounts import accounts
 from ladder.accounts.models import Token, User
-from tests.api.site import API, refused, sign_up, upload
+from tests.api.site import API, on_sqlite, refused, sign_up, submit, upload
 from tests.servers import PASSWORD
 
 
@@ -50,3 +52,18 @@ def test_forms_need_their_token_and_lead_nowhere_else(client):
     answer = client.post("/signup?next=//elsewhere.example", data={**form, "csrf_token": token})
     assert (answer.status_code, answer.location) == (303, "/")
     refused(upload(client, {}), 401, "Bearer")  # The cookie counts for nothing on the JSON routes.
+
+
+@on_sqlite
+def test_signing_in_leads_back_to_any_page_of_this_site_and_no_other(client):
+    sign_up(client, "ada")
+    for wanted in ("/\\a.example", "/\t/a.example", "https://a.example", "a.example", ""):
+        answer = submit(client, f"/login?next={quote(wanted)}", name="ada", password=PASSWORD)
+        assert answer.location == "/"
+    submit(client, "/logout")
+    for wanted in ("/tables?game=tarot", "/games/rummy?q=a%26b", "/duels?new=1&old=2"):
+        link = re.search(r'href="(/login[^"]*)"', client.get(wanted).text)[1]
+        other = re.search(r'class="join" href="([^"]*)"', client.get(unescape(link)).text)[1]
+        assert other == link.replace("login", "signup")
+        assert submit(client, unescape(link), name="ada", password=PASSWORD).location == wanted
+        submit(client, "/logout")

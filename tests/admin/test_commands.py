@@ -4,8 +4,13 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
+from ladder.bots.models import Bot
+from ladder.contests.contests import create_contest
+from tests.api.site import on_sqlite
 from tests.commands import PLAIN_BOT, cardhall
+from tests.courses import TERMS
 from tests.servers import Client, Service, wait_for
+from tests.stored import GREEDY, activate, add_version, queue, status
 
 pytestmark = pytest.mark.slow
 
@@ -47,3 +52,20 @@ def test_the_metrics_count_the_live_processes(service):
             processes() == {"worker": 2, "checker": 1, "tables": 1, "scheduler": 1, "outdated": 0}
         )
     )
+
+
+@on_sqlite
+def test_a_refused_command_tells_of_no_change(database, settings):
+    """Disabling cancels the bot's matches, and only then finds that it is in a final."""
+    bot = activate(database, add_version(database, settings))
+    match, _ = queue(database, (bot, GREEDY))
+    with database.write() as session:
+        stored = session.get(Bot, bot)
+        stored.owner.roles = ["organiser"]
+        terms = {"invite_only": False, "seats": None, "options": {}, "limits": {}}
+        contest = create_contest(session, settings, stored.owner, **TERMS, **terms)
+        contest.status, contest.finalist_ids, stored.contest_id = "running", [bot], contest.id
+    done = cardhall("admin", "disable-bot", bot, "--data", settings.data, expect=2)
+    (_, refusal) = done.stderr.splitlines()
+    assert (done.stdout, "is in the final" in refusal) == ("", True)
+    assert status(database, match) == "queued"

@@ -75,6 +75,7 @@ def create_sample_data(database, settings):
             "duel_id": duels.start_duel(session, settings, owner, bot, 2, None, 2, {}).id,
             "token_id": session.scalar(select(Token.id).where(Token.user_id == owner.id)),
         }
+    names["user_id"] = users["other"].id
     names |= {"bot_id": bot, "match_id": match, "owner": "owner", "game": "rummy", "name": "rummy"}
     names |= {
         "file": "drawing.js",

@@ -116,3 +116,11 @@ def test_bad_duels_are_refused(client, ada):
         refused(start(client, ada, **change), status, cause)
     sign_in(client, "ada")
     assert "must be a whole number" in submit(client, "/duels", new="x", old=1).text
+
+
+@on_sqlite
+def test_both_owners_find_a_duel_in_their_list(client, database, settings, ada):
+    bob, eve = sign_up(client, "bob"), sign_up(client, "eve")
+    start(client, ada, old=activate(database, add_version(database, settings, "bob")))
+    lists = [client.get(f"{API}/duels", headers=who).json["items"] for who in (ada, bob, eve)]
+    assert list(map(len, lists)) == [1, 1, 0]

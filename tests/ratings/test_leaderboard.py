@@ -105,3 +105,21 @@ def test_a_bot_that_keeps_fouling_is_paused_until_resumed_or_replaced(client, da
         play(database, bot, GREEDY, fouls=[CRASH])
         assert client.get(path).json["paused"] == paused
     assert activate(database, add_version(database, settings)) in planned_bots(database, settings)
+
+
+def test_a_bot_keeps_its_place_until_its_new_version_has_a_result(client, database, settings):
+    def listed():
+        return {e["bot_id"] for e in client.get(f"{API}/games/rummy/leaderboard").json["entries"]}
+
+    old = activate(database, add_version(database, settings))
+    play(database, old, GREEDY)
+    others = set(board(client, database)) - {old}
+    unplayed = activate(database, add_version(database, settings))
+    assert listed() == set(board(client, database)) == others | {old}
+    new = activate(database, add_version(database, settings))
+    assert listed() == set(board(client, database)) == others | {old}
+    add_version(database, settings)  # It never passes its check.
+    assert "Version 3 of" in client.get("/users/ada/rummy/mine").text
+    play(database, new, GREEDY)
+    assert set(board(client, database)) == others | {new}
+    assert unplayed not in listed()

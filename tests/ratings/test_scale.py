@@ -16,3 +16,14 @@ def test_an_axis_holds_every_rating_and_a_few_ticks(intervals):
     for each in rated:
         assert 0 <= scale.at(each.low) <= scale.at(each.elo) <= scale.at(each.high) <= 100
         assert 0 < scale.at(each.elo) < 100
+
+
+def test_a_ranking_leaves_out_only_a_bot_that_is_far_below():
+    def lowest(*elos):
+        return Scale.for_ranking([Rated.model_construct(elo=e, low=e, high=e) for e in elos]).low
+
+    assert (lowest(1700, 1500, 400), lowest(1700, 1500, 1400), lowest(1500, 400)) == (
+        1490,
+        1390,
+        390,
+    )
