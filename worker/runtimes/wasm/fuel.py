@@ -1,17 +1,25 @@
 """Time, counted in fuel: about one unit for each WebAssembly instruction."""
 
+import ctypes
+
 from wasmtime import Store
+from wasmtime import _ffi as ffi
 
 from referee.errors import FoulError
 
 _MOST_OWED = 1_000_000
 """Setting a store's fuel is slow, so small charges are gathered up to this much."""
+_get_fuel = ffi.dll["wasmtime_context_get_fuel"]
+_get_fuel.restype = None  # It fails only for an engine that counts no fuel.
 
 
 class Fuel:
     def __init__(self, store: Store, per_second: int, budget: int) -> None:
         self._store, self._per_second = store, per_second
         self._budget = self._used_before = self._owed = 0
+        # Each question tells the fuel, and `Store.get_fuel` would build these anew every time.
+        self._reading = ctypes.c_uint64()
+        self._reference = ctypes.byref(self._reading)
         store.set_fuel(0)
         self.renew(budget)
 
@@ -20,7 +28,9 @@ class Fuel:
         self._store.set_fuel(budget)
 
     def left(self) -> int:
-        return max(0, self._store.get_fuel() - self._owed)
+        _get_fuel(self._store._context(), self._reference)
+        left = self._reading.value - self._owed
+        return left if left > 0 else 0
 
     def used(self) -> int:
         """Since the module was loaded."""

@@ -9,6 +9,7 @@ import itertools
 import re
 import struct
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NoReturn
 
 import wasmtime
@@ -30,11 +31,32 @@ _FRAMES_SHOWN = 20
 _FAILED_ALLOCATION = re.compile(r"operator new|alloc_error|rust_oom|bad_alloc")
 _LIBRARY_FRAME = re.compile(r"_|(std|core|alloc|panic_\w+|wasi\w*)::|<|rust_|abort$|operator new")
 
-_calls: dict[int, Callable[[int], int]] = {}
-"""By the number that wasmtime hands back. Each takes the address of the arguments."""
+_functions: dict[int, tuple["Instance", Callable[..., None], struct.Struct]] = {}
+"""By the number that wasmtime hands back."""
 _numbers = itertools.count(1)
+_SLOTS = ctypes.c_uint32 * (4 * max(map(len, PARAMETERS.values())))
+"""Each argument has 16 bytes, and the result takes the place of the first."""
+_slots_at = lru_cache(64)(_SLOTS.from_address)
+
+
+def _call(number: int, caller: int, address: int, count: int) -> int:
+    """Every call from a module comes here. Returns the address of a trap, or 0."""
+    instance, function, layout = _functions[number]
+    slots = _slots_at(address)
+    try:
+        instance.fuel.charge(_FUEL_A_CALL)
+        function(*layout.unpack_from(slots))
+        slots[0] = 0
+    except WasiError as error:
+        slots[0] = error.args[0]
+    except BaseException as error:
+        instance._error = error
+        return ctypes.cast(ffi.wasmtime_trap_new(b"stop", 4), ctypes.c_void_p).value or 0
+    return 0
+
+
 # Made on import, since creating a ctypes callback may need a temporary file.
-_callback = ctypes.CFUNCTYPE(*[ctypes.c_size_t] * 5)(lambda call, _, at, count: _calls[call](at))
+_callback = ctypes.CFUNCTYPE(*[ctypes.c_size_t] * 5)(_call)
 _CALLBACK = ctypes.cast(_callback, ffi.wasmtime_func_unchecked_callback_t)
 _NO_FINALIZER = ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p))
 
@@ -74,7 +96,7 @@ class Instance:
         finally:
             self._console.finish()
             for number in self._numbers:
-                del _calls[number]
+                del _functions[number]
             self._view.release()
             self._store.close()
 
@@ -98,26 +120,10 @@ class Instance:
         return start
 
     def _define(self, linker: wasmtime.Linker, name: str) -> None:
-        function, kinds, charge = self._wasi.function(name), PARAMETERS[name], self.fuel.charge
-        # Each argument has 16 bytes, and the result takes the place of the first.
+        kinds = PARAMETERS[name]
         layout = struct.Struct("<" + "".join("I12x" if kind == "i" else "Q8x" for kind in kinds))
-        slots = (ctypes.c_uint32 * (4 * max(len(kinds), 1))).from_address
-
-        def call(address: int) -> int:
-            values = slots(address)
-            try:
-                charge(_FUEL_A_CALL)
-                function(*layout.unpack_from(values))
-                values[0] = 0
-            except WasiError as error:
-                values[0] = error.args[0]
-            except BaseException as error:
-                self._error = error
-                return ctypes.cast(ffi.wasmtime_trap_new(b"stop", 4), ctypes.c_void_p).value or 0
-            return 0
-
         self._numbers.append(number := next(_numbers))
-        _calls[number] = call
+        _functions[number] = self, self._wasi.function(name), layout
         i32, i64 = wasmtime.ValType.i32, wasmtime.ValType.i64
         parameters = [i32() if kind == "i" else i64() for kind in kinds]
         signature = wasmtime.FuncType(parameters, [] if name == "proc_exit" else [i32()])

@@ -6,7 +6,7 @@ https://github.com/WebAssembly/WASI/blob/wasi-0.1/preview1/docs.md
 
 import posixpath
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from referee.chance import derive
 from referee.errors import FoulError
@@ -79,11 +79,11 @@ class Wasi:
     def _path(self, address: int, size: int) -> str:
         return bytes(self._memory(address, min(size, 4096))).decode(errors="replace")
 
-    def _buffers(self, address: int, count: int) -> list[tuple[int, int]]:
+    def _buffers(self, address: int, count: int) -> Iterator[tuple[int, int]]:
         if count > _USUAL_BUFFERS:
             count = min(count, _MOST_BUFFERS)
             self._fuel.charge(1000 * count)
-        return [*_BUFFER.iter_unpack(self._memory(address, 8 * count))]
+        return _BUFFER.iter_unpack(self._memory(address, 8 * count).tobytes())
 
     # The standard streams and files
 
@@ -92,7 +92,8 @@ class Wasi:
     ) -> None:
         done = 0
         for address, size in self._buffers(buffers, count):
-            size = min(size, _MOST_BYTES - done)
+            if done + size > _MOST_BYTES:
+                size = _MOST_BYTES - done
             if descriptor == 0:
                 data = self._console.read(size, may_wait=not done)
             else:
