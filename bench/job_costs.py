@@ -1,9 +1,9 @@
 """What one job costs a worker and the database, from which a large service can be sized.
 
-python -m bench.job_costs [URL of an empty database]
+python -m bench.job_costs [--postgresql]
 """
 
-import sys
+import argparse
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 from sqlalchemy import event, func, select
 
+from bench.databases import add_database_option, database_url
 from ladder.accounts.accounts import sign_up
 from ladder.bots.bots import accept_upload, add_house_bots
 from ladder.matches.matches import queue_match
@@ -58,9 +59,11 @@ def measure(name: str, runner: JobRunner, queue: Callable[[Any], object]) -> Non
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_database_option(parser)
     rummy = get_game("rummy")
-    with tempfile.TemporaryDirectory() as data:
-        settings = load_settings(data=data, database_url="".join(sys.argv[1:]))
+    with tempfile.TemporaryDirectory() as data, database_url(parser.parse_args()) as url:
+        settings = load_settings(data=data, database_url=url)
         with closing(JobRunner(settings)) as runner:
             runner.database.migrate()
             add_house_bots(runner.database)
