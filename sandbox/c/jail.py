@@ -9,8 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,8 @@ from typing import NamedTuple
 
 from sandbox.c.toolchain import NoCompilerError, Toolchain
 from sandbox.errors import SandboxError
+from sandbox.host.alarm import CHECK_MS
+from sandbox.host.checkpoints import checkpoint, watch
 from sandbox.host.filter import export_bpf, libseccomp
 from sandbox.host.library import folder_holding
 
@@ -98,9 +99,21 @@ def run_confined(
         raise SandboxError(f"the C compiler could not be started: {error}") from None
 
 
+class _Group:
+    """The compiler's processes, as a child that a checkpoint can pause."""
+
+    def __init__(self, compile_server: "subprocess.Popen[bytes]") -> None:
+        self._server = compile_server
+        self.while_waiting: Callable[[], None] = lambda: None
+
+    def set_paused(self, is_paused: bool) -> None:
+        if self._server.returncode is None:  # Once it is reaped, its id may be another's.
+            os.killpg(self._server.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
+            os.kill(self._server.pid, signal.SIGCONT)  # It must end the group if the host dies.
+
+
 def _report_of_compile_server(scratch: str, terms: bytes, seconds: int) -> str:
     arguments = [str(os.getpid()), scratch, folder_holding("sandbox")]
-    deadline = time.monotonic() + 10 * seconds + _TIMEOUT_SECONDS
     with subprocess.Popen(
         [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, *arguments],
         env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
@@ -116,10 +129,16 @@ def _report_of_compile_server(scratch: str, terms: bytes, seconds: int) -> str:
                 compile_server.stdin.write(terms)
             poller, report = select.poll(), b""
             poller.register(compile_server.stdout, select.POLLIN)
-            while poller.poll(1000 * max(0, min(deadline - time.monotonic(), 86400))):
-                if not (chunk := os.read(compile_server.stdout.fileno(), 4096)):
+            watch(group := _Group(compile_server))
+            # Counted in waits, so that the time for which it is paused is left out.
+            for _ in range(1000 * (10 * seconds + _TIMEOUT_SECONDS) // CHECK_MS):
+                if not poller.poll(CHECK_MS):
+                    group.while_waiting()
+                    checkpoint()
+                elif chunk := os.read(compile_server.stdout.fileno(), 4096):
+                    report += chunk
+                else:
                     return report.decode()
-                report += chunk
             raise SandboxError("the C compiler made no progress, and was stopped")
         finally:
             # The compile server is not reaped yet, so the group's id is still its own.

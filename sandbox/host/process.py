@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from sandbox.errors import ProgramError, SandboxError
 from sandbox.host.alarm import ALARM, CHECK_MS
+from sandbox.host.checkpoints import checkpoint, watch
 from sandbox.host.exit_cause import exit_cause, frames_in
 from sandbox.host.library import Library
 from sandbox.host.replies import ReplyParser, parse_reply, tampered
@@ -128,6 +129,19 @@ class Process:
                 if _is_one_answer(chunk):
                     return self._parse_and_cache(chunk)
             return self._answer_from(chunk)
+        except BaseException:
+            self.close()
+            raise
+
+    def exchange_in_turns(self, request: object) -> Any:
+        """As `exchange`, with checkpoints while it waits. For long work, such as compiling."""
+        watch(self)
+        try:
+            self._send(request)
+            while not self._poll(CHECK_MS):
+                self._check()
+                checkpoint()
+            return self._answer_from(os.read(self._replies, 65536))
         except BaseException:
             self.close()
             raise

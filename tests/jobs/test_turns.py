@@ -1,7 +1,10 @@
 """Work that is paused, saved and taken up again comes out as if it had never stopped."""
 
 import os
+import threading
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
@@ -10,7 +13,7 @@ from sqlalchemy import func, select, update
 from ladder.accounts.models import User
 from ladder.bots.models import Bot
 from ladder.jobs import processes
-from ladder.jobs.cancelling import cancel_match
+from ladder.jobs.cancelling import cancel_match, cancel_work_of_user
 from ladder.jobs.models import Job, Share, StoredPiece, WorkerVersion
 from ladder.matches.matches import queue_match
 from ladder.matches.models import StoredMatch, StoredRecord
@@ -20,7 +23,9 @@ from referee.records.record import parse
 from tests.api.site import on_sqlite, sign_up, upload
 from tests.commands import PLAIN_BOT
 from tests.playing import play, sandboxed
+from tests.servers import wait_for
 from tests.stored import act, activate, add_version, status
+from tests.wasm.modules import module
 from worker.queue import turns
 from worker.queue.jobs import JobRunner
 
@@ -158,6 +163,43 @@ def test_a_cancelled_match_loses_its_bots_and_its_pieces(
     assert (bots_running(), count(database, StoredPiece)) == (before, 0)
     assert not runner.take_turn()
     assert status(database, match) == "failed"
+
+
+def slow_to_compile(filename):
+    if filename.endswith(".c"):
+        return (
+            Path(__file__).parent / "../worker/fixtures/c/refused/endless_conditions.c"
+        ).read_bytes()
+    work = "(drop (call $sched_yield))" * 20
+    return bytes(module(more=f"(func {work})" * 20_000))
+
+
+def paused_at_work():
+    paused = (p for p in psutil.Process().children(True) if p.status() == psutil.STATUS_STOPPED)
+    return [process for process in paused if process.cpu_times().user > 0.5]
+
+
+@pytest.mark.slow
+@on_sqlite
+@pytest.mark.parametrize("filename", ["bot.c", "bot.wasm"])
+@pytest.mark.parametrize("in_mid_turn", [False, True])
+def test_a_compiler_waits_its_turn_and_ends_with_its_job(
+    client, database, runner, monkeypatch, filename, in_mid_turn
+):
+    monkeypatch.setattr(turns, "TURN_SECONDS", 0.2)
+    bot = upload(client, sign_up(client, "hog"), slow_to_compile(filename), filename).json["id"]
+    compilers = wait_for(lambda: runner.take_turn() and paused_at_work())
+    owner = act(database, lambda session: session.get(Bot, bot).owner_id)
+    cancel = partial(act, database, cancel_work_of_user, owner, "suspended")
+    if in_mid_turn:
+        monkeypatch.setattr(turns, "TURN_SECONDS", 3600)
+        threading.Timer(0.2, cancel).start()
+    else:
+        cancel()
+    (run,) = runner._runs.values()
+    runner.drain()
+    assert run.store is None  # The compiler gave no verdict.
+    assert not psutil.wait_procs(compilers, timeout=20)[1]
 
 
 @on_sqlite

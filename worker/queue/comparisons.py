@@ -14,6 +14,7 @@ from referee.errors import InputError
 from referee.folders import house_bots
 from referee.game import Game
 from referee.games import get_game
+from sandbox.host.checkpoints import checkpoint
 from worker.runtimes.registry import RUNTIMES
 
 _MOST_PAIRS = 200
@@ -28,6 +29,7 @@ def compare_entries(database: Database) -> Callable[[Session], None]:
         sides += [(f"house:{name}", None) for name in house_bots(get_game(contest.game))]
 
     def texts(place: int) -> Mapping[str, str]:
+        checkpoint()
         with database.read() as session:
             return texts_of(session, contest, *sides[place])
 

@@ -13,8 +13,7 @@ from greenlet import GreenletExit, getcurrent, greenlet
 from sqlalchemy.orm import Session
 
 from ladder.jobs.jobs import Lease
-from sandbox.host.process import Process
-from worker.seats.checkpoints import CHECKPOINTS
+from sandbox.host.checkpoints import CHECKPOINTS, Child
 
 Store: TypeAlias = Callable[[Session], None]
 """Stores a result. It is a separate step so that no transaction is open while bots play."""
@@ -37,7 +36,7 @@ class Run:
         self.store: Store | None = None
         """What the last turn left to store. None if it was paused with work unsaved."""
         self._work = work
-        self._processes: WeakSet[Process] = WeakSet()
+        self._processes: WeakSet[Child] = WeakSet()
         self._greenlet = greenlet(self._main)
         self._began = self.unsaved_seconds = 0.0
 
@@ -75,13 +74,13 @@ class Run:
         self.store = store
         self._end_turn()
 
-    def before_request(self) -> None:
+    def checkpoint(self) -> None:
         if self.is_lost or time.monotonic() - self._began >= TURN_SECONDS:
             self._end_turn()
 
-    def watch(self, process: Process) -> None:
-        process.while_waiting = self._stop_if_lost
-        self._processes.add(process)
+    def watch(self, child: Child) -> None:
+        child.while_waiting = self._stop_if_lost
+        self._processes.add(child)
 
     def _stop_if_lost(self) -> None:
         if self.is_lost:

@@ -13,9 +13,9 @@ from referee.errors import FoulError, FoulKind
 from referee.game import Call, Game, Move, State
 from referee.player import Sitting
 from sandbox.errors import ProgramError
+from sandbox.host.checkpoints import CHECKPOINTS
 from sandbox.host.process import Process
 from sandbox.host.replies import storable, tampered
-from worker.seats.checkpoints import CHECKPOINTS
 from worker.seats.fork_servers import ForkServers, ServerSpec
 from worker.seats.requests import ASK, INFORM, NATIVE_CALL, ORIGIN, ROOT, VIEW, Load
 from worker.seats.views import ViewPacker
@@ -60,7 +60,7 @@ class SandboxedPlayer(BotPlayer):
 
     def _load(self, seed: int) -> list[str]:
         if self._checkpoints:
-            self._checkpoints.before_request()
+            self._checkpoints.checkpoint()
         program, log, callbacks = self.program, self.log, list(self._callbacks.values())
         load = Load(program, self._entry, callbacks, seed, log.level, log.room, self._trace_returns)
         request, extra_bytes = self._load_request(load)
@@ -108,7 +108,7 @@ class SandboxedPlayer(BotPlayer):
 
     def _inform(self, calls: list[Call]) -> None:
         if self._checkpoints:
-            self._checkpoints.before_request()
+            self._checkpoints.checkpoint()
         try:
             if self._process.exchange((calls, INFORM)) is not None:
                 raise tampered("an answer that was not asked for")
@@ -117,7 +117,7 @@ class SandboxedPlayer(BotPlayer):
 
     def _ask(self, calls: list[Call], asked: str, state: State) -> Move:
         if self._checkpoints:
-            self._checkpoints.before_request()
+            self._checkpoints.checkpoint()
         request: object
         if asked not in self._takes_view:
             request = [*calls, (asked, state.arguments())], ASK

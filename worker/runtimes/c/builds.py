@@ -63,7 +63,8 @@ def _compile_and_vet(
         callbacks = [*game.callbacks, *LIFECYCLE]
         with closing(fork_servers.get(SERVER).spawn(limits.memory_bytes)) as process:
             process.set_budget(limits.load_seconds)
-            process.exchange(Vet(entry, preprocessed, image, min(sources.headers), callbacks))
+            request = Vet(entry, preprocessed, image, min(sources.headers), callbacks)
+            process.exchange_in_turns(request)
 
     try:
         preprocessed = compiler.preprocess(sources, limits.c_compile_seconds)

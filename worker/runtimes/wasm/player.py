@@ -105,7 +105,7 @@ class WasmPlayer(CompiledPlayer[bytes]):
 
 
 def _collect(process: Process, request: Compile) -> bytes:
-    compiled, piece = bytearray(), process.exchange(request)
+    compiled, piece = bytearray(), process.exchange_in_turns(request)
     while piece:
         try:
             compiled += binascii.a2b_base64(piece)
