@@ -1,7 +1,7 @@
 """Deals hidden cards at random, for the games' samplers."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from itertools import accumulate
@@ -17,6 +17,8 @@ V = TypeVar("V")
 MOST_ATTEMPTS = 10_000
 """A sampler that rejects this many deals in a row was given a view that no game leads to."""
 
+_Needs: TypeAlias = tuple[tuple[int, int], ...]
+"""The size and the number of each holder that is still to be served."""
 _Counts: TypeAlias = tuple[tuple[int, int], ...]
 """For each set of holders, as a bit mask, how many cards may go to just those."""
 
@@ -60,7 +62,7 @@ class Dealer(Generic[T]):
 
     >>> dealer = Dealer({0b01: ["S1"], 0b11: ["H1", "H2", "H3"]}, [2, 2])
     >>> dealer.deals, dealer.deal(Random(1))
-    (3, [['S1', 'H3'], ['H1', 'H2']])
+    (3, [['S1', 'H2'], ['H1', 'H3']])
     """
 
     def __init__(self, cards: Mapping[int, Sequence[T]], sizes: Sequence[int]) -> None:
@@ -68,7 +70,7 @@ class Dealer(Generic[T]):
         # Small hands first, since they have the fewest ways to be made up.
         self._needs = tuple(sorted((size, holder) for holder, size in enumerate(sizes)))
         self._counts = tuple(sorted((holders, len(each)) for holders, each in self._cards.items()))
-        if sum(map(len, self._cards.values())) != sum(sizes) or min(sizes) < 0:
+        if sum(map(len, self._cards.values())) != sum(sizes) or min(sizes) < 0 or 0 in self._cards:
             raise impossible_view()
         self.deals = _count_deals(self._needs, self._counts)
         if not self.deals:
@@ -81,57 +83,65 @@ class Dealer(Generic[T]):
         while len(needs) > 1:
             holder = needs[0][1]
             totals, choices = _choices(needs, counts)
-            takes, following = choices[bisect(totals, rng.randrange(totals[-1]))]
-            hand, left = hands[holder], dict[int, list[T]]()
-            for (holders, size), taken in zip(counts, takes, strict=True):
-                pile = piles[holders]
-                hand += [pile.pop(int(random() * n)) for n in range(size, size - taken, -1)]
-                left.setdefault(holders & ~(1 << holder), []).extend(pile)
-            piles, needs, counts = left, needs[1:], following
+            needs, counts = needs[1:], choices[bisect(totals, rng.randrange(totals[-1]))]
+            hand, left = piles.pop(1 << holder, []), dict[int, list[T]]()
+            for others, count in counts:
+                pile, barred = piles.get(others | 1 << holder, []), piles.get(others, [])
+                hand += [
+                    pile.pop(int(random() * n)) for n in range(len(pile), count - len(barred), -1)
+                ]
+                left[others] = pile + barred
+            hands[holder], piles = hand, left
         hands[needs[0][1]] = piles.get(1 << needs[0][1], [])
         return hands
 
 
-def _count_deals(needs: tuple[tuple[int, int], ...], counts: _Counts) -> int:
-    if len(needs) > 2:
+def _count_deals(needs: _Needs, counts: _Counts) -> int:
+    if len(needs) > 3:
         totals = _choices(needs, counts)[0]
         return totals[-1] if totals else 0
+    if len(needs) == 3:
+        return _count_for_three(needs, dict(counts))
     (size, holder), sizes = needs[0], dict(counts)
     spare = size - sizes.get(1 << holder, 0)
-    if spare < 0 or 0 in sizes:
+    if spare < 0:
         return 0
     return comb(sizes.get(1 << holder | 1 << needs[1][1], 0), spare) if needs[1:] else 1
 
 
+def _count_for_three(needs: _Needs, counts: dict[int, int]) -> int:
+    """A sum over what the first holder takes. Most of the counting is here, so it lists nothing."""
+    (first, a), (second, b), (_, c) = needs
+    a, b, c, count = 1 << a, 1 << b, 1 << c, counts.get
+    ab, ac, bc, abc = count(a | b, 0), count(a | c, 0), count(b | c, 0), count(a | b | c, 0)
+    first, second, deals = first - count(a, 0), second - count(b, 0) - ab, 0
+    for from_ab in range(-second if second < 0 else 0, ab + 1):
+        rest, ways = first - from_ab, 0
+        for from_abc in range(rest - ac if rest > ac else 0, (rest if rest < abc else abc) + 1):
+            for_second = comb(bc + abc - from_abc, second + from_ab)
+            ways += comb(abc, from_abc) * comb(ac, rest - from_abc) * for_second
+        deals += ways * comb(ab, from_ab)
+    return deals
+
+
 @lru_cache(maxsize=4096)
-def _choices(
-    needs: tuple[tuple[int, int], ...], counts: _Counts
-) -> tuple[list[int], list[tuple[tuple[int, ...], _Counts]]]:
-    """What the first holder can take of each kind and what is then left, with running totals."""
-    size, holder = needs[0]
+def _choices(needs: _Needs, counts: _Counts) -> tuple[list[int], list[_Counts]]:
+    """What can be left once the first holder is served, with running totals of the deals."""
+    (size, holder), later, sizes = needs[0], needs[1:], dict(counts)
     bit = 1 << holder
-    bounds = [(n if holders == bit else 0, n if holders & bit else 0) for holders, n in counts]
-    weights, choices = [], []
-    for takes in _splits(size, bounds):
-        ways, left = 1, dict[int, int]()
-        for (holders, n), taken in zip(counts, takes, strict=True):
-            ways *= comb(n, taken)
-            if n > taken:
-                left[holders & ~bit] = left.get(holders & ~bit, 0) + n - taken
-        following = tuple(sorted(left.items()))
-        if ways := ways * _count_deals(needs[1:], following):
-            weights.append(ways)
-            choices.append((takes, following))
-    return list(accumulate(weights)), choices
-
-
-def _splits(total: int, bounds: list[tuple[int, int]]) -> Iterator[tuple[int, ...]]:
-    """Every list of numbers within the bounds that adds up to `total`."""
-    if not bounds:
-        if not total:
-            yield ()
-        return
-    (low, high), *rest = bounds
-    for first in range(max(low, total - sum(most for _, most in rest)), min(high, total) + 1):
-        for others in _splits(total - first, rest):
-            yield (first, *others)
+    size -= sizes.pop(bit, 0)
+    on_offer = sum([count for holders, count in sizes.items() if holders & bit])
+    # Kind by kind: the cards that it still needs, the ways to take the others, and what they leave.
+    partial: list[tuple[int, int, _Counts]] = [(size, 1, ())] if 0 <= size <= on_offer else []
+    for others in sorted({holders & ~bit for holders in sizes}):
+        offered, barred = sizes.get(others | bit, 0), sizes.get(others, 0)
+        on_offer -= offered
+        partial = [
+            (need - taken, ways * comb(offered, taken), (*left, (others, barred + offered - taken)))
+            for need, ways, left in partial
+            for taken in range(
+                need - on_offer if need > on_offer else 0, (need if need < offered else offered) + 1
+            )
+        ]
+    weights = [ways * _count_deals(later, left) for _, ways, left in partial]
+    return list(accumulate(weights)), [left for _, _, left in partial]
