@@ -117,7 +117,8 @@ class State(ABC):
     def _shallow_copy(self) -> Self:
         """The start of a quick `copy`, which must then replace each list."""
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
+        # Python 3.11 reads attributes slowly from a dict that `.copy()` made of an instance's.
+        twin.__dict__ = {**self.__dict__}
         return twin
 
     def describe_to_others(self, move: Move) -> str:

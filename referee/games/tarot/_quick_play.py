@@ -1,8 +1,9 @@
 """How a play-out bids and plays when it is given no policy."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from referee.games.tarot._cards import (
     DECK,
@@ -11,14 +12,18 @@ from referee.games.tarot._cards import (
     JACK,
     KING,
     PETIT,
+    PLACE,
     RANK,
     SUITS,
     TRUMPS,
     in_order,
 )
 from referee.games.tarot._declarations import PASS
-from referee.games.tarot._masks import ALL_TRUMPS, BIT, EXCUSE_BIT, SUIT_MASKS, cards_of, mask_of
-from referee.games.tarot._tricks import NO_CARD
+from referee.games.tarot._masks import ALL_TRUMPS, SUIT_MASKS, cards_of, mask_of
+from referee.games.tarot._tricks import NO_CARD, led_suit
+
+if TYPE_CHECKING:
+    from referee.games.tarot._rules import TarotState
 
 _COURT_COUNT = {JACK: 1, JACK + 1: 2, JACK + 2: 3, KING: 6}
 _COUNT = {
@@ -30,17 +35,17 @@ _COUNT = {
 }
 _COUNT_TO_BID = {3: 43, 4: 36, 5: 29}
 _PLAIN_SUITS = tuple(SUIT_MASKS[suit] for suit in SUITS)
-_CHEAPEST_FIRST = [
-    mask_of(card for card in DECK if card[0] in SUITS and HALF_POINTS[card] == points)
-    for points in (1, 3, 5, 7, 9)
-]
-_DEAREST_FIRST = _CHEAPEST_FIRST[::-1]
-_SMALL, _COURTS = _CHEAPEST_FIRST[0], sum(_CHEAPEST_FIRST[1:])
-_BITS, _PETIT_BIT = tuple(BIT.values()), BIT[PETIT]
+_SUIT_NUMBERS = {suit: number for number, suit in enumerate((*SUITS, TRUMPS, EXCUSE[0]))}
+_SUIT_OF = {card: _SUIT_NUMBERS[card[0]] for card in DECK}
+_POINTS = [HALF_POINTS[card] // 2 for card in DECK]
+_SMALL = frozenset(place for place in range(PLACE[PETIT]) if not _POINTS[place])
+_TRUMPS, _PETIT = _SUIT_NUMBERS[TRUMPS], PLACE[PETIT]
 
-CardPolicy: TypeAlias = Callable[[int, int, int, int, int, int], int]
-"""Takes a seat, its playable cards, the trick's suit and best card as `playable` takes them, and
-the seats that are winning it and that led it. Gives a card's place in DECK."""
+_Hand: TypeAlias = tuple[list[int], ...]
+"""Its suits, its trumps and its Excuse, each lowest first."""
+_Seats: TypeAlias = tuple[int, ...]
+_Turn: TypeAlias = tuple[int, _Seats, _Seats, _Seats]
+"""A seat, its side, and its allies and foes that play later in the trick."""
 
 
 def quick_bid(hand: Sequence[str], players: int, allowed: Sequence[str]) -> str:
@@ -63,91 +68,136 @@ def quick_discard(hand: Sequence[str], allowed: Sequence[str], size: int) -> lis
 
 
 @cache
-def _seating(players: int, attack: tuple[int, ...]) -> list[list[tuple[list[int], list[int]]]]:
-    """By seat and leader, the allies and the foes that play later in the trick."""
+def _turns(players: int, attack: tuple[int, ...]) -> list[list[_Turn]]:
+    """By the leader, the turns of a trick."""
 
-    def later(seat: int, leader: int) -> tuple[list[int], list[int]]:
-        seats = [(seat + step) % players for step in range(1, (leader - seat - 1) % players + 1)]
-        allies = [other for other in seats if (other in attack) == (seat in attack)]
-        return allies, [other for other in seats if other not in allies]
+    def turn(seat: int, *later: int) -> _Turn:
+        side = tuple(other for other in range(players) if (other in attack) == (seat in attack))
+        allies = tuple(other for other in later if other in side)
+        return seat, side, allies, tuple(other for other in later if other not in side)
 
-    return [[later(seat, leader) for leader in range(players)] for seat in range(players)]
+    seats = [*range(players)] * 2
+    return [
+        [turn(*seats[leader + place : leader + players]) for place in range(players)]
+        for leader in range(players)
+    ]
 
 
-def card_policy(hands: list[int], attack: tuple[int, ...]) -> CardPolicy:
-    """It looks at every hand, in place of card counting, which would cost far more."""
-    seating = _seating(len(hands), attack)
-    sides = [seat in attack for seat in range(len(hands))]
+def quick_cards(state: "TarotState", attack: tuple[int, ...]) -> Iterator[int]:
+    """Each card to the end of the deal, by its place in DECK. The state plays one before the next.
 
-    def choose(seat: int, cards: int, suit: int, best: int, winning: int, leader: int) -> int:
-        if cards.bit_count() == 1:
-            return cards.bit_length() - 1
-        has_excuse = cards > EXCUSE_BIT
-        if has_excuse:
-            if hands[seat].bit_count() <= 3:
-                return NO_CARD  # The Excuse would be lost in the last trick.
-            cards ^= EXCUSE_BIT
-        allies, foes = seating[seat][leader]
-        if best == NO_CARD:
-            return _lead(cards, hands, foes)
-        if sides[winning] is sides[seat]:
-            ours, theirs = _BITS[best], 0
-        else:
-            ours, theirs = 0, _BITS[best]
-        for other in foes:
-            theirs |= hands[other] & suit or hands[other] & ALL_TRUMPS
-        for other in allies:
-            ours |= hands[other] & suit or hands[other] & ALL_TRUMPS
-        if cards & suit:
-            if ours > theirs:
-                if cards & _COURTS:
-                    return cards.bit_length() - 1
-            elif cards > theirs:
-                return cards.bit_length() - 1
-            elif has_excuse and not cards & _SMALL:
-                return NO_CARD
-        elif cards >= _PETIT_BIT:
-            if ours < theirs:
-                if cards > theirs:
-                    cards &= -1 << theirs.bit_length()
-                elif cards & _PETIT_BIT:
-                    if has_excuse:
-                        return NO_CARD
-                    cards ^= _PETIT_BIT
-        else:
-            for each in _DEAREST_FIRST if ours > theirs else _CHEAPEST_FIRST:
-                if cards & each:
-                    cards &= each
+    It looks at every hand, in place of card counting, which would cost far more. Hands are sorted
+    into suits here, since picking a card from a mask costs several times as much.
+    """
+    hands: list[_Hand] = []
+    attackers, defenders, excuse = hands[:], hands[:], None
+    for seat, held in enumerate(state.hands):
+        hand: _Hand = ([], [], [], [], [], [])
+        hands.append(hand)
+        for card in held:
+            hand[_SUIT_OF[card]].append(PLACE[card])
+        excuse = seat if hand[-1] else excuse
+        (attackers if seat in attack else defenders).append(hand)
+    by_leader, led = _turns(len(hands), attack), _SUIT_NUMBERS.get(led_suit(state.trick), _TRUMPS)
+    turns = by_leader[state.leader][len(state.trick) :]
+    barred = (
+        _SUIT_NUMBERS[state.called[0]]
+        if state.called and not (state.trick or state.tricks)
+        else None
+    )
+    for left in range(len(state.hands[state.seat]), 0, -1):
+        for seat, side, allies, foes in turns:
+            hand, best = hands[seat], state.best
+            if seat == excuse and left <= 3:
+                excuse = None  # It would be lost in the last trick.
+                yield NO_CARD
+                continue
+            if best == NO_CARD:
+                if barred is not None:
+                    hand, barred = (*hand[:barred], [], *hand[barred + 1 :]), None
+                led, place = _lead(hand, defenders if seat in attack else attackers)
+                yield hand[led].pop(place)
+                continue
+            if cards := hand[led] or hand[_TRUMPS]:
+                top = cards[-1]
+                if (top == cards[0] and seat != excuse) or (top < best and top in _SMALL):
+                    yield cards.pop(0)
+                    continue
+            if state.winning in side:
+                ours, theirs = best, -1
+            else:
+                ours, theirs = -1, best
+            for other in foes:
+                if (rival := hands[other][led] or hands[other][_TRUMPS]) and rival[-1] > theirs:
+                    theirs = rival[-1]
+            for other in allies:
+                if ours > theirs:
                     break
-        return (cards & -cards).bit_length() - 1
+                if rival := hands[other][led] or hands[other][_TRUMPS]:
+                    ours = rival[-1]
+            if not cards:
+                yield _throw(hand, ours > theirs)
+            elif ours > theirs:
+                if top < _PETIT:
+                    yield cards.pop(0 if top in _SMALL else -1)
+                else:
+                    yield _trump(cards, best, defenders if seat in attack else attackers)
+            elif top > theirs:
+                if top < _PETIT:
+                    yield cards.pop()
+                else:
+                    yield _trump(cards, theirs, defenders if seat in attack else attackers)
+            elif top > best >= _PETIT:
+                yield cards.pop(bisect(cards, best))
+            elif seat == excuse and _POINTS[cards[0]]:
+                excuse = None
+                yield NO_CARD
+            else:
+                yield cards.pop(1 if cards[0] == _PETIT else 0)
+        turns = by_leader[state.leader]
 
-    return choose
+
+def _trump(cards: list[int], above: int, foes: list[_Hand]) -> int:
+    """The lowest that will do. T1 waits for the last trick if it has trumps enough to get there."""
+    place = bisect(cards, above) if cards[-1] > above else 0
+    if cards[place] == _PETIT and len(cards) > 1 + max([len(foe[_TRUMPS]) for foe in foes]):
+        place += 1
+    return cards.pop(place)
 
 
-def _lead(cards: int, hands: list[int], foes: list[int]) -> int:
-    """A card that will win; else a trump, when holding most; else a long or a ruffed suit."""
-    others, ruffers = 0, []
+def _throw(hand: _Hand, dearest: bool) -> int:
+    """A card of any suit, for a seat that can neither follow nor trump."""
+    suits = [cards for cards in hand[:_TRUMPS] if cards]
+    for cards in suits:
+        if dearest and cards[-1] not in _SMALL:
+            return cards.pop()
+        if not dearest and cards[0] in _SMALL:
+            return cards.pop(0)
+    return suits[0].pop(0)
+
+
+def _lead(hand: _Hand, foes: list[_Hand]) -> tuple[int, int]:
+    """A suit and a place in it: a winner, a trump if it has most, or a long or ruffed suit."""
+    chosen = most = their_trumps = 0
     for foe in foes:
-        hand = hands[foe]
-        others |= hand
-        if hand & ALL_TRUMPS:
-            ruffers.append(hand)
-    chosen = most = 0
-    for suit in _PLAIN_SUITS:
-        if own := cards & suit:
-            for hand in ruffers:
-                if not hand & suit:
-                    bonus = 4
+        their_trumps += len(foe[_TRUMPS])
+    for suit in (0, 1, 2, 3):
+        if cards := hand[suit]:
+            best, merit = cards[-1], len(cards) + 1
+            for foe in foes:
+                if theirs := foe[suit]:
+                    if theirs[-1] > best:
+                        best = _PETIT
+                elif foe[_TRUMPS]:
+                    merit += 3
                     break
             else:
-                if own > others & suit and (own & _COURTS or not ruffers):
-                    return own.bit_length() - 1
-                bonus = 1
-            merit = own.bit_count() + bonus if own & _SMALL else 1
+                if best != _PETIT and (_POINTS[best] or not their_trumps):
+                    return suit, -1
+            if _POINTS[cards[0]]:
+                merit = 1
             if merit > most:
-                chosen, most = own, merit
-    if trumps := cards & ALL_TRUMPS:
-        theirs = others & ALL_TRUMPS
-        if not chosen or (theirs and trumps.bit_count() > theirs.bit_count()):
-            chosen = trumps & ~_PETIT_BIT or trumps
-    return (chosen & -chosen).bit_length() - 1
+                chosen, most = suit, merit
+    if (trumps := hand[_TRUMPS]) and (not most or 0 < their_trumps < len(trumps)):
+        return _TRUMPS, 1 if trumps[0] == _PETIT != trumps[-1] else 0
+    return chosen, 0

@@ -1,6 +1,6 @@
 """The course of a deal of French Tarot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Self
 
@@ -20,6 +20,7 @@ from referee.games.tarot._cards import (
 )
 from referee.games.tarot._declarations import (
     BIDS,
+    DOG_SIZE,
     PASS,
     TAKES_THE_DOG,
     checked_discard,
@@ -33,10 +34,9 @@ from referee.games.tarot._declarations import (
 from referee.games.tarot._masks import ALL_CARDS, BIT, cards_of, mask_of
 from referee.games.tarot._moves import legal_moves
 from referee.games.tarot._quick_play import (
-    CardPolicy,
-    card_policy,
     quick_bid,
     quick_call,
+    quick_cards,
     quick_discard,
 )
 from referee.games.tarot._sampling import Sampler
@@ -69,7 +69,7 @@ from referee.wording import brief
 
 _PLAYS = [[Play(seat, card) for card in DECK] for seat in range(5)]
 """Made once, since making a named tuple costs as much as the rest of a move."""
-_BITS = tuple(BIT.values())
+_BEATEN_BY = [frozenset(map(PLACE.__getitem__, cards_of(cards))) for cards in BEATS]
 _FOLLOWING = {players: (*range(1, players), 0) for players in range(3, 6)}
 _new_tuple = tuple.__new__
 
@@ -79,11 +79,13 @@ class TarotState(State):
 
     def __init__(self, hands: list[list[str]], dog: list[str], leader: int = 0) -> None:
         self.players = len(hands)
+        self._following = _FOLLOWING[self.players]
+        self._last_round = (len(DECK) - DOG_SIZE[self.players]) // self.players
         self.hands = [in_order(hand) for hand in hands]
         self.dog = in_order(dog)
         self.discard: list[str] = []
         self.trick: list[str] = []
-        self._suit, self._best, self._winning = ALL_CARDS, NO_CARD, 0
+        self._suit, self.best, self.winning = ALL_CARDS, NO_CARD, 0
         """The trick's suit and best card so far, as `playable` takes them, and who is winning."""
         self._masks: list[int] = []
         """The hands again, as masks. Empty until the tricks need them."""
@@ -101,6 +103,7 @@ class TarotState(State):
         self.tricks: list[Trick] = []
         self.handful_sizes: list[int] = []
         self.rounds = 0
+        self._allowed: tuple[str, ...] = ()
         self._ask(0, "bid", legal_bids(None))
 
     @classmethod
@@ -112,9 +115,9 @@ class TarotState(State):
         state._shown_discard = tuple(of_suit(view.discard, TRUMPS))
         state.history, state.trick = list(view.history), list(view.trick)
         best = best_card(view.trick)
-        state._suit, state._best = suit_to_follow(view.trick), PLACE[best]
+        state._suit, state.best = suit_to_follow(view.trick), PLACE[best]
         if view.trick:
-            state._winning = (view.leader + view.trick.index(best)) % view.players
+            state.winning = (view.leader + view.trick.index(best)) % view.players
         for event in view.history:
             if type(event) is Trick:
                 state.tricks.append(event)
@@ -177,12 +180,10 @@ class TarotState(State):
             self._call(quick_call(self.hands[self.seat], self._allowed))
         if self.asked == "discard":
             self._set_aside(quick_discard(self._with_dog(), self._allowed, len(self.dog)))
-        if self.asked in ("slam", "handful"):
-            self._ask_for_card(self.leader if self.asked == "slam" else self.seat)
-        if self.asked == "play":
-            choose = card_policy(self._hand_masks(), self._attack())
-            trick = self._suit, self._best, self._winning, self.leader
-            self._play(choose(self.seat, mask_of(self._allowed), *trick), choose)
+        if self.asked == "slam":
+            self._slam(False)
+        if self.asked is not None:
+            self._play(quick_cards(self, self._attack()))
         return self.payoffs()
 
     def view(self, seat: int) -> View:
@@ -209,14 +210,32 @@ class TarotState(State):
         )
 
     def apply(self, move: Move) -> Move:
+        if self.asked != "play":
+            return self._declare(move)
+        if not isinstance(move, str) or move not in self._allowed:
+            raise IllegalMoveError(
+                phrase("{}; choose from {}", self._why_illegal(move), names(self._allowed))
+            )
+        masks = self._masks or self._hand_masks()
+        self.hands[self.seat].remove(move)
+        masks[self.seat] ^= BIT[move]
+        if move == self.called:
+            self.knows_sides = [True] * self.players
+        if self.best == NO_CARD:
+            self._suit = MUST_FOLLOW[PLACE[move]]
+        self._play((PLACE[move],))
+        if not self.trick:
+            self._suit = ALL_CARDS
+        if not self.tricks:
+            self._ask_for_handful(self.seat)
+        elif self.asked:
+            hand = masks[self.seat]
+            allowed = playable(hand, self._suit, self.best)
+            self._allowed = tuple(self.hands[self.seat]) if allowed == hand else cards_of(allowed)
+        return move
+
+    def _declare(self, move: Move) -> Move:
         match self.asked:
-            case "play":
-                if not isinstance(move, str) or move not in self._allowed:
-                    raise IllegalMoveError(
-                        phrase("{}; choose from {}", self._why_illegal(move), names(self._allowed))
-                    )
-                self._play(PLACE[move])
-                return move
             case "bid":
                 return self._bid(move)
             case "handful":
@@ -328,53 +347,38 @@ class TarotState(State):
             self._ask(seat, "play", opening_leads(self.hands[seat], self.called))
         else:
             hand = self._hand_masks()[seat]
-            self._ask(seat, "play", cards_of(playable(hand, self._suit, self._best)))
+            self._ask(seat, "play", cards_of(playable(hand, self._suit, self.best)))
 
     def _hand_masks(self) -> list[int]:
         self._masks = self._masks or list(map(mask_of, self.hands))
         return self._masks
 
-    def _play(self, card: int, policy: CardPolicy | None = None) -> None:
-        """Plays a legal card, given by its place in DECK. With a policy, it plays on to the end.
+    def _play(self, cards: Iterable[int]) -> None:
+        """Plays legal cards in turn, each given by its place in DECK.
 
-        Search spends most of its time here, so the trick is kept in local names meanwhile.
+        It leaves the hands and the next question to `apply`, since a play-out needs neither.
         """
-        masks, history, tricks = self._masks or self._hand_masks(), self.history, self.tricks
-        seat, leader, following = self.seat, self.leader, _FOLLOWING[self.players]
-        trick, suit, best, winning = self.trick, self._suit, self._best, self._winning
-        while True:
-            bit = _BITS[card]
-            masks[seat] ^= bit
+        history, tricks, trick = self.history, self.tricks, self.trick
+        seat, leader, following = self.seat, self.leader, self._following
+        for card in cards:
             trick.append(DECK[card])
             history.append(_PLAYS[seat][card])
-            if bit & BEATS[best]:
-                if best == NO_CARD:
-                    suit = MUST_FOLLOW[card]
-                best, winning = card, seat
+            if card in _BEATEN_BY[self.best]:
+                self.best, self.winning = card, seat
             seat = following[seat]
             if seat == leader:
-                is_last = not masks[seat]
-                seat = leader if is_last and self._excuse_wins(trick) else winning
+                is_last = self.rounds == self._last_round
+                seat = leader if is_last and self._excuse_wins(trick) else self.winning
                 done = _new_tuple(Trick, (leader, tuple(trick), seat))
                 tricks.append(done)
                 history.append(done)
                 trick.clear()
-                leader, suit, best = seat, ALL_CARDS, NO_CARD
+                self.leader = leader = seat
+                self.best = NO_CARD
                 if is_last:
-                    self.leader = leader
                     return self._finish()
-            if policy is None:
-                break
-            card = policy(seat, playable(masks[seat], suit, best), suit, best, winning, leader)
-        self._suit, self._best, self._winning, self.leader = suit, best, winning, leader
-        self.hands[self.seat].remove(DECK[card])
-        if DECK[card] == self.called:
-            self.knows_sides = [True] * self.players
-        if not tricks:
-            return self._ask_for_handful(seat)
-        self.seat, self.rounds, hand = seat, len(tricks) + 1, masks[seat]
-        allowed = playable(hand, suit, best)
-        self._allowed = tuple(self.hands[seat]) if allowed == hand else cards_of(allowed)
+                self.rounds += 1
+        self.seat = seat
         return None
 
     def _why_illegal(self, move: Move) -> str:
@@ -401,7 +405,7 @@ class TarotState(State):
         return len({trick.winner in attack for trick in self.tricks}) == 1
 
     def _finish(self) -> None:
-        self.hands, self.rounds = [[] for _ in self.hands], len(self.tricks)
+        self.hands, self._masks = [[] for _ in self.hands], []
         assert self.contract is not None
         set_aside = self.dog + self.discard
         self.score = score(

@@ -13,6 +13,7 @@ CONTRACT_POINTS = 25
 _HANDFUL_BONUS = (20, 30, 40)
 PETIT_BONUS = 10
 _SLAM_BONUS = 200
+_OUDLERS = frozenset(OUDLERS)
 _ALL_HALF_POINTS = sum(HALF_POINTS.values())
 
 
@@ -31,22 +32,21 @@ def score(
     last = tricks[-1]
     excuse_wins = last.cards[0] == EXCUSE and last.winner == last.leader
     for trick in tricks:
-        leader, cards, winner = trick
-        wins = winner in attack
+        cards, wins = trick.cards, trick.winner in attack
         attack_won.append(wins)
         if wins:
             pile += cards
         if EXCUSE in cards and not (trick is last and excuse_wins):
-            owns = (leader + cards.index(EXCUSE)) % players in attack
+            owns = (trick.leader + cards.index(EXCUSE)) % players in attack
             if wins:
                 pile.remove(EXCUSE)
             if owns != (trick is last):  # In the last trick it changes side.
                 pile.append(EXCUSE)
             if trick is not last:
                 owed = wins - owns
-    won = sum(map(HALF_POINTS.__getitem__, pile)) + owed
+    won = sum([HALF_POINTS[card] for card in pile]) + owed
     lost = _ALL_HALF_POINTS - won
-    oudlers = sum(map(pile.__contains__, OUDLERS))
+    oudlers = len(_OUDLERS.intersection(pile))
     margin = margin_of(won, oudlers)
     at_the_end = last.cards + tricks[-2].cards if excuse_wins else last.cards
     petit = (1 if last.winner in attack else -1) if PETIT in at_the_end else 0

@@ -9,6 +9,7 @@ from referee.games.tarot import (
     Discard,
     Dog,
     Handful,
+    Play,
     Slam,
     half_points,
     is_ally,
@@ -22,7 +23,15 @@ from referee.games.tarot import (
 )
 from referee.games.tarot._declarations import deal, voids_the_deal
 from tests.playing import play
-from tests.referee.games.tarot_deals import built, finish, lay, refusal, run, taken
+from tests.referee.games.tarot_deals import (
+    built,
+    finish,
+    lay,
+    random_positions,
+    refusal,
+    run,
+    taken,
+)
 
 KINGS, QUEENS, KNIGHTS = (" ".join(f"{s}{rank}" for s in "SHDC") + " " for rank in (14, 13, 12))
 LOW_SPADES = run("S", 1, 6)
@@ -260,3 +269,20 @@ def test_an_illegal_move_is_a_foul_that_names_the_rule():
     foul = play("tarot", [bot] * 3).results.fouls[0]
     assert foul.kind == "illegal_move"
     assert "prise is too low" in foul.message
+
+
+@pytest.mark.parametrize("players", [3, 4, 5])
+def test_a_play_out_is_a_deal_that_the_referee_accepts(players):
+    """Its cards are not checked as they are played, so this plays them again through `apply`."""
+    for seed in range(3):
+        for number, state in enumerate(random_positions(players, seed)):
+            if state.asked not in ("handful", "play") or (state.tricks and number % 7):
+                continue
+            world, checked = state.copy(), state.copy()
+            world.play_out(None)
+            for event in world.history[len(state.history) :]:
+                if type(event) is Play:
+                    if checked.asked == "handful":
+                        checked.apply(None)
+                    checked.apply(event.card)
+            assert (world.view(0), world.rounds) == (checked.view(0), checked.rounds)
