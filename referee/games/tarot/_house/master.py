@@ -5,17 +5,20 @@ sum of its features, which bench/fit_tarot_master.py fits to the results of many
 """
 
 import random
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from typing import Any, cast
 
 from referee.games.tarot import (
+    BIDS,
     DECK,
     Play,
     View,
     half_points,
     is_ally,
     largest_handful,
+    make_discard,
     rank,
     suit,
     winning_card,
@@ -23,20 +26,36 @@ from referee.games.tarot import (
 from referee.games.tarot.strategy import CardCounter
 from referee.search import legal_moves, sample
 
-CARDS_A_DECISION = 3000
-"""How many cards its play-outs may lay for one decision."""
+CARDS_AS_TAKER, CARDS_OTHERWISE = 10_000, 3000
+"""How many cards its play-outs may lay for one decision among four. A taker's count for more."""
+DISCARDS_TRIED = 8
 TRUST = 25
 """A card's estimate counts as much as this many play-outs."""
 DOUBT = 2.5
 """A card whose estimate is more than this many points below the best is not tried."""
-MAKING = 6
-"""What making the contract is worth beside the margin, in card points."""
+MAKING = {"prise": 14, "garde": 6, "garde_sans": 14, "garde_contre": 14}
+"""What making the contract is worth beside the margin, in card points.
 
-DEALS_TO_BID = 60
-BOLDNESS = 4.5
-"""The points by which a real taker beats the margin of the play-outs, which see its hand."""
-MARGIN_TO_BID = {"prise": -3.5, "garde": 0, "garde_sans": 4, "garde_contre": 8}
-MARGIN_TO_OUTBID = 2
+A deal is won by outscoring the others with the same cards. They mostly play a garde, which only a
+better margin beats. Any other contract stands or falls by being made.
+"""
+
+FORECAST = {
+    "base": (-46.8, -54.8, -16.3), "rival": (-0.4, -2.1, 0.8),
+    "garde_sans": (-11.5, -12.8, -4.5), "garde_contre": (-18.0, -16.2, -9.6),
+    "T1": (12.2, 12.5, 5.3), "T21": (9.4, 11.2, 9.4), "EX": (10.3, 11.6, 8.4),
+    "trumps": (2.86, 3.49, 1.28), "height": (1.61, 2.63, 3.55), "guards": (-0.75, -0.63, 0),
+    "14": (4.5, 5.3, 4.5), "13": (2.8, 2.5, 0.2), "12": (1.3, 0.6, 0.7), "11": (0.1, 0.4, 0.5),
+    "longest": (1.02, 1.49, -1.02), "shortest": (-0.85, -0.34, -0.6),
+}  # fmt: skip
+"""A contract's margin among 3, 4 and 5, from bench/fit_tarot.py. Play-outs do no better."""
+MARGIN_TO_BID = {
+    "prise": (-2, -4, 0),
+    "garde": (0, 0, 2),
+    "garde_sans": (3, 2, 7),
+    "garde_contre": (12, 12, 12),
+}
+"""The forecasts are of the expert's play, and a thin hand does better when all others pass."""
 USUAL_COUNT = {3: 42, 4: 36, 5: 29}
 """About the least point count of a taker, by the number of players."""
 TAKERS_TRIED = 3
@@ -56,15 +75,19 @@ COUNT = {
 def act(view: View) -> Any:
     rng = random.Random(random.getrandbits(64))
     if view.asked == "bid":
-        return choose_bid(view, rng)
+        return choose_bid(view)
     if view.asked == "slam":
         return False
     if view.asked == "handful":
         return largest_handful(view) if view.you in (view.taker, view.partner) else None
-    play_outs = CARDS_A_DECISION // (view.players * len(view.hand) + 15)
-    if view.asked != "play":
-        moves = legal_moves(view)
-        return best_move(view, moves, [0.0] * len(moves), 8 * play_outs, rng)
+    budget = (CARDS_AS_TAKER if view.you == view.taker else CARDS_OTHERWISE) * view.players // 4
+    play_outs = budget // (view.players * len(view.hand) + 30)
+    if view.asked == "call":
+        return best_move(view, view.legal, [0.0] * len(view.legal), 2 * play_outs, rng)
+    if view.asked == "discard":
+        worths = {cards: discard_worth(view, cards) for cards in discards(view)}
+        best = sorted(worths, key=worths.__getitem__, reverse=True)[:DISCARDS_TRIED]
+        return list(best_move(view, best, [worths[cards] for cards in best], 5 * play_outs, rng))
     if len(view.legal) == 1:
         return view.legal[0]
     position = Position(view)
@@ -82,33 +105,52 @@ def point_count(cards: Sequence[str]) -> int:
     return sum(map(COUNT.__getitem__, cards))
 
 
-def choose_bid(view: View, rng: random.Random) -> str:
-    """The highest bid whose play-outs make the contract by enough."""
-    chosen, margin = "pass", None
-    if point_count(view.hand) < USUAL_COUNT[view.players] - 8:
-        return chosen
-    for level in view.legal[1:]:
-        if margin is None or level != "garde":  # A garde is played like a prise.
-            margin = mean_margin(view, level, rng)
-        if margin < MARGIN_TO_BID[level] + (MARGIN_TO_OUTBID if view.contract else 0):
-            break
-        chosen = level
-    return chosen
+def at_risk(view: View, card: str) -> int:
+    """The points of a court card that a higher one in another hand could take."""
+    higher = {f"{card[0]}{each}" for each in range(RANK[card] + 1, 15)}
+    return POINTS[card] if higher.difference(view.hand, [view.called]) else 0
 
 
-def mean_margin(view: View, level: str, rng: random.Random) -> float:
-    """It stops early once the mean is far from any that would change the bid."""
-    total = 0.0
-    for tried in range(1, DEALS_TO_BID + 1):
-        world = likely_world(view, rng)
-        world.apply(level)
-        while world.asked == "bid":
-            world.apply("pass")
-        world.play_out(rng)
-        total += world.view(view.you).history[-1].margin + BOLDNESS
-        if tried >= 8 and abs(total / tried - MARGIN_TO_BID[level]) > 3 + 20 / tried**0.5:
-            break
-    return total / tried
+def discards(view: View) -> Iterator[tuple[str, ...]]:
+    """The listed ones, and those that empty up to two suits and then save court cards."""
+    yield from map(tuple, cast(list[list[str]], legal_moves(view)))
+    length = Counter(card[0] for card in view.hand)
+    rest = sorted(view.legal, key=lambda c: (-at_risk(view, c), length[c[0]], RANK[c]))
+    for emptied in ("", *"SHDC", *combinations("SHDC", 2)):
+        wishes = [card for card in rest if card[0] in emptied] + rest
+        yield tuple(sorted(make_discard(view, wishes), key=DECK.index))
+
+
+def discard_worth(view: View, cards: Sequence[str]) -> float:
+    """Roughly, in card points: short suits are for ruffing, and a long one draws trumps."""
+    kept = [card for card in view.hand if card not in cards]
+    length = {letter: sum(card[0] == letter for card in kept) for letter in "SHDC"}
+    shape = [length[letter] - (f"{letter}14" in kept) for letter in "SHDC"]
+    saved = sum(at_risk(view, card) for card in cards)
+    voids = sum(not n for n in length.values())
+    return 1.5 * voids + shape.count(0) + 0.4 * (shape.count(1) + max(shape) + saved)
+
+
+def choose_bid(view: View) -> str:
+    """The highest bid that should be made by enough."""
+    trumps = [RANK[card] for card in view.hand if card[0] == "T"]
+    lengths = [sum(card[0] == letter for card in view.hand) for letter in "SHDC"]
+    features = {
+        **Counter(card[1:] if card[0] in "SHDC" else card for card in view.hand),
+        "base": 1,
+        "rival": BIDS.index(view.contract or "pass"),
+        "trumps": len(trumps),
+        "height": sum((each / 21) ** 2 for each in trumps),
+        "guards": len(trumps) * (1 in trumps),
+        "longest": max(lengths),
+        "shortest": min(lengths),
+    }
+    weights = {name: each[view.players - 3] for name, each in FORECAST.items()}
+    margin = sum(weights.get(name, 0) * value for name, value in features.items())
+    for level in reversed(view.legal[1:]):
+        if margin + weights.get(level, 0) >= MARGIN_TO_BID[level][view.players - 3]:
+            return level
+    return "pass"
 
 
 def likely_world(view: View, rng: random.Random) -> Any:
@@ -132,8 +174,9 @@ def result(world: Any, seat: int, move: Any, rng: random.Random) -> float:
     trial = world.copy()
     trial.apply(move)
     trial.play_out(rng)
-    score = trial.view(seat).history[-1]
-    points: float = score.margin + 10 * score.petit + MAKING * (score.margin >= 0)
+    end = trial.view(seat)
+    score = end.history[-1]
+    points: float = score.margin + 10 * score.petit + MAKING[end.contract] * (score.margin >= 0)
     return points if seat in score.attack else -points
 
 
