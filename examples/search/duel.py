@@ -1,6 +1,7 @@
-"""Duels bot.py against the search starter that it began as."""
+"""Gives the search starter the moves of holding.py, and duels it against the plain starter."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,9 +19,15 @@ def main() -> None:
         starter = Path(folder, "starter.py")
         new = [sys.executable, "-m", "cardhall", "new", "tiles", str(starter), "--style", "search"]
         subprocess.run(new, check=True, stdout=subprocess.DEVNULL)
-        duel = cardhall.duel(
-            "tiles", Path(__file__).with_name("bot.py"), starter, seed="1", cap=cap
+        improved = Path(folder, "improved")
+        improved.mkdir()
+        shutil.copy(Path(__file__).with_name("holding.py"), improved)
+        source = starter.read_text().replace("legal_moves(view)", "shortlist(view)")
+        source = source.replace(
+            "\nfrom referee ", "\nfrom holding import shortlist\nfrom referee ", 1
         )
+        (improved / "bot.py").write_text(source)
+        duel = cardhall.duel("tiles", improved, starter, seed="1", cap=cap)
     for message in duel["foul_messages"]:
         print(message)
     if duel["verdict"] != "forfeit":
