@@ -23,12 +23,14 @@ DECKS = 4096
 """For 13 ranks. A game's cost for each deck grows with the cube of the ranks."""
 MOST_CARDS = 32
 
-NO_RUNS = (0, 0, 0, 0)
+NO_RUNS: tuple[int, ...] = (0, 0, 0, 0)
 RUNS = [runs for runs in product(range(4), repeat=4) if runs.count(0) >= 2]
 """For each suit, the length of the run that has reached a rank, up to 3. Two runs at most."""
 SUITS_IN = {runs: tuple(map(bool, runs)) for runs in RUNS}
 BEFORE = {
-    runs: [each for each in product(*([(0, 3), (0,), (1,), (2, 3)][n] for n in runs)) if each in RUNS]
+    runs: [
+        each for each in product(*([(0, 3), (0,), (1,), (2, 3)][n] for n in runs)) if each in RUNS
+    ]
     for runs in RUNS
 }
 """What each can follow from the rank before."""
