@@ -2,6 +2,8 @@
 
 from flask import Response, jsonify, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 from sqlalchemy import select
 
 from api.blueprints import page_blueprint
@@ -10,14 +12,17 @@ from api.errors import status_of
 from api.forms import number_in_address
 from api.identity import signed_in, visitor_id
 from api.tables.guests import as_guest, person
+from api.tables.listing import row_of
 from api.tables.present import present_table
 from api.tables.routes import get_record, never_stored
 from ladder.bots.models import ACTIVE, Bot
 from ladder.errors import ConflictError, NotFoundError
-from ladder.tables import access, bot_moves, lobby, play
-from ladder.tables.models import StoredTable
+from ladder.tables import access, bot_moves, hints, lobby, play
+from ladder.tables.holders import holders_of
+from ladder.tables.models import Seat, StoredTable
 from referee.errors import InputError
 from referee.folders import own_file
+from referee.game import Game
 from referee.games import get_game
 from referee.records.frames import Data, game_frames, outline
 from referee.records.record import Record
@@ -26,6 +31,7 @@ routes = page_blueprint("tables")
 routes.after_request(never_stored)
 
 _ROWS = 25
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def _bots(game: str) -> list[dict[str, object]]:
@@ -50,8 +56,8 @@ def index(error: InputError | None = None) -> str:
         "tables/tables.html",
         game=game,
         bots=_bots(game.name) if game else [],
-        own=own,
-        listed=[table for table in listed if table not in own],
+        own=[row_of(table, person()) for table in own],
+        listed=[row_of(table, person()) for table in listed if table not in own],
         page=page,
         more=more or more_own,
         error=error,
@@ -79,10 +85,21 @@ def table(table_id: int) -> ResponseReturnValue:
     found = access.get_table(reader(), person(), table_id)
     if not access.seat_of(found, person()):
         return _join_page(found)
-    start = {"table": present_table(found, person()).model_dump(), "bots": _bots(found.game)}
     game = get_game(found.game)
-    help = path.read_text("utf-8", "replace") if (path := own_file(game, "web/help.txt")) else ""
-    return render_template("tables/table.html", game=game, help=help, start=start)
+    start = {
+        "table": present_table(found, person()).model_dump(),
+        "bots": _bots(found.game),
+        "adviser": hints.adviser_of(game),
+    }
+    return render_template(
+        "tables/table.html", game=game, options=found.options, help=_help(game), start=start
+    )
+
+
+def _help(game: Game) -> Markup:
+    """The rules in a player's words."""
+    path = own_file(game, "web/help.md") or own_file(game, "web/help.txt")
+    return Markup(_MARKDOWN.render(path.read_text("utf-8", "replace") if path else ""))
 
 
 @routes.get("/tables/<int:table_id>/join/<invitation>")
@@ -115,13 +132,18 @@ def _join_page(
         has_room = bool(lobby.free_seat(found, person()))
     except ConflictError as reason:
         has_room, error = False, reason
+    lost = access.lost_seat(found, person())
     page = render_template(
         "tables/table_join.html",
         table=found,
         game=get_game(found.game),
         invitation=invitation,
         has_room=has_room,
-        has_replay=found.finished and (found.listed or access.takes_part(found, person())),
+        lost=lost,
+        old_name=next(
+            (h.name for s in found.seats for h in holders_of(s) if person().sat_in(h)), ""
+        ),
+        has_replay=found.finished and (found.listed or lost or access.takes_part(found, person())),
         is_host=visitor_id() == found.host_id,
         error=error,
     )
@@ -140,7 +162,7 @@ def close(table_id: int) -> ResponseReturnValue:
 @routes.get("/tables/<int:table_id>/replay")
 def replay(table_id: int) -> str:
     record, game = _chosen_game(table_id)
-    shown_first = {"match": outline(record), "game": game}
+    shown_first = {"match": outline(record) | {"atTable": True}, "game": game}
     return render_template(
         "tables/table_replay.html", table_id=table_id, game=record.match.game, replay=shown_first
     )
@@ -168,4 +190,16 @@ def _chosen_game(table_id: int) -> tuple[Record, Data]:
         if message["seat"] in record.match.seating(rotation)
     ]
     frames = game_frames(record, 0, rotation, record.results.games[rotation])
-    return record, frames | {"messages": messages, "commands": []}
+    earlier = [_earlier_holders(found.seats[place]) for place in record.match.seating(rotation)]
+    return record, frames | {"messages": messages, "commands": [], "earlier": earlier}
+
+
+def _earlier_holders(seat: Seat) -> list[Data]:
+    """Each made the seat's moves up to `until`, which for the last holder is None."""
+    holders = holders_of(seat)
+    ends = [*(each.since for each in holders[1:]), None]
+    return [
+        {"name": holder.name, "until": until}
+        for holder, until in zip(holders, ends, strict=False)
+        if holder.ending
+    ]

@@ -13,8 +13,11 @@ from api.schemas import paged
 from api.tables.guests import person
 from api.tables.present import present_table, table_response
 from api.tables.schemas import (
+    AtStep,
     Draft,
+    HintOut,
     Joining,
+    Leaving,
     Look,
     NewMove,
     NewPlayer,
@@ -27,7 +30,7 @@ from api.tables.schemas import (
     TableOut,
     TableSummary,
 )
-from ladder.tables import access, bot_moves, lobby, play
+from ladder.tables import access, bot_moves, hints, lobby, play, rematches
 from ladder.tables.models import StoredTable
 
 routes = json_blueprint("tables", tag="Tables", allows_guests=True)
@@ -106,6 +109,18 @@ def review_draft(table_id: int, body: Draft) -> dict[str, Any]:
     return play.review(table, seat, body.protocol, body.step, body.draft)
 
 
+@routes.post("/tables/<int:table_id>/hint")
+@routes.input(AtStep, arg_name="body")
+@routes.output(HintOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def ask_for_hint(table_id: int, body: AtStep) -> HintOut:
+    """What a house bot would do in your place, for the site's own page; the shape may change"""
+    with database().write() as session:
+        table = _locked(session, table_id)
+        seat = access.own_seat(table, person())
+        return HintOut(hint=hints.ask_for_hint(session, table, seat, body.protocol, body.step))
+
+
 @routes.post("/tables/<int:table_id>/join")
 @routes.input(Joining, arg_name="body")
 @routes.output(TableOut)
@@ -119,12 +134,13 @@ def join_table(table_id: int, body: Joining) -> TableOut:
 
 
 @routes.post("/tables/<int:table_id>/leave")
+@routes.input(Leaving, location="query", arg_name="terms")
 @routes.output(TableId)
 @routes.doc(security=TOKEN, responses=[401, 403, 409])
-def leave_table(table_id: int) -> TableId:
+def leave_table(table_id: int, terms: Leaving) -> TableId:
     """Leave your seat open"""
     with database().write() as session:
-        lobby.leave(session, _locked(session, table_id), person())
+        lobby.leave(session, _locked(session, table_id), person(), terms.keep)
     return TableId(id=table_id)
 
 
@@ -156,7 +172,9 @@ def give_seat(table_id: int, seat: int, body: NewPlayer) -> TableOut:
 def rematch(table_id: int) -> TableId:
     """A new table for the same players"""
     with database().write() as session:
-        return TableId(id=lobby.rematch(session, settings(), _locked(session, table_id), person()))
+        return TableId(
+            id=rematches.rematch(session, settings(), _locked(session, table_id), person())
+        )
 
 
 @routes.get("/tables/<int:table_id>/record")

@@ -73,6 +73,14 @@ class NewPlayer(Request):
     player: StrictStr | StrictInt = Field(description="\"open\", a house bot's name or a bot's id.")
 
 
+class Leaving(BaseModel):
+    keep: bool = Field(False, description="Answer 409 if leaving would close the table.")
+
+
+class HintOut(BaseModel):
+    hint: dict[str, Any] | None = Field(description="Null until it is ready; ask again.")
+
+
 class TableId(BaseModel):
     id: int
 

@@ -58,6 +58,8 @@ class Lease(NamedTuple):
             return f"match {self.match_id}"
         if self.bot_id:
             return f"check of bot {self.bot_id}"
+        if self.queue == URGENT:
+            return "hints at tables"
         return "search for copied code" if self.queue == MATCHES else "listing of uploads"
 
 

@@ -12,8 +12,8 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Compressed, Created, Key
 class Job(Base):
     """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row.
 
-    A job that names none of the three lists the files of uploads that have no listing yet, or,
-    in the queue of matches, looks for copied code in a contest.
+    A job that names none of the three lists the files of uploads that have no listing yet. In the
+    queue of matches it looks for copied code in a contest, and in the urgent queue it gives hints.
     """
 
     __tablename__ = "jobs"

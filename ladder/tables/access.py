@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, joinedload, lazyload
 from sqlalchemy.orm.attributes import set_committed_value
 
 from ladder.errors import ForbiddenError, NotFoundError
+from ladder.tables.holders import Holder, holders_of
 from ladder.tables.models import Seat, StoredTable
 
 _REVISION = text("SELECT revision FROM tables WHERE id = :id")
@@ -24,7 +25,7 @@ class Person(NamedTuple):
     user_id: int | None = None
     guest: str | None = None
 
-    def sat_in(self, seat: Seat) -> bool:
+    def sat_in(self, seat: Seat | Holder) -> bool:
         by_account = self.user_id is not None and seat.user_id == self.user_id
         return by_account or (self.guest is not None and seat.guest == self.guest)
 
@@ -47,6 +48,7 @@ def get_table(
     if table is None or not (
         table.listed
         or takes_part(table, person)
+        or lost_seat(table, person)
         or secrets.compare_digest(invitation.encode(errors="replace"), table.invitation.encode())
     ):
         raise NotFoundError(
@@ -62,6 +64,15 @@ def is_unchanged(connection: Connection, table_id: int, revision: str) -> bool:
 
 def seat_of(table: StoredTable, person: Person) -> Seat | None:
     return next((seat for seat in table.seats if seat.name and person.sat_in(seat)), None)
+
+
+def lost_seat(table: StoredTable, person: Person) -> Seat | None:
+    """The seat that was taken from the person while they were away, unless they are back in it."""
+    for seat in table.seats:
+        own = [holder for holder in holders_of(seat) if person.sat_in(holder)]
+        if own and own[-1].ending == "replaced":
+            return seat
+    return None
 
 
 def own_seat(table: StoredTable, person: Person) -> Seat:

@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
 from ladder.tables.access import find_table
-from ladder.tables.lobby import announce, find_bot, seat_bot
+from ladder.tables.holders import vacate
+from ladder.tables.lobby import announce, as_holder, find_bot
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, boards_of, save_boards
 from referee.bots.log import Message
@@ -93,17 +94,18 @@ def store_runs(session: Session, table_id: int, runs: Sequence[Run]) -> None:
             for position, messages in run.messages.items():
                 _report(table.seats[position], messages=messages)
             if run.failure and board.mover:
-                _replace(session, table, run.failure, len(board.moves))
+                _replace(session, table, run.failure, board)
             table.touch()
         save_boards(session, table, boards)
 
 
-def _replace(session: Session, table: StoredTable, failure: Failure, made: int) -> None:
+def _replace(session: Session, table: StoredTable, failure: Failure, board: Board) -> None:
     seat = table.seats[failure.position]
-    _report(seat, failure=[made, failure.detail])
+    _report(seat, failure=[len(board.moves), failure.detail])
     substitute = anchor_of(get_game(table.game))
     announce(table, f"{seat.name} {failure.summary}, so {substitute} took its seat.")
-    seat_bot(seat, find_bot(session, table.game, substitute), made)
+    vacate(seat, "failed")
+    board.seat_now(seat, as_holder(find_bot(session, table.game, substitute)))
 
 
 def _report(seat: Seat, **parts: object) -> None:

@@ -1,7 +1,8 @@
-"""Opening, joining, leaving and closing tables, giving seats to bots, and rematches."""
+"""Opening, joining, leaving and closing tables, and giving seats away."""
 
 import secrets
 import time
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import and_, delete, func, or_, select
@@ -16,6 +17,7 @@ from ladder.matches.matches import require_playable
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from ladder.tables.access import Person, is_in_charge, own_seat, own_tables, seat_of
+from ladder.tables.holders import Holder, holders_of, occupy, vacate
 from ladder.tables.models import Seat, StoredTable
 from ladder.tables.play import Board, board_at, boards_of, save_boards, terms_of
 from referee.errors import InputError
@@ -45,31 +47,12 @@ def open_table(
     seats = [Seat(name=host.name, user_id=host.id) if p == ME else Seat() for p in players]
     for seat, player in zip(seats, players, strict=True):
         if player not in (ME, OPEN):
-            seat_bot(seat, find_bot(session, game, player), since=0)
+            occupy(seat, as_holder(find_bot(session, game, player)))
     table = StoredTable(game=game, options=rules.read_options(options), listed=listed)
-    return _deal(session, settings, table, host.id, seats)
+    return deal(session, settings, table, host.id, seats)
 
 
-def rematch(session: Session, settings: Settings, table: StoredTable, person: Person) -> int:
-    """Opens a table for the same players, with the next one to start.
-
-    Later calls return its id too.
-    """
-    own_seat(table, person)
-    if not table.finished:
-        raise ConflictError("the game is not over yet")
-    if table.rematch_id is None or session.get(StoredTable, table.rematch_id) is None:
-        seats = [
-            Seat(name=old.name, user_id=old.user_id, guest=old.guest, bot_id=old.bot_id)
-            for old in (*table.seats[1:], table.seats[0])
-        ]
-        again = StoredTable(game=table.game, options=table.options, listed=table.listed)
-        table.rematch_id = _deal(session, settings, again, table.host_id, seats).id
-        table.touch()
-    return table.rematch_id
-
-
-def _deal(
+def deal(
     session: Session, settings: Settings, table: StoredTable, host_id: int, seats: list[Seat]
 ) -> StoredTable:
     lock_owner(session, host_id)
@@ -104,10 +87,12 @@ def free_seat(table: StoredTable, person: Person) -> Seat:
     """
     if table.finished:
         raise ConflictError("the game at this table is over")
-    former = [seat for seat in table.seats if person.sat_in(seat)]
+    former = [s for s in table.seats if person.sat_in(s) or any(map(person.sat_in, holders_of(s)))]
     for seat in former or table.seats:
         if seat.name is None:
             return seat
+    if any(seat.name is None for seat in table.seats):
+        raise ConflictError("your seat is taken, and as you know its cards you cannot have another")
     raise ConflictError("this table is full")
 
 
@@ -116,26 +101,37 @@ def join(
 ) -> None:
     if seat_of(table, person):
         return
-    seat, name = free_seat(table, person), " ".join(name.split())
-    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise InputError(f"a name is 1 to {MAX_NAME_LENGTH} printable characters")
-    if name.casefold() in (other.name.casefold() for other in table.seats if other.name):
-        raise ConflictError(f"someone at this table is already called {name}; choose another name")
+    seat, name = free_seat(table, person), _checked_name(table, name)
     if person.user_id != table.host_id:
         _require_room(session, settings, person, "you are")
-    seat.name, seat.user_id = name, person.user_id
-    seat.guest = None if person.user_id else person.guest
+    holder = Holder(name, person.user_id, None if person.user_id else person.guest)
+    with boards_of(table) as boards:
+        board_at(boards, seat).seat_now(seat, holder)
     announce(table, f"{name} sat down.")
 
 
-def leave(session: Session, table: StoredTable, person: Person) -> None:
-    """The last person to leave closes the table."""
+def _checked_name(table: StoredTable, name: str) -> str:
+    name = " ".join(name.split())
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise InputError(f"a name is 1 to {MAX_NAME_LENGTH} printable characters")
+    if f"{HOUSE}:" in unicodedata.normalize("NFKC", name).casefold().replace(" ", ""):
+        raise InputError(f'only house bots have "{HOUSE}:" in their names; choose another name')
+    if name.casefold() in (other.name.casefold() for other in table.seats if other.name):
+        raise ConflictError(f"someone at this table is already called {name}; choose another name")
+    return name
+
+
+def leave(session: Session, table: StoredTable, person: Person, keep: bool = False) -> None:
+    """The last person to leave closes the table, or with `keep` is refused."""
     seat = own_seat(table, person)
     if table.finished:
         raise ConflictError("the game is over")
-    announce(table, f"{seat.name} left.")
-    seat.name = None
-    if not any(other.name and other.bot_id is None for other in table.seats):
+    if any(other.name and other.bot_id is None for other in table.seats if other is not seat):
+        announce(table, f"{seat.name} left.")
+        vacate(seat, "left")
+    elif keep:
+        raise ConflictError("everyone else has left, so leaving now would delete the game")
+    else:
         session.delete(table)
 
 
@@ -151,8 +147,18 @@ def is_free_to_give(settings: Settings, table: StoredTable, board: Board, seat: 
     """
     if board.mover is None or seat.name is None:
         return board.mover is not None
-    away = time.time() - table.changed_at >= settings.table_absence_seconds
-    return board.mover is seat and (table.error is not None if seat.bot_id else away)
+    is_stuck = table.error is not None if seat.bot_id else _has_waited(settings, table)
+    return board.mover is seat and is_stuck
+
+
+def _has_waited(settings: Settings, table: StoredTable) -> bool:
+    return time.time() - table.changed_at >= settings.table_absence_seconds
+
+
+def may_give_seats(settings: Settings, table: StoredTable, person: Person) -> bool:
+    """Once the game has stood still, anyone seated may, since the host may be the one away."""
+    is_seated = seat_of(table, person) is not None
+    return is_in_charge(table, person) or (is_seated and _has_waited(settings, table))
 
 
 def give_seat(
@@ -163,14 +169,16 @@ def give_seat(
     position: int,
     player: str | int,
 ) -> None:
-    if not is_in_charge(table, person):
-        raise ForbiddenError("only the host may give a seat away")
+    if not may_give_seats(settings, table, person):
+        raise ForbiddenError(
+            "only the host may give a seat away, until the game has been waiting for "
+            f"{settings.table_absence_seconds:g} seconds"
+        )
     if position >= len(table.seats):
         raise NotFoundError(f"the seats are 0 to {len(table.seats) - 1}")
     seat = table.seats[position]
     with boards_of(table) as boards:
-        board = board_at(boards, seat)
-        is_free, made = is_free_to_give(settings, table, board, seat), len(board.moves)
+        is_free = is_free_to_give(settings, table, board_at(boards, seat), seat)
     if person.sat_in(seat) and seat.name:
         raise ConflictError("that is your own seat; leave the table to give it up")
     if not is_free:
@@ -179,19 +187,20 @@ def give_seat(
             f"waiting for {settings.table_absence_seconds:g} seconds"
         )
     whose = f"{seat.name}'s seat" if seat.name else "the empty seat"
-    if player == OPEN:
-        seat.name = seat.bot_id = table.error = None
-        announce(table, f"The host opened {whose}.")
-    else:
-        seat_bot(seat, find_bot(session, table.game, player), made)
-        announce(table, f"{seat.name} took {whose}.")
+    bot = None if player == OPEN else find_bot(session, table.game, player)
+    vacate(seat, "replaced")
     with boards_of(table) as boards:
+        if bot:
+            board_at(boards, seat).seat_now(seat, as_holder(bot))
+            announce(table, f"{bot.name} took {whose}.")
+        else:
+            table.error, giver = None, seat_of(table, person)
+            announce(table, f"{giver.name if giver else 'The host'} opened {whose}.")
         save_boards(session, table, boards)
 
 
-def seat_bot(seat: Seat, bot: Bot, since: int) -> None:
-    seat.name, seat.bot_id, seat.since = bot.name, bot.id, since
-    seat.user_id = seat.guest = None
+def as_holder(bot: Bot) -> Holder:
+    return Holder(bot.name, bot_id=bot.id)
 
 
 def find_bot(session: Session, game: str, player: str | int) -> Bot:

@@ -1,4 +1,4 @@
-"""Tables and their seats."""
+"""Tables, their seats, and hints."""
 
 import secrets
 import time
@@ -65,7 +65,25 @@ class Seat(Base):
     """A hash of the secret in a guest's browser. An open seat remembers who left it."""
     bot_id: Mapped[int | None] = mapped_column(ForeignKey("bots.id"))
     since: Mapped[int] = mapped_column(default=0)
-    """How many moves had been made when the bot sat down."""
+    """How many moves had been made when its holder sat down."""
     reports: Mapped[bytes | None] = mapped_column(Compressed, deferred=True)
     """JSON that maps each bot that sat here to its messages and its failure, for its owner to read.
     """
+    holders: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
+    """See `ladder.tables.holders`."""
+
+
+class Hint(Base):
+    """The last hint that a seat asked for."""
+
+    __tablename__ = "hints"
+
+    table_id: Mapped[int] = mapped_column(
+        ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True
+    )
+    position: Mapped[Key]
+    rotation: Mapped[int]
+    made: Mapped[int]
+    """How many moves had been made."""
+    answer: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """None until a worker has asked the bot."""

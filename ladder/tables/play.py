@@ -11,6 +11,7 @@ from ladder.errors import ConflictError
 from ladder.jobs.jobs import TABLES
 from ladder.jobs.models import Job
 from ladder.tables import positions
+from ladder.tables.holders import Holder, occupy
 from ladder.tables.models import Seat, StoredTable
 from referee.bots.moves import NotAMoveError, plain_move
 from referee.errors import IllegalMoveError
@@ -51,6 +52,11 @@ class Board:
     def step(self, seat: Seat) -> int:
         return self.position.step(self.seats.index(seat))
 
+    def seat_now(self, seat: Seat, holder: Holder) -> None:
+        """Gives an open seat to the holder, from this move on."""
+        steps = list(map(self.step, self.seats))
+        occupy(seat, holder._replace(since=len(self.moves), steps=steps))
+
     def played(self) -> PlayedGame:
         return PlayedGame(0, self.rotation, self.moves[:], self.state.payoffs(), self.state.rounds)
 
@@ -78,14 +84,18 @@ def require_current(board: Board, seat: Seat, protocol: int, step: int) -> None:
         raise ConflictError(f"the game is at step {board.step(seat)}, not {step}; look again")
 
 
+def require_turn(board: Board, seat: Seat, protocol: int, step: int) -> None:
+    require_current(board, seat, protocol, step)
+    if board.mover is not seat:
+        raise ConflictError("it is not your turn")
+
+
 def make_move(
     session: Session, table: StoredTable, seat: Seat, protocol: int, step: int, move: Any
 ) -> None:
     with boards_of(table) as boards:
         board = board_at(boards, seat)
-        require_current(board, seat, protocol, step)
-        if board.mover is not seat:
-            raise ConflictError("it is not your turn")
+        require_turn(board, seat, protocol, step)
         if board.position.apply(plain(move)):
             table.touch()
         save_boards(session, table, boards)

@@ -37,6 +37,7 @@ KEPT = {
     "comparisons": "they hold entries' names and line numbers, and no source",
     "teams": "the other members share them",
     "jobs": "those of the account's bots are cancelled, and the rest name nobody",
+    "hints": "they go with their tables, and name nobody",
     "pieces": "they go with their jobs",
     "shares": "they hold an id and seconds",
     "allowances": "they lapse by themselves",

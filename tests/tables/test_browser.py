@@ -1,8 +1,5 @@
 """People at tables, in real browsers."""
 
-import sqlite3
-from contextlib import ExitStack, closing
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -12,96 +9,20 @@ from referee.games import get_game
 from referee.games.dice import best_melds
 from referee.games.joker import View, legal_steps
 from referee.records.replay import load
-from tests.servers import PASSWORD, Service, wait_for
-
-PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
-
-
-@pytest.fixture
-def new_page(browser):
-    """Each page is a browser profile of its own."""
-    errors = []
-    with ExitStack() as profiles:
-
-        def opened(**terms):
-            profile = browser.new_context(**{"reduced_motion": "reduce", **terms})
-            page = profiles.enter_context(profile).new_page()
-            page.on("pageerror", lambda error: errors.append(error))
-            return page
-
-        yield opened
-    assert errors == []
-
-
-def host(service, page, game, seats, seed, **options):
-    """Opens a table from the lobby, and then puts a known seed in the place of the secret one."""
-    user = service.user()
-    page.goto(f"{service.url}/login?next=/tables")
-    page.fill("[name=name]", user.name)
-    page.fill("[name=password]", PASSWORD)
-    page.keyboard.press("Enter")
-    page.click(f".table-games a[href$={game}]")
-    for number, choice in enumerate(page.locator("[name=seat]").all()):
-        choice.select_option([*seats, *[""] * 7][number])
-    for name, value in options.items():
-        field = page.locator(f"[name={name}]")
-        field.check() if value is True else field.fill(str(value))
-    page.get_by_role("button", name="Deal").click()
-    page.wait_for_selector(".felt")
-    table = int(page.url.rpartition("/")[2])
-    wait_for(lambda: not any(seat["to_move"] for seat in user.get(f"/tables/{table}")["seats"][1:]))
-    with closing(sqlite3.connect(service.data / "cardhall.db", timeout=30)) as database, database:
-        database.execute("UPDATE tables SET seed = ? WHERE id = ?", (seed, table))
-        if game == "dice":  # Its bots have already played the secret deal.
-            database.execute("UPDATE tables SET moves = '[[], []]' WHERE id = ?", (table,))
-    page.evaluate("localStorage.clear()")
-    page.reload()
-    return user, f"/tables/{table}"
-
-
-def piece(page, card, area=".near"):
-    return page.locator(f'{area} button[data-card="{card}"]').first
-
-
-def choose(page, *cards):
-    for card in cards:
-        free = page.locator(f'.near button[data-card="{card}"][aria-pressed=false]')
-        free.first.click(position={"x": 8, "y": 14})
-
-
-def press(page, key):
-    page.click(f'[data-key^="{key}"]')
-
-
-def drag(page, source, target):
-    source.hover()
-    page.mouse.down()
-    box = target.bounding_box()
-    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=3)
-    page.mouse.up()
-
-
-def drag_by_touch(page, source, target):
-    for each in (source, target):
-        each.tap(trial=True)  # Waits until it has stopped moving.
-    start, end = (
-        [{"x": box["x"] + 0.8 * box["width"], "y": box["y"] + box["height"] / 2}]
-        for box in (source.bounding_box(), target.bounding_box())
-    )
-    finger = page.context.new_cdp_session(page)
-    for kind, points in (("touchStart", start), ("touchMove", end), ("touchEnd", [])):
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-
-def rows(page, area=".spread"):
-    read = "rows => rows.map(row => [...row.children].map(tile => tile.dataset.card).join(' '))"
-    return page.locator(f"{area} .fan").evaluate_all(read)
-
-
-def turn(page, after=-1):
-    """Waits for the page's next question, or the end, and gives the step."""
-    ready = f'#table:not([data-step="{after}"]):is([data-over=true], :not([data-ask=""]))'
-    return page.wait_for_selector(ready).get_attribute("data-step")
+from tests.browsing import assert_accessible
+from tests.servers import Service, wait_for
+from tests.tables.browsing import (
+    PHONE,
+    choose,
+    drag,
+    drag_by_touch,
+    host,
+    is_clear,
+    piece,
+    press,
+    rows,
+    turn,
+)
 
 
 def test_two_people_and_a_bot_play_tile_rummy(service, new_page):
@@ -174,7 +95,7 @@ def play_rummy(page, ask, view):
     if ask == "phase0":
         return page.press("[data-key=stock]", "Enter")
     page.focus(".near button.piece[tabindex='0']")
-    for key in ("ArrowRight", "Space", "Space"):
+    for key in ("ArrowRight", "Space", "Enter"):
         page.keyboard.press(key)
     return None
 
@@ -223,14 +144,25 @@ def test_a_person_finishes_a_game(service, new_page, game, bots, play, seed, opt
         if (table := user.get(path))["finished"]:
             break
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        if page.get_attribute("#table", "data-ask") == "continue":
+            press(page, "continue")
+            step = -1
+            continue
         play(page, table["ask"], table["view"])
-    expect(page.locator("#scores tr")).to_have_count(bots + 1)
+    expect(page.locator("#scores .totals tr")).to_have_count(bots + 1)
+    assert is_clear(page, "#scores .totals", "#dock")
+    sheet = page.locator(".score-sheet td.number").all_inner_texts()
+    assert sheet == [line["value"] for line in table["scene"]["score"]["lines"]] != []
+    assert_accessible(page)
     record = load(user.call("GET", f"{path}/record").content)
     moves = record.results.games[0].moves
     assert len(moves) > 1
     assert game != "joker" or moves[4][0], "the person laid a meld"
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator(".viewer .felt")).to_be_visible()
+    wait_for(lambda: is_clear(page, ".near", ".dock"), 10)
+    page.keyboard.press("End")
+    expect(page.locator(".score-sheet td.number")).to_have_text(sheet)
     page.go_back()
     press(page, "rematch")
     page.wait_for_selector("#table[data-over=false]")

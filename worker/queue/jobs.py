@@ -16,6 +16,7 @@ from sandbox.errors import SandboxError
 from worker.queue import checks, matches
 from worker.queue.comparisons import compare_entries
 from worker.queue.heartbeat import process_name, try_to_write
+from worker.queue.hints import answer_hints
 from worker.queue.outages import retry_during_outage
 from worker.queue.turns import Run, Store
 from worker.seats.fork_servers import ForkServers
@@ -122,6 +123,8 @@ class JobRunner:
             work = partial(matches.play, database, self._fork_servers, run, lease.match_id)
         elif lease.bot_id:
             work = partial(checks.check, database, self._fork_servers, lease.bot_id)
+        elif lease.queue == jobs.URGENT:
+            work = partial(answer_hints, database, self._fork_servers)
         elif lease.queue == jobs.MATCHES:
             work = partial(compare_entries, database)
         else:

@@ -5,7 +5,10 @@ import { follow } from "../events.js";
 const PROTOCOL = 1;
 const WAITING_MS = 300,
   OWN_TURN_MS = 1500,
-  HIDDEN_MS = 3000;
+  HIDDEN_MS = 3000,
+  RETRY_MS = 1500;
+/** No answer, or a proxy's answer for a server that is restarting. */
+const UNREACHED = [0, 502, 503, 504];
 /** A player can come to count as away with no new revision, so the whole table is fetched too. */
 const FULL_FETCH_MS = 15000;
 
@@ -17,12 +20,13 @@ export class RequestError extends Error {
   }
 }
 
-export function connect(first, token, { onChange, onError }) {
+export function connect(first, token, { onChange, onError, onRetry }) {
   let table = first,
     lastFullFetch = Date.now(),
     posts = 0,
     requests = 0,
     announced = null,
+    reviews = 0,
     timer;
 
   const hasNews = () => announced !== null && announced !== table.revision;
@@ -35,23 +39,39 @@ export function connect(first, token, { onChange, onError }) {
       ...(body && { method: "POST", body: JSON.stringify(body) }),
     };
     const response = await fetch(`/api/v1/tables/${first.id}${path}`, options).catch(() => {
-      throw new RequestError(0, "The server cannot be reached. Your game is safe; trying again.");
+      throw new RequestError(0, "The server cannot be reached.");
     });
     if (response.status === 204) return null;
     const answer = await response.json().catch(() => null);
     if (!response.ok || !answer)
       throw new RequestError(
         response.status,
-        answer?.message ?? "The server is not answering. Trying again.",
+        answer?.message ?? "The server is not answering.",
         answer?.detail?.marks,
       );
     return answer;
   }
 
+  /** For a request that names its step, and so is harmless to repeat. */
+  async function callUntilAnswered(path, body, isWanted = () => true) {
+    for (;;) {
+      try {
+        return await call(path, body);
+      } catch (error) {
+        if (!UNREACHED.includes(error.status)) throw error;
+        onRetry();
+        poll();
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        if (table.step !== body.step || !isWanted()) return null;
+      }
+    }
+  }
+
   function accept(fresh) {
     if (fresh.protocol !== PROTOCOL)
       throw new RequestError(426, "Cardhall has been updated. Reload the page to play on.");
-    if (fresh.you === null) throw new RequestError(403, "You no longer have a seat at this table.");
+    // The page at this address now says what became of the seat.
+    if (fresh.you === null) return location.reload();
     if (fresh.step < table.step) return;
     table = fresh;
     onChange(fresh);
@@ -72,7 +92,7 @@ export function connect(first, token, { onChange, onError }) {
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       const isPermanent = [401, 403, 404, 426].includes(error.status);
-      onError(error.message, isPermanent);
+      onError(isPermanent ? error.message : `${error.message} Trying again.`, isPermanent);
       if (isPermanent) return events.close();
       pause = OWN_TURN_MS;
     } finally {
@@ -94,16 +114,16 @@ export function connect(first, token, { onChange, onError }) {
     timer = setTimeout(poll, pause);
   }
 
-  async function change(path, body) {
+  async function change(request, step) {
     requests++;
     try {
-      const fresh = await call(path, body);
+      const fresh = await request;
       posts++;
-      accept(fresh);
+      if (fresh) accept(fresh);
     } catch (error) {
       // The move may have arrived though its answer was lost, or another tab has moved.
-      if (error.status !== 422) poll(true);
-      throw error;
+      if (error.status !== 422) await poll(true);
+      if (error.status !== 409 || !(table.step > step)) throw error;
     } finally {
       requests--;
       schedulePoll();
@@ -116,11 +136,17 @@ export function connect(first, token, { onChange, onError }) {
   });
   document.addEventListener("visibilitychange", () => document.hidden || poll(true));
   schedulePoll();
-  const atStep = (more) => ({ protocol: PROTOCOL, step: table.step, ...more });
+  const atStep = (step, more) => ({ protocol: PROTOCOL, step, ...more });
   return {
     call,
-    move: (move) => change("/moves", atStep({ move })),
-    give: (seat, player) => change(`/seats/${seat}`, { player }),
-    review: (draft) => call("/drafts", atStep({ draft })),
+    move: (step, move) => change(callUntilAnswered("/moves", atStep(step, { move })), step),
+    give: (seat, player) => change(call(`/seats/${seat}`, { player })),
+    hint: (step) => call("/hint", atStep(step)),
+
+    /** Resolves to null if the game or the draft moved on while the server was away. */
+    review(draft) {
+      const number = ++reviews;
+      return callUntilAnswered("/drafts", atStep(table.step, { draft }), () => number === reviews);
+    },
   };
 }

@@ -39,7 +39,6 @@ export function hand(page, onChoice = page.redraw) {
     tap(id) {
       const piece = pieces.find((each) => each.id === id);
       if (!rules.most || !piece) return;
-      if (chosen.includes(piece) && rules.confirm) return rules.confirm(piece.card);
       chosen = chosen.includes(piece)
         ? chosen.filter((other) => other !== piece)
         : [...chosen, piece].slice(-rules.most);
@@ -54,7 +53,7 @@ export function hand(page, onChoice = page.redraw) {
     cards,
     chips: () => cards().map((card) => [" ", chip(page.appearance(card))]),
 
-    /** `most` cards may be chosen; those not `allowed` are dimmed; a second tap calls `confirm`. */
+    /** `most` cards may be chosen, and those not `allowed` are dimmed. */
     setCards(held = page.position.zones[`seat ${page.position.you}`], newRules = {}) {
       const { kept, added } = reconcile([pieces], held);
       arrange([...kept.flat(), ...added], sort);

@@ -1,10 +1,11 @@
-// The panels around the table: the invitation, free seats, scores, and buttons to leave.
+// The panels around the table: the invitation, free seats, and buttons to leave.
 
-import { count, el, fill, signed } from "../viewer/dom.js";
+import { confirmed, once } from "../forms.js";
+import { el, fill } from "../viewer/dom.js";
 import { button, sentence } from "./text.js";
 
 export function panels(byId, server, bots, attempt) {
-  let drawn;
+  let current, drawn;
 
   function invitation(table) {
     const address = el("input", {
@@ -63,46 +64,51 @@ export function panels(byId, server, bots, attempt) {
           : `${seat.name} is not moving. Give the seat to`,
       ),
       choice,
-      button(`give ${number}`, "Give the seat", () =>
-        attempt(() => server.give(number, choice.value)),
+      button(
+        `give ${number}`,
+        "Give the seat",
+        once(() => attempt(() => server.give(number, choice.value))),
       ),
     );
   }
 
-  function scores(table) {
-    const alone = table.scene.names.length === 1;
-    const ranked = [...table.seats].sort((a, b) => b.payoff - a.payoff);
-    return el(
-      "table",
-      {},
-      el("caption", {}, "Scores"),
-      ranked.map((seat) =>
-        el(
-          "tr",
-          {},
-          el("td", {}, `${1 + ranked.filter((other) => other.payoff > seat.payoff).length}.`),
-          el("th", { scope: "row" }, seat.name),
-          el("td.number", {}, alone ? count(-seat.payoff, "round") : signed(seat.payoff)),
-        ),
-      ),
-    );
+  function exit(key, label, question, act) {
+    const ask = async () => (await confirmed(question(), label)) && attempt(act);
+    return button(key, label, once(ask));
   }
 
-  function exit(label, question, path) {
-    return button(
-      path,
-      label,
-      () =>
-        confirm(question) &&
-        attempt(async () => {
-          await server.call(path, {});
-          location.assign("/tables");
-        }),
-    );
+  const otherPeople = () =>
+    current.seats.filter((seat, at) => seat.kind === "person" && at !== current.you);
+
+  function leaveButton() {
+    let keep;
+    function question() {
+      keep = otherPeople().length > 0;
+      return keep
+        ? "Leave this game? The others can give your seat away. Until they do, the invitation link brings you back."
+        : "No other person is seated, so leaving deletes this game. To go on later, just close the page.";
+    }
+    return exit("leave", "Leave the table", question, async () => {
+      await server.call(`/leave?keep=${keep}`, {});
+      location.assign(keep ? current.invitation : "/tables");
+    });
+  }
+
+  function closeButton() {
+    function question() {
+      const names = otherPeople().map((seat) => seat.name);
+      const lost = current.finished ? "Its scores and its replay are" : "The game in play is";
+      return `Close this table${names.length ? ` for you and ${names.join(", ")}` : ""}? ${lost} deleted for good.`;
+    }
+    return exit("close", "Close the table", question, async () => {
+      await server.call("/close", {});
+      location.assign("/tables");
+    });
   }
 
   return {
     show(table, over) {
+      current = table;
       const summary = JSON.stringify([
         over,
         table.error,
@@ -121,7 +127,6 @@ export function panels(byId, server, bots, attempt) {
         table.error && el("p.problem", {}, sentence(table.error)),
         table.seats.map((seat, number) => seat.can_be_given && giveSeatForm(seat, number)),
       );
-      fill(byId("scores"), over && scores(table));
       fill(byId("notice"), table.notices.at(-1));
       fill(
         byId("company"),
@@ -130,41 +135,7 @@ export function panels(byId, server, bots, attempt) {
           others.length > 0 &&
           `Playing the same cards: ${others.map((seat) => `${seat.name} (${seat.to_move ? "not out yet" : "out"})`).join(", ")}.`,
       );
-      fill(
-        byId("exits"),
-        !over &&
-          exit(
-            "Leave the table",
-            "Leave this game? The link brings you back while your seat is free.",
-            "/leave",
-          ),
-        table.is_host &&
-          exit(
-            "Close the table",
-            "Close this table for everyone? Its game and replay are deleted.",
-            "/close",
-          ),
-      );
-    },
-
-    result(table) {
-      const best = Math.max(...table.seats.map((seat) => seat.payoff)),
-        own = table.seats[table.you];
-      const winners = table.seats.filter((seat) => seat.payoff === best);
-      if (table.seats.length === 1)
-        return el("b", {}, `You are out after ${count(-best, "round")}.`);
-      const names = winners.map((seat) => (seat === own ? "You" : seat.name)).join(" and ");
-      const result = winners.length === table.seats.length ? "It is a draw." : `${names} won.`;
-      return el("b", {}, `Game over. ${result}`);
-    },
-
-    nextSteps(table) {
-      const again = () =>
-        attempt(async () => location.assign(`/tables/${(await server.call("/rematch", {})).id}`));
-      return [
-        button("rematch", table.rematch ? "Join the rematch" : "Play again", again, { main: true }),
-        el("a", { href: `/tables/${table.id}/replay` }, "Watch the replay"),
-      ];
+      fill(byId("exits"), !table.finished && leaveButton(), table.is_host && closeButton());
     },
   };
 }

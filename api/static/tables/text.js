@@ -2,6 +2,7 @@
 
 import { el } from "../viewer/dom.js";
 import { drawMarks } from "../viewer/marks.js";
+import { term } from "../viewer/terms.js";
 
 export function sentence(text) {
   return text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
@@ -16,12 +17,29 @@ export function chip(appearance) {
 }
 
 /** `names()` gives who sits in each seat now. */
-export function textDrawer(appearance, names) {
-  const draw = { card: (card) => chip(appearance(card)), seat: (seat) => names()[seat] };
+export function textDrawer({ appearance, terms }, names) {
+  const draw = {
+    card: (card) => chip(appearance(card)),
+    seat: (seat) => names()[seat],
+    index: (index) => String(index + 1),
+    term: (key, words) => term(words, terms?.[key]),
+  };
   return {
+    draw,
+    marked: ({ words, marks }) => drawMarks(words, marks, draw),
     problem: (text, marks) => drawMarks(sentence(text), marks, draw),
-    move: ({ seat, words, marks }) =>
-      el("span", {}, el("b", {}, names()[seat]), " ", drawMarks(words, marks, draw)),
+
+    /** `earlier` names those who held a seat then, and no longer do. */
+    move({ seat: mover, words, marks, earlier }) {
+      const seat = (number) => earlier?.[number] ?? names()[number];
+      return el(
+        "span",
+        {},
+        el("b", {}, seat(mover)),
+        " ",
+        drawMarks(words, marks, { ...draw, seat }),
+      );
+    },
   };
 }
 

@@ -6,17 +6,19 @@ import { narration } from "./narration.js";
 import { positionAt } from "./positions.js";
 
 export function board(match, game, you, drawing) {
-  const text = narration(match, game, you, drawing.appearance);
+  const text = narration(match, game, you, drawing);
   const round = el("span.note"),
     holder = el("div.holder"),
-    caption = el("div.told");
+    caption = el("div.told"),
+    sheet = el("div");
   const title = el(
     "p.board-title",
     {},
-    el("b", {}, `Deal ${game.deal}, rotation ${game.rotation}`),
+    !match.atTable && el("b", {}, `Deal ${game.deal}, rotation ${game.rotation}`),
     round,
   );
-  const draw = (move) => drawing.draw(positionAt(game, move, text.names, you));
+  const draw = (move) =>
+    drawing.draw({ ...positionAt(game, move, text.namesAt(move), you), atTable: match.atTable });
   let shown, width, list;
 
   function show(wanted, duration) {
@@ -24,6 +26,7 @@ export function board(match, game, you, drawing) {
     if (move === shown) return;
     shown = move;
     fill(caption, text.caption(move));
+    fill(sheet, move === game.length && text.sheet());
     if (!game.states.length) return fill(holder, el("div.felt.bare", {}, "No cards were dealt."));
     fill(round, game.states[move].round > 0 && `Round ${game.states[move].round}`);
     const drawn = draw(move);
@@ -61,6 +64,7 @@ export function board(match, game, you, drawing) {
     names: text.names,
     element: el("div.board", {}, title, holder),
     caption,
+    sheet,
     show,
     moves,
     markCurrent,

@@ -2,6 +2,7 @@
 //
 //   appearance(card)  how to name and draw a card (pieces.js)
 //   draw(position)    the table, as an element
+//   terms             optional: the meanings of the game's own words (terms.js)
 //
 // A position is plain data:
 //
@@ -9,6 +10,7 @@
 //   turn     who moves next, or null        round    the round in progress
 //   zones    each zone's cards by its name; a card that is hidden is null
 //   facts    what else is known, by name    payoffs  by seat once the game is over, or null
+//   atTable  whether people play it, who go by their names and count from 1
 
 import { count, el, signed } from "./dom.js";
 
@@ -81,6 +83,7 @@ export function drawingParts(appearance, noun = "card") {
       "div.plate",
       {},
       !alone &&
+        !position.atTable &&
         el(
           "span.seat-number",
           { role: "img", "aria-label": `Seat ${number}`, title: `Seat ${number}` },

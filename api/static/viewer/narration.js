@@ -3,22 +3,32 @@
 import { count, el, signed } from "./dom.js";
 import { drawMarks } from "./marks.js";
 import { wordsKey } from "./positions.js";
+import { scoreSheet, verdict } from "./score.js";
+import { term } from "./terms.js";
 
 const STAGES = { powerup: " before the game", shutdown: " after its last game", game: "" };
 
-export function narration(match, game, you, appearance) {
+export function narration(match, game, you, { appearance, terms }) {
   const seating = match.seatings[game.rotation];
   const names = seating.map((bot) => match.bots[bot]);
   // A bot's messages and fouls may name its cards, so other seats do not see them.
   const mayRead = (item) => you === null || seating[you] === item.bot;
 
-  function who(seat) {
-    const isSharedName = names.filter((name) => name === names[seat]).length > 1;
-    return el("b", {}, isSharedName ? `${names[seat]} (seat ${seat})` : names[seat]);
+  /** Who made each seat's move after `made` moves. At a table, a seat can change hands. */
+  function namesAt(made) {
+    const holds = ({ until }) => made < (until ?? Infinity);
+    return names.map((name, seat) => game.earlier?.[seat].find(holds)?.name ?? name);
+  }
+
+  function who(seat, made = game.length) {
+    const now = namesAt(made);
+    const isSharedName = now.filter((name) => name === now[seat]).length > 1;
+    const place = match.atTable ? `player ${seat + 1}` : `seat ${seat}`;
+    return el("b", {}, isSharedName ? `${now[seat]} (${place})` : now[seat]);
   }
 
   const draw = {
-    seat: (_, words) => words,
+    index: (index) => String(match.atTable ? index + 1 : index),
     card(card, words) {
       const { ink, name, short } = appearance(card);
       return el(`span.chip.${ink}`, { title: `${name} (${words})` }, short);
@@ -26,19 +36,32 @@ export function narration(match, game, you, appearance) {
   };
 
   /** `key` is one of a frame's texts: "words", "others" or "chance". */
-  const textOf = (state, key) => drawMarks(state[key], state.marks?.[key], draw);
+  function textOf(move, key) {
+    const state = game.states[move],
+      seat = (number, words) => (match.atTable ? namesAt(move - 1)[number] : words);
+    return drawMarks(state[key], state.marks?.[key], { ...draw, seat });
+  }
+
+  /** Who sat down after `made` moves. */
+  function arrivals(made) {
+    const [before, after] = [namesAt(made - 1), namesAt(made)];
+    return after.map(
+      (name, seat) =>
+        name !== before[seat] && el("p.arrival", {}, `${name} takes ${before[seat]}'s seat.`),
+    );
+  }
 
   function sentence(move) {
     if (!game.states.length) return "This game was not played, because of a foul.";
     const state = game.states[move];
     const { mover, turn, chance } = state;
     return [
-      move > 0 ? [who(mover), " ", textOf(state, wordsKey(state, you))] : "The deal",
+      move > 0 ? [who(mover, move - 1), " ", textOf(move, wordsKey(state, you))] : "The deal",
       chance &&
         (you ?? turn) === turn && [
           "; then ",
-          turn !== mover && [who(turn), " "],
-          textOf(state, "chance"),
+          turn !== mover && [who(turn, move), " "],
+          textOf(move, "chance"),
         ],
     ];
   }
@@ -77,12 +100,22 @@ export function narration(match, game, you, appearance) {
       "Game over",
       rounds > 0 && ` after ${count(rounds, "round")}`,
       names.length > 1 && scores,
-      ".",
+      ". ",
+      names.length > 1 && game.score && verdict(game.score.winners.map((seat) => who(seat))),
     );
   }
 
   return {
     names,
+    namesAt,
+
+    sheet: () =>
+      game.score &&
+      scoreSheet(game.score, {
+        ...draw,
+        seat: (seat) => who(seat),
+        term: (key, words) => term(words, terms?.[key]),
+      }),
 
     /** The text under the table. */
     caption(move) {
@@ -102,7 +135,7 @@ export function narration(match, game, you, appearance) {
             el("span", {}, sentence(move)),
           ),
           messages(move - 1),
-          move === game.length && messages(move),
+          move === game.length ? messages(move) : arrivals(move),
         ),
       );
     },

@@ -3,6 +3,7 @@
 import { END, readPlace, writePlace } from "./address.js";
 import { board } from "./board.js";
 import { controls } from "./controls.js";
+import { uncover } from "./dock.js";
 import { el, fill } from "./dom.js";
 import { firstDifference, withStates } from "./positions.js";
 
@@ -46,18 +47,15 @@ export function startViewer(root, { match, drawing, load, separator }) {
   const notice = el("p.notice", { role: "status" }),
     tables = el("div.boards"),
     commands = el("div.commands");
+  const sheet = el("div");
   const announcement = el("div", { "aria-live": "polite" });
   const moves = el("div.moves", { role: "group", "aria-label": "Moves", onclick: pickMove });
+  const dock = el("div.dock", {}, announcement, panel.transport);
   fill(
     root,
     panel.choosers,
     notice,
-    el(
-      "div.stage",
-      {},
-      el("div.playing", {}, tables, el("div.dock", {}, announcement, panel.transport)),
-      el("div.ledger", {}, moves),
-    ),
+    el("div.stage", {}, el("div.playing", {}, tables, dock, sheet), el("div.ledger", {}, moves)),
     commands,
     panel.help,
   );
@@ -148,6 +146,7 @@ export function startViewer(root, { match, drawing, load, separator }) {
     fill(announcement, !place.compare && chosen().caption);
     if (place.compare) for (const { element, caption } of boards) element.append(caption);
     fill(moves, chosen().moves());
+    fill(sheet, chosen().sheet);
     fill(
       commands,
       (chosen().game.commands ?? []).map(({ bot, command }) => [
@@ -182,5 +181,5 @@ export function startViewer(root, { match, drawing, load, separator }) {
     if (ours && boards.length && panel.press(event)) event.preventDefault();
   });
   if (separator === "#") addEventListener("hashchange", () => go(placeInAddress()));
-  go({});
+  go({}).then(() => boards.length && scrollY === 0 && uncover(boards[0].element, dock));
 }

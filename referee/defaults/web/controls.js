@@ -24,12 +24,6 @@ export function start(page) {
     return button(`offer ${JSON.stringify(move)}`, label, () => page.send(move), { main: true });
   }
 
-  /** A second tap on a card plays it, if that can mean only one move. */
-  function confirm(card) {
-    const matching = needing([card]);
-    if (matching.length === 1) page.send(matching[0].move);
-  }
-
   return {
     begin() {
       const { legal, names } = page.ask ? page.view : { legal: [] };
@@ -41,7 +35,7 @@ export function start(page) {
       if (!canChoose()) return;
       const most = offers.reduce((longest, { cards }) => Math.max(longest, cards.length), 0);
       const allowed = offers.flatMap(({ cards }) => cards);
-      held.setCards(undefined, most ? { most, allowed, confirm: most === 1 && confirm } : {});
+      held.setCards(undefined, most ? { most, allowed } : {});
     },
 
     addControls(felt) {

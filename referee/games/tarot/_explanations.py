@@ -43,7 +43,7 @@ def _contract_lines(view: View, score: Score) -> Iterator[ScoreLine]:
     yield ScoreLine(phrase("{} taken by the {}", points, mark_term("attack")), taken)
     oudlers = mark_term("oudler", count(score.oudlers, "oudler"))
     yield ScoreLine(phrase("Its target, with {}", oudlers), str(TARGET[score.oudlers]))
-    rounded = " (a half point goes to the winning side)" * (score.attack_half_points % 2)
+    rounded = ", with the half point to the winners" * (score.attack_half_points % 2)
     yield ScoreLine(f"{'Made' if score.margin >= 0 else 'Down'} by{rounded}", str(margin))
     stake, multiplier = CONTRACT_POINTS + margin, MULTIPLIER[str(view.contract)]
     yield ScoreLine(f"Plus the base of {CONTRACT_POINTS}", str(stake))

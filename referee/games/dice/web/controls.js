@@ -3,7 +3,7 @@ import { button } from "/static/tables/text.js";
 
 export function start(page) {
   const held = hand(page);
-  const rules = { discard: { most: 1, confirm: page.send }, meld: { most: Infinity } };
+  const rules = { discard: { most: 1 }, meld: { most: Infinity } };
   return {
     begin: () => held.setCards(undefined, rules[page.ask]),
 

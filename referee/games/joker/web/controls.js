@@ -3,6 +3,8 @@
 import { drawChoice, hand } from "/static/tables/hand.js";
 import { button, chip } from "/static/tables/text.js";
 import { el } from "/static/viewer/dom.js";
+import { term } from "/static/viewer/terms.js";
+import { terms } from "./drawing.js";
 
 export function start(page) {
   let steps = [],
@@ -19,7 +21,7 @@ export function start(page) {
     const answer = await page
       .review([newSteps ?? steps, newSteps ? [] : held.cards()])
       .catch((error) => ({ problem: error.message, marks: error.marks }));
-    if (number !== lastRequest) return;
+    if (number !== lastRequest || !answer) return;
     page.showProblem(answer.problem, answer.marks);
     choices = answer.choices ?? [];
     if (newSteps && answer.position) {
@@ -37,8 +39,8 @@ export function start(page) {
       action === "meld"
         ? ["Lay", meld.map(shown)]
         : action === "add"
-          ? ["Add", shown(card), ` to meld ${meld}`]
-          : ["Swap", shown(card), ` for the joker in meld ${meld}`];
+          ? ["Add", shown(card), ` to meld ${meld + 1}`]
+          : ["Swap", shown(card), ` for the joker in meld ${meld + 1}`];
     return button(`step ${step}`, label, () => review([...steps, step]), { main: true });
   }
 
@@ -48,9 +50,19 @@ export function start(page) {
     return {
       prompt: opened
         ? "Choose cards to lay or add. End by discarding one."
-        : `Choose a first meld worth ${page.view.opening}, or one card to discard.`,
+        : [
+            "Choose a first ",
+            term("meld", terms.meld),
+            ` worth ${page.view.opening}, or one card to discard.`,
+          ],
       actions: [
-        choices.length > 0 && el("div.choices", {}, choices.map(offer)),
+        el(
+          "div.choices.steady",
+          {},
+          choices.length
+            ? choices.map(offer)
+            : el("span.note", {}, "What the chosen cards can do appears here."),
+        ),
         button("undo", "Undo", () => review(steps.slice(0, -1)), { enabled: steps.length > 0 }),
         button(
           "send",

@@ -1,5 +1,14 @@
 import { captioned, drawingParts, numbered, spread } from "/static/viewer/drawing.js";
 import { jokerCard, playingCard } from "/static/viewer/pieces.js";
+import { term } from "/static/viewer/terms.js";
+
+export const terms = {
+  meld: "A meld is three or more cards of one rank, or a run of one suit. Court cards count 10, and the ace 1.",
+  opening:
+    "A player opens with a first meld of enough value. Until then they can lay nothing else.",
+  penalty:
+    "A penalty is the value of a hand, with 10 for a court card and 25 for a joker. It is 80 for never opening.",
+};
 
 /** Also takes a joker as a meld writes it: "J=H7" in a run, "J=7" in a set. */
 export function appearance(card) {
@@ -13,10 +22,10 @@ export function appearance(card) {
 
 const { pile, row, table } = drawingParts(appearance);
 
-function meld({ number, cards }, facts) {
+function meld({ number, cards }, { facts, atTable }) {
   const jokers = [...facts.jokers[number]];
   return captioned(
-    `Meld ${number}`,
+    `Meld ${atTable ? number + 1 : number}`,
     row(
       "melds",
       cards,
@@ -28,14 +37,14 @@ function meld({ number, cards }, facts) {
 export function draw(position) {
   const { zones, facts } = position;
   const melds = spread(
-    numbered(zones, "meld").map((zone) => meld(zone, facts)),
+    numbered(zones, "meld").map((zone) => meld(zone, position)),
     "No melds yet",
   );
   return table(
     position,
     [pile("Stock", zones.stock), pile("Pile", zones.pile, true), melds],
     (seat) => ({
-      tags: [!facts.opened[seat] && "not opened"],
+      tags: [!facts.opened[seat] && term("not opened", terms.opening)],
     }),
   );
 }

@@ -1,6 +1,10 @@
 import { drawingParts } from "/static/viewer/drawing.js";
 import { playingCard } from "/static/viewer/pieces.js";
 
+export const terms = {
+  meld: "A meld is cards of one rank, or a run of one suit. You win with one of three cards and one of four.",
+};
+
 export function appearance(card) {
   return playingCard("DHCS"[Math.floor(card / 13)], (card % 13) + 1);
 }

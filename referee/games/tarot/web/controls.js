@@ -1,12 +1,14 @@
 import { hand } from "/static/tables/hand.js";
 import { button, chip } from "/static/tables/text.js";
+import { el } from "/static/viewer/dom.js";
+import { explained } from "./drawing.js";
 
 const BIDS = {
-  pass: "Pass",
-  prise: "Prise",
-  garde: "Garde",
-  garde_sans: "Garde sans",
-  garde_contre: "Garde contre",
+  pass: ["Pass", "defend"],
+  prise: ["Prise × 1", "take the dog"],
+  garde: ["Garde × 2", "take the dog"],
+  garde_sans: ["Garde sans × 4", "dog unseen, yours"],
+  garde_contre: ["Garde contre × 6", "dog unseen, theirs"],
 };
 
 export function start(page) {
@@ -17,15 +19,21 @@ export function start(page) {
     button("send", label, () => page.send(held.cards()), { main: true, enabled });
   const questions = {
     bid: ({ legal }) => [
-      "Bid for the contract, or pass.",
-      legal.map((bid) => offer(BIDS[bid], bid, bid !== "pass")),
+      ["Bid to be the ", explained("taker"), ". A higher bid multiplies what you win or lose."],
+      legal.map((bid) =>
+        offer([BIDS[bid][0], " ", el("small", {}, BIDS[bid][1])], bid, bid !== "pass"),
+      ),
     ],
     call: ({ legal }) => [
-      "Call a card. Whoever holds it is your partner.",
+      ["Call a card. Whoever holds it is your secret ", explained("partner"), "."],
       legal.map((card) => offer(["Call ", chip(page.appearance(card))], card)),
     ],
     discard: ({ dog }) => [
-      `The dog is now in your hand. Choose ${dog.length} cards to set aside.`,
+      [
+        "The ",
+        explained("dog"),
+        ` is now in your hand. Choose ${dog.length} bright cards to set aside. They count for you.`,
+      ],
       [
         sendChosen(
           `Set aside ${held.cards().length} of ${dog.length}`,
@@ -34,11 +42,15 @@ export function start(page) {
       ],
     ],
     slam: () => [
-      "Will you promise to take every trick?",
+      ["Will you announce a ", explained("slam"), ", a promise to take every trick? It is rare."],
       [offer("No slam", false), offer("Announce a slam", true, false)],
     ],
     handful: () => [
-      "You have enough trumps to show a handful. Choose those to show, if you wish.",
+      [
+        "You have enough trumps to show a ",
+        explained("handful"),
+        ". Choose those to show, if you wish.",
+      ],
       [
         offer("Show none", null),
         sendChosen(`Show ${held.cards().length}`, held.cards().length > 0),
@@ -50,11 +62,34 @@ export function start(page) {
     ],
   };
 
+  /** A bot sets its cards aside at once, so the dog would be gone before anyone had read it. */
+  function isDogUnread() {
+    const { zones, facts, round, you } = page.position;
+    const wasShown = zones.discard.length > 0 || !zones.dog.includes(null);
+    return wasShown && facts.taker !== you && round <= 1 && !page.recall("dog read");
+  }
+
   return {
+    pause: () =>
+      isDogUnread() && {
+        prompt: [
+          "This is the ",
+          explained("dog"),
+          `, which goes to ${page.position.names[page.position.facts.taker]}.`,
+        ],
+        onContinue: () => page.remember("dog read", true),
+      },
+
+    position: () =>
+      isDogUnread() && {
+        round: 0,
+        zones: { ...page.position.zones, dog: page.view.dog, discard: [] },
+      },
+
     begin() {
       const { legal, dog, hand: cards } = page.view;
       const rules = {
-        play: { most: 1, confirm: page.send },
+        play: { most: 1 },
         discard: { most: dog.length },
         handful: { most: Infinity },
       }[page.ask];
@@ -65,11 +100,6 @@ export function start(page) {
 
     addControls(felt) {
       held.addControls(felt);
-      const { you, names } = page.position;
-      for (const label of felt.querySelectorAll(".trick [data-seat]")) {
-        const seat = Number(label.dataset.seat);
-        label.textContent = seat === you ? "You" : names[seat].replace("house:", "");
-      }
       const [prompt, actions] = questions[page.ask]?.(page.view) ?? [];
       return { prompt, actions };
     },

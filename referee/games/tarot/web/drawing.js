@@ -1,7 +1,11 @@
 import { count, el } from "/static/viewer/dom.js";
 import { captioned, drawingParts } from "/static/viewer/drawing.js";
 import { suited } from "/static/viewer/pieces.js";
+import { term } from "/static/viewer/terms.js";
+import { TERMS } from "./terms.js";
 import { EXCUSE, TAROT_HEIGHT, trump } from "./trumps.js";
+
+export const terms = TERMS;
 
 export function appearance(card) {
   if (card === "EX") return EXCUSE;
@@ -26,25 +30,20 @@ function shownTrick({ zones, facts }) {
   return { leader, cards, winner };
 }
 
-function drawTrick({ names }, { leader, cards, winner }) {
+/** A term, which explains itself on a tap. */
+export const explained = (key, words = key) => term(words, TERMS[key]);
+
+function drawTrick({ names, you, atTable }, { leader, cards, winner }) {
+  const nameOf = (seat) => (seat === you ? "You" : names[seat].replace("house:", ""));
   return el(
     "div.trick",
     {},
     names.map((_, offset) => {
       const seat = (leader + offset) % names.length;
-      const label = el("span", { "data-seat": seat }, `Seat ${seat}`);
-      const caption = seat === winner ? el("span.tag.gold", {}, label, " ✓") : label;
+      const label = atTable ? nameOf(seat) : `Seat ${seat}`;
+      const caption = seat === winner ? el("span.tag.gold", {}, "✓ ", label) : label;
       return captioned(caption, stack("trick", cards.slice(offset, offset + 1), true));
     }),
-  );
-}
-
-function outcome({ attack_half_points: halves, margin, oudlers }) {
-  const result = margin < 0 ? `down by ${-margin}` : `made by ${margin}`;
-  return el(
-    "p.banner",
-    {},
-    `The attack has ${halves / 2} points with ${count(oudlers, "oudler")}: ${result}.`,
   );
 }
 
@@ -53,26 +52,28 @@ export function draw(position) {
   const trick = shownTrick(position);
   const aside = (caption, cards) =>
     cards.length > 0 &&
-    el(round ? "div.aside" : "div", {}, captioned(caption, hand(caption, cards)));
+    el(
+      round ? "div.aside" : "div",
+      {},
+      captioned(explained(caption.toLowerCase(), caption), hand(caption, cards)),
+    );
   const middle = [
     round > 0 && drawTrick(position, trick),
     aside("Dog", zones.dog),
     aside("Discard", zones.discard),
-    facts.score && outcome(facts.score),
   ];
   return table(position, middle, (seat) => {
     const won = zones[`won by seat ${seat}`],
       isTaker = seat === facts.taker;
     const gathered = seat === trick.winner ? won.slice(0, -trick.cards.length) : won;
     const tricks = count(won.length / position.names.length, "trick");
+    const bid = facts.bids[seat] && explained(facts.bids[seat].replace("_", " "));
     return {
       tags: [
-        isTaker && round > 0
-          ? `taker, ${facts.bids[seat].replace("_", " ")}`
-          : !round && facts.bids[seat]?.replace("_", " "),
+        round > 0 ? isTaker && [explained("taker"), ", ", bid] : bid,
         isTaker && facts.called && `calls ${appearance(facts.called).short}`,
-        isTaker && facts.slam && "slam",
-        seat === facts.partner && "partner",
+        isTaker && facts.slam && explained("slam"),
+        seat === facts.partner && explained("partner"),
       ],
       beside: won.length > 0 && el("span.won", {}, stack(`won ${seat}`, gathered), tricks),
     };

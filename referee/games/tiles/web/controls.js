@@ -11,6 +11,8 @@ import {
 import { button } from "/static/tables/text.js";
 import { count, el, fill } from "/static/viewer/dom.js";
 import { numbered } from "/static/viewer/drawing.js";
+import { term } from "/static/viewer/terms.js";
+import { terms } from "./drawing.js";
 import { cardsOf, find, moved, piecesWith, split, tidied } from "./layout.js";
 
 export function start(page) {
@@ -42,17 +44,19 @@ export function start(page) {
     review();
   }
 
+  /** Resolves to the layout with the table's rows in order. */
   async function review() {
     const sent = layout;
-    if (page.position.turn === null) return;
-    // Checks are only advice: without them the move can still be sent.
+    if (page.position.turn === null) return sent;
     const answer = await page.review([cardsOf(sent.table), cardsOf(sent.rack)]).catch(() => null);
-    if (!answer || layout !== sent) return;
+    if (!answer) return sent;
+    if (layout !== sent) return tidied(sent, answer.table);
     for (const check of [...answer.table.flat(), ...answer.rack])
       checkedRows.set(String(check.tiles), check);
     setLayout(tidied(layout, answer.table));
     lastReview = { ...answer, layout };
     page.redraw(150);
+    return layout;
   }
 
   function put(pieces, target) {
@@ -169,7 +173,11 @@ export function start(page) {
       return [
         chosen.length
           ? "Press New set, or + on a set."
-          : `Drag or tap tiles to lay them, or ${page.view.pool_size ? "draw" : "pass"}.`,
+          : [
+              "Drag or tap tiles to lay a ",
+              term("set", terms.set),
+              `, or ${page.view.pool_size ? "draw" : "pass"}.`,
+            ],
         tally,
       ];
     return [
@@ -180,6 +188,11 @@ export function start(page) {
           : "Lay more tiles.",
       tally,
     ];
+  }
+
+  /** A tile goes at the end of its row until the server has put the row in order. */
+  async function finishedTable() {
+    return cardsOf((lastReview?.layout === layout ? layout : await review()).table);
   }
 
   function drawInstead() {
@@ -255,7 +268,7 @@ export function start(page) {
           button("draw", page.view.pool_size ? "Draw a tile" : "Pass", drawInstead, {
             main: untouched(),
           }),
-          button("done", "Done", () => page.send(cardsOf(layout.table)), {
+          button("done", "Done", () => page.send(finishedTable()), {
             main: true,
             enabled: !untouched(),
           }),

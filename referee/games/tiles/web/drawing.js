@@ -2,6 +2,14 @@ import { picture } from "/static/viewer/dom.js";
 import { drawingParts, numbered, spread } from "/static/viewer/drawing.js";
 import { JESTER } from "/static/viewer/figures.js";
 import { cardPicture, HEIGHT, jokerCard, lettering, symbolAt } from "/static/viewer/pieces.js";
+import { term } from "/static/viewer/terms.js";
+
+export const terms = {
+  set: "A set is three or four tiles of one number in different colours, or three or more rising numbers of one colour.",
+  opening:
+    "A player opens with sets of enough value from their own rack. Until then they cannot use the table's.",
+  "rack value": "A rack's value is the sum of its numbers, with 30 for a joker.",
+};
 
 const TILE_COLOURS = {
   K: ["black", "■", "M-8-8H8V8H-8z"],
@@ -40,7 +48,7 @@ export function draw(position) {
     position,
     [pile("Pool", position.zones.pool), spread(sets, "No sets yet")],
     (seat) => ({
-      tags: [!position.facts.opened[seat] && "not opened"],
+      tags: [!position.facts.opened[seat] && term("not opened", terms.opening)],
     }),
   );
 }
