@@ -1,4 +1,4 @@
-"""Holds its melds until they empty the hand, and tries each discard on thousands of decks.
+"""Holds its melds until they empty the hand, and tries each discard on a thousand decks.
 
 The discard is the only real choice, since a meld in the hand takes in new cards of its rank. Early
 on the best one is seldom a loose card, whose rank would only come back alone.
@@ -19,9 +19,10 @@ import numpy as np
 from referee.games.dice import View, best_melds, cards_in_deck, rank, suit
 from referee.search import legal_moves
 
-DECKS = 4096
-"""For 13 ranks. A game's cost for each deck grows with the cube of the ranks."""
-MOST_CARDS = 32
+DECKS = 1024
+MOST_CARDS = 24
+LARGEST_DECK = 48
+"""With more cards to come, as there are with many ranks, it just thins its commonest rank."""
 
 NO_RUNS: tuple[int, ...] = (0, 0, 0, 0)
 RUNS = [runs for runs in product(range(4), repeat=4) if runs.count(0) >= 2]
@@ -61,10 +62,12 @@ def lone_cards(hand: tuple[int, ...]) -> list[int]:
 def choose_discard(view: View) -> int:
     """The card that most often gets out sooner than the plain choice, which is a loose card."""
     ranks = Counter(map(rank, view.hand))
+    if view.deck_size > LARGEST_DECK:
+        return max(view.hand, key=lambda card: ranks[rank(card)])
     melded = {card for cards in best_melds(view.hand) for card in cards}
     cards: list[Any] = legal_moves(view)
     cards = sorted(cards, key=lambda card: (card in melded, -ranks[rank(card)]))[:MOST_CARDS]
-    saved = rounds_saved(view, cards, max(32, DECKS * 13**3 // max(13, view.ranks) ** 3))
+    saved = rounds_saved(view, cards, DECKS * 13 // max(13, view.ranks))
     loose = max(1, sum(card not in melded for card in cards))
     leads = sum(np.sign(saved - plain).sum(axis=1) for plain in saved[:loose])
     return int(cards[np.argmax(leads)])
