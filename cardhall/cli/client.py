@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import click
 
@@ -13,7 +14,6 @@ from cardhall.cli.output import say
 from cardhall.cli.server import RefusedError, Server, chosen_server, server_address, store_login
 from referee.bots.limits import MIB, Limits
 from referee.errors import InputError
-from referee.games import get_game
 from worker.runtimes.registry import to_upload
 
 _MOST_SENT = Limits(upload_bytes=256 * MIB, unpacked_bytes=256 * MIB, unpacked_files=100_000)
@@ -77,8 +77,7 @@ def submit(game_name: str, path: Path, name: str | None, as_json: bool) -> None:
       cardhall submit rummy mine.py
       cardhall submit tarot my_folder --name counter
     """
-    game = get_game(game_name)
-    send_bot(chosen_server(), "/bots", {"game": game.name, "name": name or ""}, path, as_json)
+    send_bot(chosen_server(), "/bots", {"game": game_name, "name": name or ""}, path, as_json)
 
 
 def send_bot(server: Server, route: str, fields: dict[str, str], path: Path, as_json: bool) -> None:
@@ -131,17 +130,16 @@ def leaderboard(game_name: str, url: str | None, top: int | None, as_json: bool)
       cardhall leaderboard rummy --top 10
       cardhall leaderboard tarot --server https://cards.example --json
     """
-    game = get_game(game_name)
     # A leaderboard is public, so no token is sent: an expired one would be refused.
     server, entries, page = Server(chosen_server(url).url), list[dict[str, Any]](), 1
     while True:
-        answer = server.get(f"/games/{game.name}/leaderboard?page={page}")
+        answer = server.get(f"/games/{quote(game_name, safe='')}/leaderboard?page={page}")
         entries += _field(answer, "entries")
         if not answer.get("next") or (top and len(entries) >= top):
             break
         page += 1
     if as_json:
-        output.say_json({"game": game.name, "entries": entries[:top]})
+        output.say_json({"game": game_name, "entries": entries[:top]})
     else:
         say("\n".join(_board_lines(entries[:top])))
 

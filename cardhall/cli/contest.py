@@ -70,7 +70,7 @@ def create(
 ) -> None:
     """Create a contest. This takes the organiser role."""
     body = {name: value for name, value in terms.items() if value is not None}
-    body["options"] = get_game(terms["game"]).read_options(pairs_in(options))
+    body["options"] = _read_options(terms["game"], options)
     body["limits"] = numbers_in(limits)
     if "entries" not in body:
         _print_contest(server.post("/contests", body), as_json)
@@ -95,9 +95,15 @@ def edit(
     server: Server, /, number: int, options: Sequence[str], limits: Sequence[str], **terms: Any
 ) -> None:
     """Change a contest's terms, until its first entry."""
-    game, named = get_game(server.get(f"/contests/{number}")["game"]), pairs_in(options)
-    terms["options"] = {k: v for k, v in game.read_options(named).items() if k in named}
+    terms["options"] = _read_options(server.get(f"/contests/{number}")["game"], options)
     _change(server, number, "terms", **terms, limits=numbers_in(limits))
+
+
+def _read_options(game: str, words: Sequence[str]) -> dict[str, int]:
+    """Without options, a game need only be on the server."""
+    named = pairs_in(words)
+    values = get_game(game).read_options(named) if named else {}
+    return {name: value for name, value in values.items() if name in named}
 
 
 @contest.command()

@@ -162,14 +162,19 @@ def baseline(server: Server, /, number: int, bot: str, remove: bool, **terms: An
 @click.option("--plain", is_flag=True, help="Save every detail, whatever the roster's platform.")
 @click.option("--release", is_flag=True, help="First show students their grades.")
 @click.option("--retry", is_flag=True, help="First queue the matches that the server failed at.")
+@click.option("--wait", is_flag=True, help="First wait until no grade is pending.")
 @output.json_option
 @click.pass_obj
 def grades(
     server: Server, /, number: int, target: Path | None, plain: bool, as_json: bool, **steps: bool
 ) -> None:
     """Show everyone's grade."""
-    for step in filter(steps.get, steps):
-        server.post(f"/contests/{number}/grades/{step}", {})
+    if steps["retry"]:
+        server.post(f"/contests/{number}/grades/retry", {})
+    if steps["wait"]:
+        _wait_for_grades(server, number)
+    if steps["release"]:
+        server.post(f"/contests/{number}/grades/release", {})
     found = server.get(f"/contests/{number}/grades")
     if target:
         save_from(server, f"/contests/{number}/grades.csv?plain={plain}", target)
@@ -178,6 +183,18 @@ def grades(
     print_rows(found, rows, columns, as_json)
     if found["stalled"] and not as_json:
         say(f"The server failed to play {found['stalled']} of the matches; try --retry.")
+
+
+def _wait_for_grades(server: Server, number: int) -> None:
+    """Also ends when waiting cannot help."""
+    with output.progress_line() as show:
+        while server.get(f"/contests/{number}")["status"] != "cancelled":
+            found = server.get(f"/contests/{number}/grades")
+            pending = sum(row["pending"] for row in found["items"])
+            if found["stalled"] or not pending:
+                return
+            show(1 - pending / len(found["items"]), f"{pending:,} pending")
+            time.sleep(2)
 
 
 @group.command()
