@@ -112,11 +112,14 @@ class Service:
     def command(self):
         return ["serve", "--data", self.data, "--port", str(self.port), *self.arguments]
 
+    def command_line(self):
+        return [*COMMAND, *self.command()]
+
     def start(self):
         self.log = self.folder / f"serve-{next(_numbers)}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*COMMAND, *self.command()],
+                self.command_line(),
                 stdout=log,
                 stderr=log,
                 env=environment(**self.settings),
