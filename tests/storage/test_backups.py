@@ -40,7 +40,7 @@ def contents(database):
 
 def test_a_backup_leaves_out_only_what_belongs_to_the_running_service():
     left_out = Base.metadata.tables.keys() - {table.name for table in backup.TABLES}
-    assert left_out == {"allowances", "edition", "pieces", "processes", "sessions"}
+    assert left_out == {"allowances", "edition", "pieces", "processes", "sessions", "submissions"}
 
 
 @pytest.mark.slow
