@@ -17,6 +17,7 @@ from sandbox.host.alarm import ALARM, CHECK_MS
 from sandbox.host.checkpoints import checkpoint, watch
 from sandbox.host.exit_cause import exit_cause, frames_in
 from sandbox.host.library import Library
+from sandbox.host.memory import private_bytes
 from sandbox.host.replies import ReplyParser, parse_reply, tampered
 from sandbox.protocol import (
     ANSWER,
@@ -101,16 +102,11 @@ class Process:
             os.kill(self.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
 
     def memory_bytes(self) -> int | None:
-        """Its resident memory less mapped files, or None where /proc hides the child.
-
-        Pages that it still shares with its fork server count too.
-        """
+        """The memory that it has to itself, or None where /proc hides the child."""
         try:
-            with open(f"/proc/{self.pid}/statm", "rb") as statm:
-                _, resident, of_files, *_ = map(int, statm.read().split())
+            return private_bytes(self.pid)
         except OSError:
             return None
-        return (resident - of_files) * os.sysconf("SC_PAGE_SIZE")
 
     def seconds_left(self) -> float:
         return self._deadline - self._cpu_time()

@@ -150,3 +150,13 @@ def test_a_webassembly_bot_plays_on_when_it_is_rebuilt_at_each_turn(tables):
         take_turn(tables)
     table = tables.get().json
     assert (table["notices"], table["seats"][0]["name"]) == ([], "mine")
+
+
+@on_sqlite
+def test_the_memory_that_bots_share_does_not_count_against_the_bound(tables, calls):
+    tables.restart_worker(24_000_000)  # Each is over 10 MB with what it shares.
+    opened = [tables.open("rummy", "me", "house:random") for _ in range(3)]
+    calls.clear()
+    for table in opened * 2:
+        take_turn(tables, table)
+    assert calls["start"] == 3
