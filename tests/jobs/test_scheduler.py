@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import event, select
 
+from ladder.accounts import throttle
 from ladder.jobs import processes
 from ladder.jobs.models import Job
 from ladder.matches.models import StoredMatch
@@ -40,6 +41,18 @@ def runs_a_query(ticking):
     ticking.tick()
     event.remove(ticking._database.engine, "after_cursor_execute", note)
     return bool(statements)
+
+
+def test_a_commit_that_brings_no_work_wakes_no_task(database, idle_scheduler):
+    woken = []
+    idle_scheduler.tick()  # It sees the matches that it has just queued.
+    idle_scheduler._tasks = [polling.Task("noting", lambda: woken.append(True))]
+    act(database, lambda session: throttle.spend(session, "uploads", "someone"))
+    idle_scheduler.tick()
+    assert not woken
+    queue(database)
+    idle_scheduler.tick()
+    assert woken
 
 
 def test_an_idle_scheduler_runs_no_query_until_something_is_committed(database, idle_scheduler):

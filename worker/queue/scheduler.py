@@ -4,14 +4,21 @@ import threading
 import time
 from functools import partial
 
+from sqlalchemy import func, select
+
 from ladder.accounts import throttle
 from ladder.bots.listings import queue_listing_job
 from ladder.contests.finals import advance_finals
 from ladder.duels.duels import advance_duels
+from ladder.duels.models import Duel
 from ladder.forms import submissions
 from ladder.grades.evaluations import advance_grading
 from ladder.jobs import processes
+from ladder.jobs.jobs import TABLES
+from ladder.jobs.models import Job
 from ladder.matches import pruning
+from ladder.matches.models import StoredMatch
+from ladder.ratings.models import Ladder
 from ladder.ratings.planner import Planner
 from ladder.settings import Settings
 from ladder.storage.database import Database
@@ -20,6 +27,13 @@ from worker.queue.heartbeat import registered
 from worker.queue.polling import TICK_SECONDS, Task, Trigger
 
 _TIDY_SECONDS = 60
+_NEWS = select(
+    select(func.count()).where(Job.queue != TABLES).scalar_subquery(),
+    select(func.max(StoredMatch.id)).scalar_subquery(),
+    select(func.max(Duel.id)).scalar_subquery(),
+    select(func.sum(Ladder.revision)).scalar_subquery(),
+)
+"""Changes when work is queued or done. Other commits, such as moves at tables, wait for a sweep."""
 
 
 class Scheduler:
@@ -31,6 +45,8 @@ class Scheduler:
         self._trigger = Trigger(database)
         self._planner = Planner(database, settings)
         self._next_tidying = 0.0
+        self._news: object = None
+        self._reading = Task("looking for news", self._read_news)
         self._counting = Task("counting workers", self._count_workers)
         self._tasks = [
             Task("planning", self._planner.step),
@@ -57,10 +73,16 @@ class Scheduler:
             task.attempt()
 
     def _is_due(self) -> bool:
-        is_due = self._trigger.is_due()
-        if self._trigger.is_sweep:
+        last_news = self._news
+        if self._trigger.is_due():
+            self._reading.attempt()
+        if is_sweep := self._trigger.is_sweep:
             self._counting.attempt()
-        return is_due or self._planner.has_postponed_fit
+        return is_sweep or self._news != last_news or self._planner.has_postponed_fit
+
+    def _read_news(self) -> None:
+        with self._database.engine.connect() as connection:
+            self._news = connection.execute(_NEWS).one()
 
     def _count_workers(self) -> None:
         with self._database.read() as session:
