@@ -20,6 +20,7 @@ Receive: TypeAlias = Callable[[], Awaitable[Message]]
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 _THREADS = 8
+_TURN_SECONDS = 0.02
 _PIECE_BYTES = 64 * 1024
 _HELD_BODIES = 64
 """The bodies in memory at once may add up to this many of the largest size."""
@@ -31,8 +32,11 @@ class _StalledError(Exception):
 
 
 class WsgiAdapter:
-    def __init__(self, app: WSGIApplication, body_limit: int) -> None:
+    """With `take_turns`, a request starts only once the one before has ended or has proved slow."""
+
+    def __init__(self, app: WSGIApplication, body_limit: int, take_turns: bool = False) -> None:
         self._app, self._body_limit = app, body_limit
+        self._turn = asyncio.Lock() if take_turns else None
         self._threads = ThreadPoolExecutor(_THREADS)
         self._arriving: dict[io.BytesIO, None] = {}
         """The bodies that have come in part, the oldest first."""
@@ -46,7 +50,7 @@ class WsgiAdapter:
             await send_text(send, 408, "the rest of the request did not arrive in time")
             return
         response, loop = _Response(self._app, environ), asyncio.get_running_loop()
-        piece = await loop.run_in_executor(self._threads, response.read)
+        piece = await self._start(response)
         await send({"type": "http.response.start", **response.start})
         if response.is_over and is_whole:
             await send(body_message(piece, more=False))
@@ -63,6 +67,15 @@ class WsgiAdapter:
         finally:
             gone.cancel()
             self._threads.submit(response.close)
+
+    async def _start(self, response: "_Response") -> bytes:
+        loop = asyncio.get_running_loop()
+        if self._turn is None:
+            return await loop.run_in_executor(self._threads, response.read)
+        async with self._turn:
+            piece = loop.run_in_executor(self._threads, response.read)
+            await asyncio.wait([piece], timeout=_TURN_SECONDS)
+        return await piece
 
     async def _receive_body(self, environ: WSGIEnvironment, receive: Receive) -> bool:
         """False if the body is over the limit. The application then refuses it by its length."""

@@ -25,7 +25,13 @@ class _Login(UserMixin):  # type: ignore[misc]
 @logins.user_loader  # type: ignore[untyped-decorator]
 def _load_login(secret: str) -> _Login | None:
     user = credentials.session_owner(reader(), secret)
-    return _Login(user, secret) if user and not user.suspended else None
+    return _Login(user, secret) if user else None
+
+
+def browser_user_id() -> int | None:
+    """Who the cookie says is signed in, at less cost than loading them."""
+    secret = cookie.get("_user_id")
+    return credentials.session_owner_id(reader(), secret) if secret else None
 
 
 def sign_browser_in(user: User) -> None:

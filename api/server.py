@@ -57,8 +57,12 @@ def run_site(settings: Settings, listener: socket.socket, tie_to: Callable[[int]
 
 def _asgi_app(settings: Settings) -> Callable[[Message, Receive, Send], Awaitable[None]]:
     app = create_app(settings)
-    adapter = WsgiAdapter(app, app.config["MAX_CONTENT_LENGTH"])
-    streams = Streams(app.extensions["database"], app.config["SECRET_KEY"])
+    database = app.extensions["database"]
+    # sqlite3 lets go of the interpreter for each value that it reads. Among busy threads, a writer
+    # would spend most of its time in getting it back, with the database locked all the while.
+    take_turns = database.engine.name == "sqlite"
+    adapter = WsgiAdapter(app, app.config["MAX_CONTENT_LENGTH"], take_turns)
+    streams = Streams(database, app.config["SECRET_KEY"])
     # Nearly all that a request makes is freed at its end, so collecting sooner only takes time.
     gc.freeze()
     gc.set_threshold(20_000)

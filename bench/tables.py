@@ -175,9 +175,12 @@ async def _measure(service: Service, count: int, seconds: float) -> None:
         for task in playing:
             task.cancel()
     shares = {part: (used - before[part]) / seconds for part, used in _cpu_seconds(service).items()}
-    _report("a move reaches the other person", [s for t in tables for s in t.relayed])
+    relayed = [s for t in tables for s in t.relayed]
+    _report("a move reaches the other person", relayed)
     _report("the bot's answer reaches a person", [s for t in tables for s in t.answered])
     print("of one core:", ", ".join(f"{part} {share:.0%}" for part, share in shares.items()))
+    for_a_move = sum(shares.values()) * seconds / len(relayed)
+    print(f"CPU for each person's move: {1000 * for_a_move:.1f} ms")
     (worker,) = (process for process in service.family() if process.name() == "cardhall-tables")
     bots = [bot for fork_server in worker.children() for bot in fork_server.children()]
     held = sum(bot.memory_full_info().pss for bot in bots)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flask import current_app
 from itsdangerous import BadSignature, Signer
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import Connection, Select, Text, bindparam, cast, func, select
 
 from api.context import API
 from ladder.bots.models import Bot
@@ -29,14 +29,21 @@ Topic: TypeAlias = tuple[str, int]
 
 
 class Kind(NamedTuple):
-    query: Select[*tuple[Any, ...]]
-    """For the parameter `ids`: each id, and then the columns that make up its mark."""
+    query: Select[str]
+    """For the parameter `ids`: one text of "ID MARK" with semicolons between.
+
+    A row for each topic would take several times as long to fetch.
+    """
     seconds: float
     """The least time between two runs of the query."""
 
 
 def _kind(key: Any, *columns: Any, seconds: float = 0.25) -> Kind:
-    return Kind(select(key, *columns).where(key.in_(bindparam("ids", expanding=True))), seconds)
+    entry: Any = cast(key, Text)
+    for column in columns:
+        entry += " " + func.coalesce(cast(column, Text), "-", type_=Text)
+    entries = select(func.aggregate_strings(entry, ";")).select_from(key.class_)
+    return Kind(entries.where(key.in_(bindparam("ids", expanding=True))), seconds)
 
 
 def _progress(parent: Any, key: Any) -> tuple[Any, Any]:
@@ -69,9 +76,10 @@ _IDS_A_QUERY = 5000
 def read_marks(connection: Connection, kind: str, ids: Collection[int]) -> dict[int, str]:
     marks, ordered = dict.fromkeys(ids, GONE), list(ids)
     for start in range(0, len(ordered), _IDS_A_QUERY):
-        rows = connection.execute(KINDS[kind].query, {"ids": ordered[start : start + _IDS_A_QUERY]})
-        for row in rows.all():
-            marks[row[0]] = str(row[1] if len(row) == 2 else row[1:])
+        found = connection.scalar(KINDS[kind].query, {"ids": ordered[start : start + _IDS_A_QUERY]})
+        for entry in found.split(";") if found else ():
+            number, _, mark = entry.partition(" ")
+            marks[int(number)] = mark
     return marks
 
 

@@ -4,12 +4,11 @@ import hashlib
 import secrets
 
 from flask import Response, request
-from flask_login import current_user
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError  # type: ignore[import-untyped]
 
 from api.context import API
-from api.identity import visitor_id
+from api.identity import browser_user_id, visitor_id
 from ladder.errors import NotSignedInError
 from ladder.tables.access import Person
 
@@ -27,8 +26,7 @@ def person() -> Person:
         validate_csrf(request.headers["X-CSRFToken"])
     except ValidationError:
         raise NotSignedInError("this page is out of date; reload it") from None
-    user = getattr(current_user, "user", None)
-    return Person(user and user.id, _hashed(request.cookies.get(_COOKIE)))
+    return Person(browser_user_id(), _hashed(request.cookies.get(_COOKIE)))
 
 
 def as_guest(response: Response) -> Person:

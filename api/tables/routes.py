@@ -93,9 +93,7 @@ def make_move(table_id: int, body: NewMove) -> Response:
     """Make your move"""
     mover = person()
     with database().write() as session:
-        table = access.get_table(session, mover, table_id, lock=True)
-        seat = access.own_seat(table, mover)
-        play.make_move(session, table, seat, body.protocol, body.step, body.move)
+        table = play.make_move(session, table_id, mover, body.protocol, body.step, body.move)
     return table_response(table, mover)
 
 

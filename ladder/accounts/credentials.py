@@ -47,13 +47,22 @@ _SESSION_OWNER = (
     select(User)
     .join(BrowserSession)
     .where(BrowserSession.sha256 == bindparam("sha256"))
-    .where(BrowserSession.created_at >= bindparam("since"))
+    .where(BrowserSession.created_at >= bindparam("since"), ~User.suspended)
 )
+_SESSION_OWNER_ID = _SESSION_OWNER.with_only_columns(User.id)
 
 
 def session_owner(session: Session, secret: str) -> User | None:
-    terms = {"sha256": hash_secret(secret), "since": time.time() - _SESSION_SECONDS}
-    return session.scalar(_SESSION_OWNER, terms)
+    """None if the session has ended, or its user is suspended."""
+    return session.scalar(_SESSION_OWNER, _session_terms(secret))
+
+
+def session_owner_id(session: Session, secret: str) -> int | None:
+    return session.connection().scalar(_SESSION_OWNER_ID, _session_terms(secret))
+
+
+def _session_terms(secret: str) -> dict[str, object]:
+    return {"sha256": hash_secret(secret), "since": time.time() - _SESSION_SECONDS}
 
 
 def end_session(session: Session, secret: str) -> None:

@@ -17,6 +17,7 @@ ROLES = ("worker", "checker", "tables", "scheduler", "outdated")
 WORKER, CHECKER, TABLES, SCHEDULER, OUTDATED = ROLES
 """An outdated process is a worker that waits, because its version is not the required one."""
 LEASES_UNTIL_MISSED = 3
+_REQUIRED_VERSION = select(WorkerVersion.text)
 
 
 def own_worker_version() -> str:
@@ -39,7 +40,7 @@ def declare_worker_version(session: Session) -> None:
 
 
 def required_worker_version(session: Session) -> str:
-    return session.scalars(select(WorkerVersion.text)).one()
+    return session.connection().scalars(_REQUIRED_VERSION).one()
 
 
 def report(session: Session, key: str, name: str, role: str, seconds: float) -> None:

@@ -58,6 +58,7 @@ class Database:
             # A connection beyond `pool_size` is closed after each use, and opening one is slow.
             pool_size=15,
             max_overflow=3,
+            pool_use_lifo=True,  # The connection that was used last has its statements prepared.
             pool_pre_ping=not sqlite,
             hide_parameters=True,  # They would put sources and hashes into the log.
         )
@@ -168,7 +169,8 @@ def serves_visitors(session: Session) -> bool:
 
 def now(session: Session) -> float:
     """The database's clock, which all machines share."""
-    return float(session.execute(text(_CLOCKS[session.get_bind().dialect.name])).scalar_one())
+    connection = session.connection()
+    return float(connection.exec_driver_sql(_CLOCKS[connection.dialect.name]).scalar_one())
 
 
 def _url(settings: Settings) -> URL:
@@ -192,9 +194,12 @@ def _prepare_sqlite(connection: Any, record: object) -> None:
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    # Take the write lock now: upgrading a read lock later fails at once if another holds it.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if connection.get_execution_options().get("writes"):
+        # Take the write lock now: upgrading a read lock later fails at once if another holds it.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        # This touches no file, so it has no error for SQLAlchemy to translate.
+        connection.connection.cursor().execute("BEGIN")
 
 
 def _begin_postgresql(connection: Connection) -> None:

@@ -4,17 +4,17 @@ import secrets
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, or_, select, text
-from sqlalchemy.orm import Session, joinedload, lazyload
+from sqlalchemy.orm import Session, lazyload
 from sqlalchemy.orm.attributes import set_committed_value
 
 from ladder.errors import ForbiddenError, NotFoundError
+from ladder.tables.copies import read_copy
 from ladder.tables.holders import Holder, holders_of
 from ladder.tables.models import Seat, StoredTable
 
 _REVISION = text("SELECT revision FROM tables WHERE id = :id")
-# Every move runs these, and building a statement takes longer than running it.
+# Every turn of a bot runs these, and building a statement takes longer than running it.
 _TABLE = select(StoredTable).where(StoredTable.id == bindparam("id"))
-_WITH_SEATS = _TABLE.options(joinedload(StoredTable.seats))
 _LOCKED = _TABLE.options(lazyload(StoredTable.seats)).with_for_update(key_share=True)
 _SEATS = select(Seat).where(Seat.table_id == bindparam("id")).order_by(Seat.position)
 
@@ -31,9 +31,10 @@ class Person(NamedTuple):
 
 
 def find_table(session: Session, table_id: int, lock: bool = False) -> StoredTable | None:
-    terms = {"id": table_id}
+    """Without `lock` it is a copy, only to be read."""
     if not lock:
-        return session.scalars(_WITH_SEATS, terms).unique().one_or_none()
+        return read_copy(session.connection(), table_id)
+    terms = {"id": table_id}
     # The seats are read after the lock is won, or they might be from before another's change.
     if table := session.scalar(_LOCKED, terms):
         set_committed_value(table, "seats", session.scalars(_SEATS, terms).all())
@@ -44,7 +45,12 @@ def get_table(
     session: Session, person: Person, table_id: int, invitation: str = "", lock: bool = False
 ) -> StoredTable:
     """Pass `lock` before any change, so that only one transaction at a time changes the table."""
-    table = find_table(session, table_id, lock)
+    return require_visible(find_table(session, table_id, lock), person, table_id, invitation)
+
+
+def require_visible(
+    table: StoredTable | None, person: Person, table_id: int, invitation: str = ""
+) -> StoredTable:
     if table is None or not (
         table.listed
         or takes_part(table, person)

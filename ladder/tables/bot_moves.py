@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ladder.bots.models import Bot
@@ -19,6 +19,8 @@ from referee.folders import anchor_of
 from referee.game import Move
 from referee.games import get_game
 from referee.match import Match
+
+_WITHDRAWN = select(Seat.position).join(Bot).where(Seat.table_id == bindparam("id"), Bot.disabled)
 
 
 class Failure(NamedTuple):
@@ -63,8 +65,7 @@ def due_turns(session: Session, table_id: int) -> list[Turn]:
     table = find_table(session, table_id)
     if table is None:
         return []
-    ids = {seat.bot_id for seat in table.seats}
-    disabled = set(session.scalars(select(Bot.id).where(Bot.id.in_(ids), Bot.disabled)))
+    withdrawn = set(session.connection().scalars(_WITHDRAWN, {"id": table_id}))
     with boards_of(table) as boards:
         return [
             Turn(
@@ -73,7 +74,7 @@ def due_turns(session: Session, table_id: int) -> list[Turn]:
                 board.moves[:],
                 bots_at(board),
                 {seat.position: seat.name for seat in board.seats},
-                [seat.position for seat in board.seats if seat.bot_id in disabled],
+                [seat.position for seat in board.seats if seat.position in withdrawn],
             )
             for board in boards
             if board.mover and board.mover.bot_id
@@ -117,10 +118,11 @@ def _report(seat: Seat, **parts: object) -> None:
 def own_messages(session: Session, table: StoredTable, user_id: int | None) -> list[dict[str, Any]]:
     """What the user's bots wrote and why they lost their seats. Nothing until the game is over."""
     found = []
-    for seat in table.seats if table.finished else ():
-        for bot_id, report in json.loads(seat.reports or b"{}").items():
+    seats = select(Seat.position, Seat.reports).filter_by(table_id=table.id).order_by(Seat.position)
+    for position, reports in session.execute(seats).all() if table.finished else ():
+        for bot_id, report in json.loads(reports or b"{}").items():
             if session.get_one(Bot, int(bot_id)).owner_id == user_id:
                 lines = [(m.move, m.text) for m in map(Message._make, report.get("messages", ()))]
                 lines += [report["failure"]] if "failure" in report else []
-                found += [{"seat": seat.position, "move": at, "text": text} for at, text in lines]
+                found += [{"seat": position, "move": at, "text": text} for at, text in lines]
     return found

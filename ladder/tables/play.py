@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from ladder.errors import ConflictError
 from ladder.jobs.jobs import TABLES
 from ladder.jobs.models import Job
 from ladder.tables import positions
+from ladder.tables.access import Person, own_seat, require_visible
+from ladder.tables.copies import read_copy
 from ladder.tables.holders import Holder, occupy
 from ladder.tables.models import Seat, StoredTable
 from referee.bots.moves import NotAMoveError, plain_move
@@ -22,6 +25,11 @@ from referee.records.record import Record
 
 PROTOCOL = 1
 """Goes up when a page that is already open would misread the routes."""
+
+# Every move runs these, and building a statement takes longer than running it.
+_SAVE = update(StoredTable).where(StoredTable.id == bindparam("table"))
+_JOB = select(Job.id).where(Job.table_id == bindparam("table"))
+_NEW_JOB = insert(Job)
 
 
 def terms_of(table: StoredTable) -> Match:
@@ -91,14 +99,18 @@ def require_turn(board: Board, seat: Seat, protocol: int, step: int) -> None:
 
 
 def make_move(
-    session: Session, table: StoredTable, seat: Seat, protocol: int, step: int, move: Any
-) -> None:
+    session: Session, table_id: int, mover: Person, protocol: int, step: int, move: Any
+) -> StoredTable:
+    """Returns a copy of the table as the move leaves it."""
+    table = require_visible(read_copy(session.connection(), table_id, lock=True), mover, table_id)
+    seat = own_seat(table, mover)
     with boards_of(table) as boards:
         board = board_at(boards, seat)
         require_turn(board, seat, protocol, step)
         if board.position.apply(plain(move)):
             table.touch()
         save_boards(session, table, boards)
+    return table
 
 
 def review(table: StoredTable, seat: Seat, protocol: int, step: int, draft: Any) -> dict[str, Any]:
@@ -127,12 +139,21 @@ def save_boards(session: Session, table: StoredTable, boards: list[Board]) -> No
             if not (answers := board.tabletop.only_answers(board.state)):
                 break
             board.position.apply(answers[0])
-    table.moves = [board.moves[:] for board in boards]
-    table.finished = not any(board.mover for board in boards)
+    connection, which = session.connection(), {"table": table.id}
+    changes = {
+        "moves": [board.moves[:] for board in boards],
+        "finished": not any(board.mover for board in boards),
+        "revision": table.revision,
+        "changed_at": table.changed_at,
+    }
     bot_is_due = any(board.mover and board.mover.bot_id for board in boards)
-    if bot_is_due and not session.scalar(select(Job.id).where(Job.table_id == table.id)):
-        session.add(Job(table_id=table.id, queue=TABLES))
-        table.error = None
+    if bot_is_due and not connection.scalar(_JOB, which):
+        connection.execute(_NEW_JOB, {"table_id": table.id, "queue": TABLES})
+        changes["error"] = None
+    # Not by the session: the table may be a copy, and a flush would hold the lock twice as long.
+    connection.execute(_SAVE, which | changes)
+    for name, value in changes.items():
+        set_committed_value(table, name, value)
 
 
 def record_of(table: StoredTable) -> Record:

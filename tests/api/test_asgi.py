@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import threading
 
 from api import asgi
 
@@ -86,3 +87,30 @@ def test_unread_downloads_hold_no_thread_and_end_when_their_clients_leave():
 
     asyncio.run(run())
     assert next(made) <= 20 * 6
+
+
+def test_requests_take_turns_but_a_slow_one_holds_up_no_other(monkeypatch):
+    released, begun = threading.Event(), []
+
+    def waiting(environ, start_response):
+        begun.append(environ["PATH_INFO"])
+        if environ["PATH_INFO"] == "/slow":
+            released.wait(30)
+        return echo(environ, start_response)
+
+    async def run(turn_seconds, seconds):
+        monkeypatch.setattr(asgi, "_TURN_SECONDS", turn_seconds)
+        adapter = asgi.WsgiAdapter(waiting, 10, take_turns=True)
+        slow, quick = (Connection(adapter, raw_path=path) for path in (b"/slow", b"/quick"))
+        await slow.write(b"")
+        await quick.write(b"")
+        await asyncio.wait([quick.task], timeout=seconds)
+        has_overtaken = "/quick" in begun
+        released.set()
+        assert [(await each.answer())[0] for each in (slow, quick)] == [200, 200]
+        released.clear()
+        begun.clear()
+        return has_overtaken
+
+    assert not asyncio.run(run(turn_seconds=30, seconds=0.05))
+    assert asyncio.run(run(turn_seconds=0.01, seconds=30))
