@@ -1,6 +1,7 @@
 """A duel's blocks, seats and verdict. Pure, so that the command and the server give one result."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -8,12 +9,16 @@ from referee.chance import derive
 from referee.errors import InputError
 from referee.game import Game, Options
 from referee.match import BLOCK_SIZE, MAX_DEALS, Match
+from referee.payoffs import PayoffSums, payoff_in_words
 from referee.records.outcome import Outcome
 from referee.scoring import pair_score
-from referee.stats.sequential import DEFAULT_CAP, judge
+from referee.stats.sequential import DEFAULT_CAP, judge, judge_payoffs
 
 Role: TypeAlias = Literal["new", "old", "house"]
 """Who takes the empty seats."""
+Measure: TypeAlias = Literal["deals", "payoff"]
+"""What a duel is judged by: the deals won, or the mean payoff."""
+MEASURES: tuple[Measure, ...] = ("deals", "payoff")
 
 
 class Score(NamedTuple):
@@ -26,6 +31,12 @@ class Score(NamedTuple):
     new_fouls: int = 0
     old_fouls: int = 0
     forfeited_by: tuple[Role, ...] = ()
+    payoffs: Sequence[Sequence[Any]] = ((), (), ())
+    """The fields of the `PayoffSums` of NEW, of OLD, and of NEW's lead."""
+
+    @property
+    def payoff_sums(self) -> list[PayoffSums]:
+        return [PayoffSums(*sums) for sums in self.payoffs]
 
 
 @dataclass(frozen=True)
@@ -34,10 +45,13 @@ class DuelTerms:
     seed: str
     options: Options = field(default_factory=dict)
     cap: int = DEFAULT_CAP
+    by: str = "deals"
 
     def __post_init__(self) -> None:
         if not 1 <= self.cap <= MAX_DEALS:
             raise InputError(f"a duel's cap is 1 to {MAX_DEALS:,} deals, not {self.cap:,}")
+        if self.by not in MEASURES:
+            raise InputError(f"a duel is judged by 'deals' or 'payoff', not {self.by!r:.40}")
         checked = Match(self.game, len(self.roles), self.seed, self.cap, self.options)
         object.__setattr__(self, "options", checked.options)
 
@@ -68,6 +82,8 @@ class DuelTerms:
         old = self.roles.index("old")
         counted = [] if outcome.forfeiters else outcome.patterns
         deals = Counter(pair_score(pattern, 0, old) for pattern in counted)
+        paid = [] if outcome.forfeiters else [row for row in outcome.payoffs if row]
+        new_sums, old_sums, lead_sums = score.payoff_sums
         return Score(
             score.blocks + 1,
             score.wins + deals[1],
@@ -76,30 +92,43 @@ class DuelTerms:
             score.new_fouls + outcome.fouls[0],
             score.old_fouls + outcome.fouls[old],
             tuple(dict.fromkeys(self.roles[bot] for bot in outcome.forfeiters)),
+            (
+                new_sums.plus(row[0] for row in paid),
+                old_sums.plus(row[old] for row in paid),
+                lead_sums.plus(row[0] - row[old] for row in paid),
+            ),
         )
 
     def report(self, score: Score) -> dict[str, Any]:
-        return report_of(score, self.cap)
+        return report_of(score, self.cap, self.by)
 
 
-def report_of(score: Score, cap: int) -> dict[str, Any]:
+def report_of(score: Score, cap: int, by: str = "deals") -> dict[str, Any]:
     """The public fields. The duel is over once `verdict` is not "undecided".
 
     >>> report_of(Score(1, 90, 100, 10), DEFAULT_CAP)["verdict"]
     'better'
     """
     standing = judge(score.wins, score.draws, score.losses, cap=cap)
+    if by == "payoff":
+        decided, progress, capped = judge_payoffs(score.payoff_sums[-1], cap)
+        standing = standing._replace(verdict=decided, progress=progress, capped=capped)
     verdict: str = "forfeit" if score.forfeited_by else standing.verdict
     # A house bot's foul voids a deal, so the blocks can run out before the count does.
     ran_out = verdict == "undecided" and score.blocks >= -(-cap // BLOCK_SIZE)
     measured = standing.deals and not score.forfeited_by
     return {
         "verdict": "no difference found" if ran_out else verdict,
+        "by": by,
         "capped": standing.capped or ran_out,
         "forfeited_by": list(score.forfeited_by),
         **{
             name: round(getattr(standing, name), 1) + 0.0 if measured else None
             for name in ("elo", "low", "high")
+        },
+        "payoffs": {
+            whose: (sums if measured else PayoffSums()).mean()._asdict()
+            for whose, sums in zip(("new", "old", "lead"), score.payoff_sums, strict=True)
         },
         "deals": standing.deals,
         "wins": score.wins,
@@ -127,11 +156,15 @@ def in_words(report: dict[str, Any], new: str, old: str, filler: str = "a house 
         "better": f"{new} is better than {old}",
         "worse": f"{new} is worse than {old}",
     }.get(report["verdict"], f"No difference found between {new} and {old}")
-    if report["elo"] is not None:
-        elo, low, high = (round(report[name]) for name in ("elo", "low", "high"))
-        words += f": {elo:+} Elo (95% interval {low:+} to {high:+})"
+    low, high = report["low"], report["high"]
+    if report["by"] == "payoff":
+        mean, low, high = report["payoffs"]["lead"].values()
+        if low is not None:
+            words += f": {payoff_in_words(mean, low, high)} in payoff a game (95% interval)"
+    elif report["elo"] is not None:
+        words += f": {round(report['elo']):+} Elo (95% interval {round(low):+} to {round(high):+})"
     if not report["capped"]:
         return f"{words}."
-    if report["elo"] is not None and not report["low"] <= 0 <= report["high"]:
+    if low is not None and not low <= 0 <= high:
         return f"{words}. The cap came first; the interval suggests one, so raise the cap."
     return f"{words}. The cap came first, so a difference is not ruled out."

@@ -33,8 +33,9 @@ def start() -> ResponseReturnValue:
     try:
         bots = number_in_form("new"), number_in_form("old")
         cap = number_in_form("cap") if request.form.get("cap") else None
+        by = request.form.get("by", "deals")
         with database().write() as session:
-            started = duels.start_duel(session, settings(), requester, *bots, None, cap, {})
+            started = duels.start_duel(session, settings(), requester, *bots, None, cap, {}, by)
     except InputError as error:
         return own(error), status_of(error)
     return redirect(url_for(".duel", duel_id=started.id), 303)

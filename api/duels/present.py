@@ -15,7 +15,7 @@ from referee.duel import report_of
 def present_duel(session: Session, duel: Duel) -> DuelOut:
     return DuelOut(
         **{name: getattr(duel, name) for name in ("id", "status", "error", "options", "cap")},
-        **report_of(duels.score_of(duel), duel.cap),
+        **report_of(duels.score_of(duel), duel.cap, duel.judged_by),
         cancelled=duel.cancelled,
         game=duel.new.game,
         new=Duellist(bot_id=duel.new_id, **name_fields(duel.new)),

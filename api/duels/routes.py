@@ -20,7 +20,7 @@ def start_duel(body: NewDuel) -> DuelOut:
     """Ask whether one bot is better than another, privately and unrated"""
     terms = (body.new, body.old, None if body.seed is None else str(body.seed), body.cap)
     with database().write() as session:
-        duel = duels.start_duel(session, settings(), signed_in(), *terms, body.options)
+        duel = duels.start_duel(session, settings(), signed_in(), *terms, body.options, body.by)
         return present_duel(session, duel)
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr
 
 from api.bots.schemas import Named
+from api.ratings.schemas import Payoff
 from api.schemas import Id, Paged, Request, Whole
-from referee.duel import Role
+from referee.duel import Measure, Role
 
 
 class NewDuel(Request):
@@ -16,6 +17,7 @@ class NewDuel(Request):
     seed: StrictStr | StrictInt | None = Field(None, description="By default, 128 secret bits.")
     cap: Whole | None = Field(None, description="The most deals; by default, 20,000.")
     options: dict[str, StrictBool | StrictInt] = Field({})
+    by: Measure = Field("deals", description="Judges by the deals won, or by the mean payoff.")
 
 
 class Duellist(Named):
@@ -34,11 +36,13 @@ class DuelOut(BaseModel):
     seed: str | None = Field(description="Null while the duel runs.")
     cap: int
     verdict: Literal["undecided", "better", "worse", "no difference found", "forfeit"]
+    by: Measure
     capped: bool = Field(description="Whether the deals ran out before the test decided.")
     forfeited_by: list[Role]
     elo: float | None = Field(description="NEW's lead over OLD.")
     low: float | None
     high: float | None
+    payoffs: dict[str, Payoff] = Field(description="Of `new`, of `old`, and NEW's `lead`.")
     deals: int
     wins: int
     draws: int

@@ -2,7 +2,7 @@
 
 from api.bots.present import name_fields, play_stats_fields, rating_fields
 from api.context import page_of
-from api.ratings.schemas import BoardEntry, BoardPaging, Leaderboard, Opponent
+from api.ratings.schemas import BoardEntry, BoardPaging, Leaderboard, Opponent, Payoff
 from api.schemas import paged
 from ladder.bots.models import Bot
 from ladder.ratings.models import Meeting
@@ -15,6 +15,7 @@ def present_board_entry(stored: Bot) -> BoardEntry:
         **name_fields(stored),
         **rating_fields(stored),
         **play_stats_fields(stored),
+        **{name: getattr(stored.rating, name) for name in Payoff.model_fields},
     )
 
 

@@ -2,15 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from api.bots.schemas import Rated
+from typing import NamedTuple, Protocol
 
 _STEPS = (10, 20, 50, 100, 200, 250, 500, 1000, 2000)
 _MOST_STEPS = 6
 _WIDEST_MARGIN = 100
 """The most Elo that an interval adds to the axis. A new bot's wide one would squeeze the rest."""
 _FAR_BELOW = 200
+
+
+class Rated(Protocol):
+    @property
+    def elo(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
 
 
 class Scale(NamedTuple):

@@ -1,6 +1,6 @@
 """What the routes of ratings take and give."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from api.bots.schemas import Named, PlayStats, Rated
 from api.schemas import Paged, Paging
@@ -10,7 +10,15 @@ class BoardPaging(Paging):
     per_page: int = Field(500, ge=1, le=2000)
 
 
-class BoardEntry(PlayStats, Rated, Named):
+class Payoff(BaseModel):
+    """The mean payoff a game, with its 95% interval. Deals that a foul decided are left out."""
+
+    mean_payoff: float | None
+    payoff_low: float | None
+    payoff_high: float | None
+
+
+class BoardEntry(Payoff, PlayStats, Rated, Named):
     bot_id: int
 
 

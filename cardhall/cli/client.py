@@ -14,6 +14,7 @@ from cardhall.cli.output import say
 from cardhall.cli.server import RefusedError, Server, chosen_server, server_address, store_login
 from referee.bots.limits import MIB, Limits
 from referee.errors import InputError
+from referee.payoffs import MeanPayoff, payoff_in_words
 from worker.runtimes.registry import to_upload
 
 _MOST_SENT = Limits(upload_bytes=256 * MIB, unpacked_bytes=256 * MIB, unpacked_files=100_000)
@@ -145,7 +146,7 @@ def leaderboard(game_name: str, url: str | None, top: int | None, as_json: bool)
 
 
 def _board_lines(entries: list[dict[str, Any]]) -> Iterator[str]:
-    rows = [("rank", "bot", "owner", "elo", "95% interval", "deals", "")]
+    rows = [("rank", "bot", "owner", "elo", "95% interval", "payoff", "deals", "")]
     rows += [
         (
             f"{'=' * e['tied']}{e['rank']}",
@@ -153,6 +154,7 @@ def _board_lines(entries: list[dict[str, Any]]) -> Iterator[str]:
             e["owner"],
             f"{e['elo']:.0f}",
             "fixed" if e["low"] == e["high"] else f"{e['low']:.0f} to {e['high']:.0f}",
+            payoff_in_words(*map(e.get, MeanPayoff._fields)),
             f"{e['deals']:,}",
             ", ".join(mark for mark in ("provisional", "paused") if e[mark]),
         )
@@ -160,7 +162,7 @@ def _board_lines(entries: list[dict[str, Any]]) -> Iterator[str]:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = zip(row, "><<>>><", widths, strict=True)
+        cells = zip(row, "><<>>>><", widths, strict=True)
         yield "  ".join(f"{cell:{side}{width or ''}}" for cell, side, width in cells).rstrip()
     if any(entry["tied"] for entry in entries):
         yield "\nBots marked = cannot yet be told apart."

@@ -80,11 +80,12 @@ def duel(
     params: Mapping[str, object] | None = None,
     options: Mapping[str, object] | None = None,
     fill: Bot | None = None,
+    by: str = "deals",
 ) -> dict[str, Any]:
     """Find out whether `new` is better, and return what `cardhall duel --json` prints."""
     require_linux()
     rules = get_game(game)
-    terms = DuelTerms(rules, _seed(seed), rules.read_options(options or {}), _whole("cap", cap))
+    terms = DuelTerms(rules, _seed(seed), rules.read_options(options or {}), _whole("cap", cap), by)
     fill = anchor_of(rules) if fill is None else fill
     bots: dict[Role, str] = {"new": _argument(new), "old": _argument(old), "house": _argument(fill)}
     with _seating(rules, trusted=False) as seating:

@@ -47,7 +47,7 @@ def own_duels(user: User) -> Select[Duel]:
 
 
 def terms_of(duel: Duel) -> DuelTerms:
-    return DuelTerms(get_game(duel.new.game), duel.seed, duel.options, duel.cap)
+    return DuelTerms(get_game(duel.new.game), duel.seed, duel.options, duel.cap, duel.judged_by)
 
 
 def score_of(duel: Duel) -> Score:
@@ -68,13 +68,14 @@ def start_duel(
     seed: str | None,
     cap: int | None,
     options: Mapping[str, int],
+    by: str = "deals",
 ) -> Duel:
     new, old = get_bot(session, new_id), get_bot(session, old_id)
     require_playable(new.game, (new, old))
     cap = min(DEFAULT_CAP, settings.duel_deals) if cap is None else cap
     if not 1 <= cap <= settings.duel_deals:
         raise InputError(f"a duel's cap is 1 to {settings.duel_deals:,} deals, not {cap:,}")
-    terms = DuelTerms(get_game(new.game), new_seed() if seed is None else seed, options, cap)
+    terms = DuelTerms(get_game(new.game), new_seed() if seed is None else seed, options, cap, by)
     lock_owner(session, requester.id)
     running = select(func.count()).where(Duel.status == RUNNING, Duel.requester_id == requester.id)
     if session.scalars(running).one() >= settings.running_duels:
@@ -94,6 +95,7 @@ def start_duel(
         seed=terms.seed,
         options=dict(terms.options),
         cap=cap,
+        judged_by=by,
     )
     session.add(duel)
     session.flush()

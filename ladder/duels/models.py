@@ -26,6 +26,8 @@ class Duel(Base):
     seed: Mapped[str]
     options: Mapped[dict[str, int]] = mapped_column(JSON)
     cap: Mapped[int]
+    judged_by: Mapped[str] = mapped_column(default="deals", server_default="deals")
+    """A `referee.duel.Measure`."""
     status: Mapped[str] = mapped_column(default=RUNNING, index=True)
     error: Mapped[str | None]
     cancelled: Mapped[bool] = mapped_column(default=False)

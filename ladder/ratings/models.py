@@ -53,6 +53,17 @@ class Meeting(Base):
     opponent: Mapped[Bot] = relationship(foreign_keys=opponent_id, lazy="joined", innerjoin=True)
 
 
+class PayoffTotal(Base):
+    """A bot's payoffs in rated play: a `referee.payoffs.PayoffSums`."""
+
+    __tablename__ = "payoff_totals"
+
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id", ondelete="CASCADE"), primary_key=True)
+    deals: Mapped[int]
+    total: Mapped[float]
+    squares: Mapped[float]
+
+
 class BotRating(Base):
     """The latest fit. It can always be made again from the totals."""
 
@@ -68,6 +79,9 @@ class BotRating(Base):
     worst_rank: Mapped[int | None]
     tied: Mapped[bool]
     """Whether another bot has the same rank."""
+    mean_payoff: Mapped[float | None]
+    payoff_low: Mapped[float | None]
+    payoff_high: Mapped[float | None]
 
     @property
     def provisional(self) -> bool:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from ladder.bots.models import ACTIVE, Bot
 from ladder.matches.models import StoredMatch
 from ladder.ratings.models import Meeting
+from ladder.ratings.payoffs import add_payoffs
 from referee.records.record import Record
 from referee.scoring import OFFENDER, observe, pair_score
 
@@ -33,6 +34,7 @@ def add_play_stats(session: Session, stored: StoredMatch, record: Record) -> Non
             _note_fouls(bot, stored.id, [foul["kind"] for foul in entry.fouls])
         session.flush()
 
+    add_payoffs(session, record, [entry.bot_id for entry in stored.entries])
     scores: dict[tuple[int, int], Counter[float | None]] = defaultdict(Counter)
     for one, other in permutations(stored.entries, 2):
         if one.bot_id != other.bot_id:

@@ -10,11 +10,13 @@ from sqlalchemy.orm import aliased, contains_eager
 
 from ladder.bots.models import ACTIVE, Bot
 from ladder.ratings.models import BotRating, Ladder
+from ladder.ratings.payoffs import read_mean_payoffs
 from ladder.ratings.totals import read_totals
 from ladder.storage.database import Database
 from referee.folders import anchor_of
 from referee.game import Game, Options
 from referee.games import get_game
+from referee.payoffs import MeanPayoff
 from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
 
 _MOST_EXACT = 2000
@@ -76,11 +78,14 @@ def _store(database: Database, standings: Standings, replaced: list[Bot]) -> Non
         for bot in standings.active
     )
     ranks = rank_ranges({bot_id: ratings[bot_id] for bot_id in shown if bot_id in ratings})
+    with database.read() as session:
+        payoffs = read_mean_payoffs(session, standings.ladder)
     sharing = Counter(rank.rank for rank in ranks.values())
     rows = [
         {"bot_id": bot, "elo": rating.elo, "low": rating.low, "high": rating.high}
         | {"deals": rating.deals, "tied": bot in ranks and sharing[ranks[bot].rank] > 1}
         | dict(zip(("rank", "best_rank", "worst_rank"), ranks.get(bot, [None] * 3), strict=True))
+        | payoffs.get(bot, MeanPayoff())._asdict()
         for bot, rating in ratings.items()
     ]
     with database.write() as session:

@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from referee.payoffs import payoffs_by_deal
 from referee.records.record import Record
 from referee.scoring import Pattern, observe, placings
 
@@ -16,6 +18,8 @@ class Outcome(NamedTuple):
     fouls: list[int]
     """How many each bot committed."""
     forfeiters: list[int]
+    payoffs: Sequence[list[float] | None] = ()
+    """See `payoffs_by_deal`. Empty in an outcome that was stored without them."""
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -29,6 +33,7 @@ class Outcome(NamedTuple):
             [(pattern, deals, squares[pattern]) for pattern, deals in Counter(patterns).items()],
             [sum(foul.bot == bot for foul in results.fouls) for bot in range(match.bot_count)],
             sorted(set().union(*forfeiters)),
+            payoffs_by_deal(match, results, patterns),
         )
 
     def dump(self) -> bytes:

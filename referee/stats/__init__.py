@@ -4,6 +4,7 @@ Each submodule gives the derivation of its part. This package needs NumPy, and S
 large ladders.
 """
 
+from referee.stats._average import covariance_from_average as covariance_from_average
 from referee.stats._evidence import Tally as Tally
 from referee.stats._evidence import TallyColumns as TallyColumns
 from referee.stats._fit import DEFAULT_PRIOR as DEFAULT_PRIOR
@@ -18,3 +19,4 @@ from referee.stats._scale import MAX_ERROR as MAX_ERROR
 from referee.stats._scale import Z95 as Z95
 from referee.stats._scale import Floats as Floats
 from referee.stats._scale import Rating as Rating
+from referee.stats._surprises import surprises as surprises

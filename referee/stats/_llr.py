@@ -32,10 +32,10 @@ def llr(wins: float, draws: float, losses: float, elo0: float, elo1: float) -> f
     if not (abs(elo0) <= _WIDEST_ELO and abs(elo1) <= _WIDEST_ELO):
         raise ValueError(f"elo0 and elo1 must be within ±{_WIDEST_ELO}, not {elo0} and {elo1}")
     counts = {1.0: wins, 0.5: draws, 0.0: losses}
-    return _misfit(counts, elo0) - _misfit(counts, elo1)
+    return misfit(counts, elo0) - misfit(counts, elo1)
 
 
-def _misfit(counts: dict[float, float], elo: float) -> float:
+def misfit(counts: dict[float, float], elo: float) -> float:
     """The log-likelihood lost by holding the mean score to that of `elo`."""
     mean = 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))
     gaps = [(count, score - mean) for score, count in counts.items() if count]

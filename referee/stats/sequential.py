@@ -9,12 +9,15 @@ accepts it at log(β / (1 − α)). Those rates hold however often one looks.
 import math
 from typing import Literal, NamedTuple, TypeAlias
 
+from referee.payoffs import PayoffSums
 from referee.stats import ANCHOR_ELO, DEFAULT_PRIOR, fit, llr
 
 Verdict: TypeAlias = Literal["undecided", "better", "worse", "no difference found"]
 
 DEFAULT_MARGIN = 10.0
 DEFAULT_CAP = 20_000
+_PAYOFF_MARGIN = 0.03
+"""In standard deviations of a deal. 10 Elo are about as many, between bots that never tie."""
 _FALSE_ALARMS = 0.025  # In each direction.
 _MISSES = 0.05
 _DIFFERENT = math.log((1 - _MISSES) / _FALSE_ALARMS)
@@ -62,7 +65,31 @@ def judge(
     if cap < 1:
         raise ValueError(f"the cap must be at least 1 deal, not {cap}")
     better, worse = (llr(wins, draws, losses, 0, lead) for lead in (margin, -margin))
-    evidence, deals = max(better, worse), wins + draws + losses
+    verdict, progress, capped = _decide(better, worse, wins + draws + losses, cap)
+    new = fit([("new", "old", wins, draws, losses)], "old", DEFAULT_PRIOR)["new"]
+    elo, low, high = (value - ANCHOR_ELO for value in (new.elo, new.low, new.high))
+    return Standing(verdict, wins, draws, losses, elo, low, high, progress, capped)
+
+
+def judge_payoffs(lead: PayoffSums, cap: int = DEFAULT_CAP) -> tuple[Verdict, float, bool]:
+    """The verdict, `progress` and `capped`, from NEW's payoff less OLD's on each deal.
+
+    Games pay on scales of their own, so the leads are divided by their root mean square, and the
+    likelihood ratio is that of two normal distributions with the variance 1.
+
+    >>> judge_payoffs(PayoffSums().plus([-1, -1, 30] * 100))
+    ('better', 1.0, False)
+    """
+    if not lead.squares:  # With no scale, all that is known is that every deal was tied.
+        ties = judge(0, lead.deals, 0, cap=cap)
+        return ties.verdict, ties.progress, ties.capped
+    scaled = _PAYOFF_MARGIN * lead.total / math.sqrt(lead.squares / lead.deals)
+    drift = lead.deals * _PAYOFF_MARGIN**2 / 2
+    return _decide(scaled - drift, -scaled - drift, lead.deals, cap)
+
+
+def _decide(better: float, worse: float, deals: int, cap: int) -> tuple[Verdict, float, bool]:
+    evidence = max(better, worse)
     capped = deals >= cap and _EQUAL < evidence < _DIFFERENT
     verdict: Verdict = "undecided"
     if evidence >= _DIFFERENT:
@@ -70,6 +97,4 @@ def judge(
     elif evidence <= _EQUAL or capped:
         verdict = "no difference found"
     progress = min(1.0, max(evidence / _DIFFERENT, evidence / _EQUAL, deals / cap))
-    new = fit([("new", "old", wins, draws, losses)], "old", DEFAULT_PRIOR)["new"]
-    elo, low, high = (value - ANCHOR_ELO for value in (new.elo, new.low, new.high))
-    return Standing(verdict, wins, draws, losses, elo, low, high, progress, capped)
+    return verdict, progress, capped
