@@ -1,6 +1,8 @@
-"""A real final on a new service with two workers: its time, and the projection for 200 entrants.
+"""A real final on a new service with two workers: its time, beside the organiser's estimate.
 
-python -m bench.final [--entrants 50] [--deals 10]
+python -m bench.final [--entrants 200] [--final-deals 248] [--deals 10] [--effort 0] [--audit]
+
+With `--final-deals 0` it is a round robin.
 """
 
 import argparse
@@ -9,8 +11,6 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
-from math import comb
-from typing import Any
 
 import psutil
 import requests
@@ -18,7 +18,10 @@ import requests
 from bench.measuring import COMMAND, cpu_seconds
 from bench.service import Service, running_service, wait_until
 from ladder.accounts import accounts
+from ladder.accounts.models import User
 from ladder.contests import contests
+from ladder.contests.cost import Costs, Estimate
+from ladder.contests.entries import final_entries
 from ladder.settings import Settings, load_settings
 from ladder.storage.database import Database, now
 from referee.bots.program import house_program
@@ -29,17 +32,21 @@ import random as _random
 _careful = phase1
 
 def phase1(you, round, hand):
+    sum(range({effort}))
     return _random.choice(hand) if _random.random() < {share} else _careful(you, round, hand)
 """
+_PRACTICE_MATCHES = 30
+"""Beyond each entry's first. They are what times the referee."""
 
 
-def enter_everyone(database: Database, settings: Settings, entrants: int, deals: int) -> None:
-    """Each entry is rummy's house:greedy, with a share of its discards left to chance."""
-    users = [accounts.sign_up(database, f"entrant{n}", "bench bench") for n in range(entrants)]
-    organiser = accounts.set_role(database, users[0].name, accounts.ORGANISER, held=True)
+def lapsing_bot(share: float, effort: int = 0) -> bytes:
+    """Rummy's house:greedy, with a share of its discards left to chance."""
     (greedy,) = house_program(get_game("rummy"), "greedy").files.values()
-    deadline = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
-    terms: dict[str, Any] = {"invite_only": False, "seats": None, "options": {}, "limits": {}}
+    return greedy + _LAPSES.format(share=share, effort=effort).encode()
+
+
+def enter_everyone(database: Database, settings: Settings, given: argparse.Namespace) -> None:
+    organiser = accounts.set_role(database, "bench", accounts.ORGANISER, held=True)
     with database.write() as session:
         contest = contests.create_contest(
             session,
@@ -47,15 +54,26 @@ def enter_everyone(database: Database, settings: Settings, entrants: int, deals:
             organiser,
             name="Bench",
             game="rummy",
-            deadline=deadline,
-            deals=deals,
-            **terms,
+            deadline=(datetime.now(UTC) + timedelta(days=1)).isoformat(),
+            deals=given.deals,
+            final_deals=given.final_deals or None,
         )
-        for number, user in enumerate(users):
-            source = greedy + _LAPSES.format(share=number / entrants / 4).encode()
+        for number in range(given.entrants):
+            session.add(user := User(name=f"entrant{number}", folded_name=f"entrant{number}"))
+            session.flush()
+            share = number / given.entrants
+            source = lapsing_bot(share / 4, int(given.effort * (1 - share) ** 2))
             contests.join(session, contest.id, user, "")
             contests.enter(session, contest.id, user, "bot.py", source)
+
+
+def estimate_and_close(database: Database) -> Estimate:
+    with database.write() as session:
+        contest = contests.get_contest(session, 1)
+        entries = final_entries(session, contest)
+        estimate = Costs(session, contest, entries, len(entries)).estimate(contest.final_deals)
         contest.deadline = now(session)
+    return estimate
 
 
 def service_cpu(service: Service) -> float:
@@ -65,32 +83,48 @@ def service_cpu(service: Service) -> float:
             return service.cpu_seconds()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entrants", type=int, default=50)
-    parser.add_argument("--deals", type=int, default=10)
-    arguments = parser.parse_args()
-    with running_service(workers=2) as service, tempfile.NamedTemporaryFile() as bundle:
-        settings = load_settings(data=service.data)
-        with closing(Database(settings)) as database:
-            enter_everyone(database, settings, arguments.entrants, arguments.deals)
-        wait_until(lambda: service.get("/contests/1")["status"] != "closed", 0.2)
-        started, cpu = time.monotonic(), service_cpu(service)
-        wait_until(lambda: service.get("/contests/1")["status"] != "running", 1)
-        seconds, cpu = time.monotonic() - started, service_cpu(service) - cpu
-        contest = service.get("/contests/1")
-        matches, games = contest["final"]["finished"], contest["final"]["games"]
-        print(f"{contest['status']}: {matches:,} matches, {games:,} games")
+def audit(service: Service, commitment: str) -> None:
+    with tempfile.NamedTemporaryFile() as bundle:
         size = bundle.write(requests.get(f"{service.api}/contests/1/bundle").content)
         bundle.flush()
-        before, audit = cpu_seconds(), [*COMMAND, "audit", bundle.name]
-        subprocess.run([*audit, "--commitment", contest["commitment"]], check=True)
-        audited = cpu_seconds() - before
-    for name, scale in (("measured", 1), ("projected for 200", comb(200, 2) / matches)):
-        print(
-            f"{name}: {scale * seconds:,.0f} s, {scale * cpu:,.0f} s of CPU, a bundle of "
-            f"{scale * size / 1e6:,.1f} MB, audited in {scale * audited:,.0f} s of CPU"
+        before, command = cpu_seconds(), [*COMMAND, "audit", bundle.name]
+        subprocess.check_output([*command, "--commitment", commitment])
+    print(f"a bundle of {size / 1e6:,.1f} MB, audited in {cpu_seconds() - before:,.0f} s of CPU")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entrants", type=int, default=200)
+    parser.add_argument("--final-deals", type=int, default=248)
+    parser.add_argument("--deals", type=int, default=10)
+    parser.add_argument("--effort", type=int, default=0, help="the best bot's idle steps a move")
+    parser.add_argument("--audit", action="store_true")
+    given = parser.parse_args()
+    practised = (
+        "SELECT count(*) FROM matches WHERE status = 'finished' AND id IN (SELECT match_id"
+        " FROM entries JOIN bots ON bots.id = bot_id WHERE contest_id = 1)"
+    )
+    with running_service(workers=2) as service:
+        settings = load_settings(data=service.data)
+        with closing(Database(settings)) as database:
+            enter_everyone(database, settings, given)
+            wait_until(lambda: service.query(practised) >= given.entrants + _PRACTICE_MATCHES, 0.5)
+            estimate = estimate_and_close(database)
+        started, cpu = time.monotonic(), service_cpu(service)
+        wait_until(
+            lambda: service.query("SELECT status FROM contests") not in ("open", "running"), 0.5
         )
+        seconds, cpu = time.monotonic() - started, service_cpu(service) - cpu
+        contest = service.get("/contests/1")
+        final, expected = contest["final"], 3600 * (estimate.hours or 0)
+        print(
+            f"{contest['status']}: {contest['entries']} entrants, {len(contest['rounds']) or 1} "
+            f"rounds, {final['finished']:,} matches, {final['games']:,} games\n"
+            f"{seconds:,.0f} s from the deadline to the results, and {cpu:,.0f} s of CPU\n"
+            f"estimated before the deadline: {expected:,.0f} s, {expected / seconds:.2f} of that"
+        )
+        if given.audit:
+            audit(service, contest["commitment"])
 
 
 if __name__ == "__main__":

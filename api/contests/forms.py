@@ -79,6 +79,10 @@ def decimal_in_form(name: str, what: str) -> float:
         raise InputError(f"{what} must be a number, not {typed(name)[:40]!r}") from None
 
 
+def budget_in_form() -> int | None:
+    return number_in_form("final_deals") if typed("final_deals") else None
+
+
 def terms_in_form(game: str) -> dict[str, Any]:
     limits: dict[str, float] = dict(numbers_in(typed("limits").split()))
     for name, (label, unit) in LIMIT_FIELDS.items():
@@ -94,6 +98,7 @@ def terms_in_form(game: str) -> dict[str, Any]:
         "private": "private" in request.form,
         "team_size": number_in_form("team_size") if typed("team_size") else 1,
         "deals": number_in_form("deals"),
+        "final_deals": budget_in_form(),
         "seats": number_in_form("seats") if typed("seats") else None,
         "options": get_game(game).read_options(pairs_in(typed("options").split())),
         "limits": limits,
@@ -110,6 +115,7 @@ def contest_as_form(contest: Contest) -> dict[str, Any]:
     return limits_as_form(Limits(**contest.limits)) | {
         **{name: getattr(contest, name) for name in ("name", "private", "team_size", "deals")},
         "seats": contest.seats,
+        "final_deals": contest.final_deals or "",
         "invite_only": contest.invite_code is not None,
         "deadline": deadline.strftime("%Y-%m-%dT%H:%M"),
         "zone": deadline.tzname(),

@@ -73,6 +73,19 @@ def edit_terms(contest_id: int) -> ResponseReturnValue:
     return change(overview, edit, contest_id)
 
 
+@routes.post("/contests/<int:contest_id>/budget")
+def set_budget(contest_id: int) -> ResponseReturnValue:
+    user = signed_in()
+    try:
+        deals = forms.budget_in_form()
+        if "hours" in request.form:
+            hours = forms.decimal_in_form("hours", "the hours")
+            deals = organising.budget_for_hours(reader(), contest_id, user, hours)
+    except InputError as error:
+        return overview(contest_id, error), status_of(error)
+    return change(overview, organising.change_budget, contest_id, deals)
+
+
 @routes.post("/contests/<int:contest_id>/extend")
 def extend(contest_id: int) -> ResponseReturnValue:
     return change(overview, organising.extend, contest_id, forms.deadline_in_form())

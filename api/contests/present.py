@@ -1,17 +1,26 @@
 """Contests as the visitor may see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from flask import Response
 from sqlalchemy.orm import Session
 
-from api.contests.schemas import ContestOut, ContestSummary, FinalOut, Review, TeamOut
+from api.contests.schemas import (
+    ContestOut,
+    ContestSummary,
+    EstimateOut,
+    FinalOut,
+    Review,
+    RoundOut,
+    TeamOut,
+)
 from api.context import database, reader
 from api.downloads import download
 from api.identity import signed_in, visitor_id
-from ladder.contests import contests, downloads, finals, organising, teams
-from ladder.contests.access import entrant_of
+from ladder.bots.models import Bot
+from ladder.contests import contests, cost, downloads, finals, organising, teams
+from ladder.contests.access import entrant_of, is_staff
 from ladder.contests.bundle import results_csv
 from ladder.contests.entries import final_entries, standing_entries
 from ladder.contests.models import OPEN, SHORT, STALLED, Contest, Team
@@ -43,6 +52,7 @@ def contest(session: Session, stored: Contest) -> ContestOut:
     entries, entrant = final_entries(session, stored), entrant_of(session, stored, visitor_id())
     entry = standing_entries(session, stored).get(entrant.owner_id or 0) if entrant else None
     statuses = finals.match_statuses(session, stored)
+    may_plan = stored.status in (OPEN, SHORT) and is_staff(session, stored, visitor_id())
     troubles = {
         SHORT: f"too few entrants: the final needs {stored.seats} entries and has {len(entries)}; "
         "they are kept, and the organiser can open the contest again with a later deadline",
@@ -53,7 +63,7 @@ def contest(session: Session, stored: Contest) -> ContestOut:
         **summary(session, stored).model_dump(),
         **{
             name: getattr(stored, name)
-            for name in ("options", "limits", "seats", "deals", "team_size")
+            for name in ("options", "limits", "seats", "deals", "final_deals", "team_size")
         },
         trouble=troubles.get(stored.status),
         commitment=commitment(stored.seed),
@@ -67,8 +77,27 @@ def contest(session: Session, stored: Contest) -> ContestOut:
         joined=entrant is not None,
         entry=entry.id if entry else None,
         entries=len(entries),
-        final=FinalOut(**finals.cost(stored, entries)._asdict(), finished=statuses[FINISHED]),
+        final=FinalOut(**cost.size(stored, entries)._asdict(), finished=statuses[FINISHED]),
+        rounds=_rounds(stored, len(entries), statuses[FINISHED]),
+        estimate=_estimate(session, stored, entries, len(entries)) if may_plan else None,
     )
+
+
+def _rounds(stored: Contest, entries: int, finished: int) -> list[RoundOut]:
+    """A round begins only when the one before it is over, so one count gives the progress."""
+    schedule = cost.planned_schedule(stored, entries)
+    if not schedule.is_in_rounds:
+        return []
+    plan = schedule.plan
+    return [
+        RoundOut(matches=size, deals=plan.deals, finished=min(max(finished - end + size, 0), size))
+        for size, end in zip(plan.rounds, plan.ends, strict=True)
+    ]
+
+
+def _estimate(session: Session, stored: Contest, bots: Sequence[Bot], count: int) -> EstimateOut:
+    found = cost.Costs(session, stored, bots, count).estimate(stored.final_deals)
+    return EstimateOut(**found._asdict())
 
 
 def _team(session: Session, team: Team) -> TeamOut:
@@ -78,7 +107,9 @@ def _team(session: Session, team: Team) -> TeamOut:
 
 def review(draft: Contest, entries: int) -> Review:
     return Review(
-        **finals.expected_cost(draft, entries)._asdict(),
+        **cost.expected_size(draft, entries)._asdict(),
+        rounds=_rounds(draft, entries, 0),
+        estimate=_estimate(reader(), draft, [], entries),
         deadline=draft.deadline_text,
         deadline_utc=datetime.fromtimestamp(draft.deadline, UTC),
         seats=draft.seats,

@@ -10,6 +10,7 @@ from api.bots.present import present_bot
 from api.bots.schemas import BotOut
 from api.contests import present as show
 from api.contests.schemas import (
+    Budget,
     ContestDraft,
     ContestList,
     ContestOut,
@@ -34,6 +35,7 @@ from api.schemas import Paging, paged
 from ladder.contests import contests, downloads, finals, organising, teams
 from ladder.contests.contests import get_contest
 from ladder.contests.models import Contest
+from referee.errors import InputError
 
 routes = json_blueprint("contests", tag="Contests")
 
@@ -122,6 +124,20 @@ def resume_final(contest_id: int) -> ContestOut:
 def edit_terms(contest_id: int, body: NewTerms) -> ContestOut:
     """Change the terms before the first entry, as the organiser"""
     return _change(organising.edit_terms, contest_id, body.model_dump(exclude_none=True))
+
+
+@routes.post("/contests/<int:contest_id>/budget")
+@routes.input(Budget, arg_name="body")
+@routes.output(ContestOut)
+@routes.doc(security=TOKEN, responses=[401, 403, 409])
+def set_budget(contest_id: int, body: Budget) -> ContestOut:
+    """Set the final's budget in deals or in hours, as the organiser"""
+    if ("final_deals" in body.model_fields_set) == (body.hours is not None):
+        raise InputError("give either final_deals, which is null for a round robin, or hours")
+    deals = body.final_deals
+    if body.hours is not None:
+        deals = organising.budget_for_hours(reader(), contest_id, signed_in(), body.hours)
+    return _change(organising.change_budget, contest_id, deals)
 
 
 @routes.post("/contests/<int:contest_id>/cancel")

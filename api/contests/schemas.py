@@ -10,6 +10,8 @@ from api.schemas import Paged, Request, Whole
 from ladder.contests.scoreboard import Placed
 from ladder.contests.terms import DEFAULT_DEALS
 
+_BUDGET = "The most deals that an entrant plays on average. With null, the final is a round robin."
+
 
 class Deadline(Request):
     deadline: str = Field(
@@ -25,6 +27,7 @@ class NewContest(Deadline):
     private: bool = Field(False, description="Shows outsiders nothing. Implies `invite_only`.")
     team_size: Whole = 1
     deals: Whole = Field(DEFAULT_DEALS, description="In each match of the final.")
+    final_deals: Whole | None = Field(None, description=_BUDGET)
     seats: Whole | None = Field(None, description="By default, as on the game's ladder.")
     options: dict[str, StrictBool | StrictInt] = Field({})
     limits: dict[str, StrictInt | StrictFloat] = Field({}, description="By default, the server's.")
@@ -43,9 +46,17 @@ class NewTerms(Request):
     private: bool | None = None
     team_size: Whole | None = None
     deals: Whole | None = None
+    final_deals: Whole | None = None
     seats: Whole | None = None
     options: dict[str, StrictBool | StrictInt] | None = None
     limits: dict[str, StrictBool | StrictInt | StrictFloat] | None = None
+
+
+class Budget(Request):
+    """One of the two."""
+
+    final_deals: Whole | None = Field(None, description=_BUDGET)
+    hours: StrictInt | StrictFloat | None = Field(None, description="Takes the budget that fits.")
 
 
 class Named(Request):
@@ -54,6 +65,21 @@ class Named(Request):
 
 class StaffChange(Named):
     remove: bool = False
+
+
+class EstimateOut(BaseModel):
+    """What the final will take, the referee and the queue included."""
+
+    worker_seconds: float = Field(description="On all the workers together.")
+    workers: int = Field(description="How many are running now.")
+    hours: float | None = Field(description="On those workers. Null if there are none.")
+    measured: bool = Field(description="False until practice has timed a bot.")
+
+
+class RoundOut(BaseModel):
+    matches: int
+    deals: int = Field(description="In each match.")
+    finished: int = Field(description="How many of the matches.")
 
 
 class Review(BaseModel):
@@ -65,6 +91,8 @@ class Review(BaseModel):
     matches: int
     games: int
     cpu_seconds: float | None = Field(description="The most that the bots' limits allow.")
+    rounds: list[RoundOut] = Field(description="Empty for a round robin.")
+    estimate: EstimateOut
 
 
 class TeamOut(BaseModel):
@@ -107,6 +135,7 @@ class ContestOut(ContestSummary):
     limits: dict[str, int | float]
     seats: int
     deals: int
+    final_deals: int | None = Field(description=_BUDGET)
     commitment: str = Field(description="The SHA-256 of the final's seed.")
     seed: str | None = Field(description="Null until the whole final is over.")
     invite_code: str | None = Field(description="For the organiser alone.")
@@ -120,6 +149,8 @@ class ContestOut(ContestSummary):
     entry: int | None = Field(description="The id of the visitor's own entry.")
     entries: int
     final: FinalOut
+    rounds: list[RoundOut] = Field(description="The final's. Empty for a round robin.")
+    estimate: EstimateOut | None = Field(description="For the staff, until the final begins.")
 
 
 class ContestList(Paged):

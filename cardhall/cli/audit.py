@@ -57,9 +57,12 @@ def audit(
         differences, timed = _play_again(bundle, uploads, cores, show) if uploads else (None, 0)
 
     whose = "the published commitment" if commitment else "the bundle's copy of the commitment"
+    sources_of_schedule = "the seed"
+    if bundle.schedule.is_in_rounds:
+        sources_of_schedule += " and the earlier rounds' results"
     proved = [
         f"the seed matches {whose}",
-        "the schedule and the deals follow from the seed, and no match is missing",
+        f"the schedule and the deals follow from {sources_of_schedule}, and no match is missing",
         f"every move and result of {count(games, 'game')} follows from the deals and the rules",
         "the standings follow from the results",
     ]
@@ -100,7 +103,7 @@ def _play_again(
     from worker.seats.fork_servers import ForkServers
     from worker.seats.parallel import map_in_parallel, usable_cores
 
-    about, match = bundle.manifest, bundle.match
+    about = bundle.manifest
     limits = read_limits(about.limits, Limits())
     bots = [
         BotSpec(unpack(entry.file, upload, limits), limits)
@@ -109,7 +112,7 @@ def _play_again(
 
     def play(number: int, fork_servers: ForkServers) -> tuple[Results, bool]:
         table, results = [bots[bot] for bot in about.schedule[number]], Results()
-        is_timed = False
+        match, is_timed = bundle.match(number), False
         for block in match.blocks():
             played = play_block_anew(match, block, table, fork_servers)
             results.extend(played.results)
@@ -124,7 +127,7 @@ def _play_again(
         for number, (results, is_timed) in enumerate(played):
             show(number / total, f"playing match {number:,} again")
             record = bundle.record(number)
-            if difference := first_difference(record, Record(match, record.bots, results)):
+            if difference := first_difference(record, Record(record.match, record.bots, results)):
                 if is_timed:
                     timed += 1
                 else:

@@ -1,5 +1,6 @@
 """cardhall contest"""
 
+import math
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from cardhall.cli.output import say
 from cardhall.cli.server import Server, chosen_server
 from referee.games import get_game
 from referee.pairs import numbers_in, pairs_in
+from referee.payoffs import MeanPayoff, payoff_in_words
+from referee.wording import count, rough_duration
 
 _SHOWN = (
     "trouble",
@@ -23,6 +26,7 @@ _SHOWN = (
     "private",
     "staff",
     "invite_code",
+    "final_deals",
     "commitment",
     "seed",
     "options",
@@ -34,6 +38,12 @@ _REVIEW = (
     "at most {cpu_seconds:,.0f} s of the bots' CPU"
 )
 _target = click.argument("target", metavar="FILE", type=Path)
+_final_deals = click.option(
+    "--final-deals",
+    type=int,
+    metavar="N",
+    help="The most deals that an entrant plays in the final, on average.",
+)
 
 
 @click.group()
@@ -60,6 +70,7 @@ def contest(context: click.Context, url: str | None) -> None:
 @click.option("--team-size", type=int, metavar="N", help="[default: 1]")
 @click.option("--review", "entries", type=int, metavar="N", help="Only check it, for N entries.")
 @click.option("--deals", type=int, help="In each match of the final.  [default: 100]")
+@_final_deals
 @click.option("--seats", type=int, help="[default: as on the game's ladder]")
 @output.game_options
 @click.option("--limit", "limits", multiple=True, metavar="K=V", help="Such as game_seconds=0.5.")
@@ -76,7 +87,9 @@ def create(
         _print_contest(server.post("/contests", body), as_json)
         return
     found = server.post("/contests/review", body)
-    output.say_json(found) if as_json else say(_REVIEW.format_map(found))
+    output.say_json(found) if as_json else say(
+        "\n".join([_REVIEW.format_map(found), *_time(found)])
+    )
 
 
 @contest.command()
@@ -87,6 +100,7 @@ def create(
 @click.option("--private/--public", default=None)
 @click.option("--team-size", type=int, metavar="N")
 @click.option("--deals", type=int)
+@_final_deals
 @click.option("--seats", type=int)
 @output.game_options
 @click.option("--limit", "limits", multiple=True, metavar="K=V")
@@ -104,6 +118,26 @@ def _read_options(game: str, words: Sequence[str]) -> dict[str, int]:
     named = pairs_in(words)
     values = get_game(game).read_options(named) if named else {}
     return {name: value for name, value in values.items() if name in named}
+
+
+@contest.command()
+@contest_number
+@click.option("--hours", type=float, help="The budget that fits them on the present workers.")
+@_final_deals
+@click.option("--round-robin", is_flag=True, help="No budget: every pair meets.")
+@click.pass_obj
+def budget(
+    server: Server, number: int, hours: float | None, final_deals: int | None, round_robin: bool
+) -> None:
+    """Set how much the final may cost, until it begins."""
+    if (hours is not None) + (final_deals is not None) + round_robin != 1:
+        raise click.UsageError("give one of --hours, --final-deals and --round-robin")
+    if hours is None:
+        _change(server, number, "budget", final_deals=final_deals)
+    elif math.isfinite(hours):
+        _change(server, number, "budget", hours=hours)
+    else:
+        raise click.UsageError(f"--hours takes a number, not {hours}")
 
 
 @contest.command()
@@ -206,8 +240,8 @@ def submit(server: Server, number: int, bot: Path, as_json: bool) -> None:
 def practice(server: Server, number: int, as_json: bool) -> None:
     """Show the practice leaderboard."""
     found = server.get(f"/contests/{number}/leaderboard?per_page=2000")
-    columns = ["rank", "range", "name", "elo", "low", "high", "deals"]
-    print_rows(found, list(map(output.with_rank_in_words, found["entries"])), columns, as_json)
+    columns = ["rank", "range", "name", "elo", "low", "high", "deals", "payoff"]
+    print_rows(found, list(map(_in_words, found["entries"])), columns, as_json)
 
 
 @contest.command()
@@ -242,8 +276,8 @@ def results(server: Server, number: int, target: Path | None, as_json: bool) -> 
     found = server.get(f"/contests/{number}/results")
     if target:
         save_from(server, f"/contests/{number}/results.csv", target)
-    columns = ["rank", "range", "entrant", "elo", "low", "high", "deals", "fouls"]
-    print_rows(found, list(map(output.with_rank_in_words, found["items"])), columns, as_json)
+    columns = ["rank", "range", "entrant", "elo", "low", "high", "deals", "fouls", "payoff"]
+    print_rows(found, list(map(_in_words, found["items"])), columns, as_json)
 
 
 @contest.command()
@@ -262,6 +296,11 @@ def bundle(server: Server, number: int, target: Path) -> None:
 def sources(server: Server, number: int, target: Path) -> None:
     """Save a zip of every entry's source, as one of the staff."""
     save_from(server, f"/contests/{number}/sources", target)
+
+
+def _in_words(row: dict[str, Any]) -> dict[str, Any]:
+    payoff = payoff_in_words(*map(row.get, MeanPayoff._fields))
+    return output.with_rank_in_words(row) | {"payoff": payoff}
 
 
 def _change(server: Server, number: int, route: str, /, **body: object) -> None:
@@ -291,8 +330,26 @@ def _describe(found: Any) -> Iterator[str]:
     final = found["final"]
     yield f"entries: {found['entries']:,}"
     yield f"matches played: {final['finished']:,} of {final['matches']:,}"
+    rounds = found.get("rounds", [])
+    for number, each in enumerate(rounds, 1):
+        if each["finished"] < each["matches"]:
+            yield f"round {number} of {len(rounds)}: {each['finished']:,} of {each['matches']:,}"
+            break
     cpu = f", about {final['cpu_seconds']:,.0f} s of the bots' CPU" if final["cpu_seconds"] else ""
     yield f"cost: {final['games']:,} games{cpu}"
+    if final["matches"]:
+        yield from _time(found)
+
+
+def _time(found: Any) -> Iterator[str]:
+    if estimate := found.get("estimate"):
+        workers = estimate["workers"]
+        seconds = 3600 * estimate["hours"] if workers else estimate["worker_seconds"]
+        where = (
+            f"on {count(workers, 'worker')}" if workers else "on one worker, but none is running"
+        )
+        basis = "by practice" if estimate["measured"] else "if every bot used all its time"
+        yield f"time, {basis}: {rough_duration(seconds)} {where}"
 
 
 for _command in course.group.commands.values():

@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise, zip_longest
 from pathlib import Path
@@ -14,11 +14,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ladder.contests.bundle import MANIFEST, Manifest, record_name
-from ladder.contests.schedule import commitment, final_match, tables
+from ladder.contests.schedule import Schedule, commitment, final_match, tables
 from ladder.contests.scoreboard import Placed, Scoreboard
 from referee.bots.limits import MIB, size_in_words
 from referee.errors import InputError
 from referee.games import get_game
+from referee.match import Match
 from referee.records.outcome import Outcome
 from referee.records.record import Record, parse
 from referee.records.replay import load
@@ -26,8 +27,8 @@ from referee.records.replay import load
 _LARGEST_FILE = 512 * MIB
 _MANIFEST_BYTES, _MANIFEST_BYTES_A_FILE = 4 * MIB, 1024
 """Every row of the schedule has a record, so a long manifest belongs to a bundle of many files."""
-_ROUNDING = 0.11
-"""Another machine's arithmetic may round an Elo to the next tenth."""
+_ELO_ROUNDING, _PAYOFF_ROUNDING = 0.11, 0.0011
+"""Another machine's arithmetic may round to the next last digit."""
 
 
 class Bundle:
@@ -40,24 +41,38 @@ class Bundle:
             )
         except ValidationError as error:
             problem = error.errors()[0]
-            if problem["loc"] == ("format",):
+            if problem["loc"] in (("format",), ("method",)):
                 raise InputError("the bundle's format is not one this Cardhall reads") from None
             where = ".".join(map(str, problem["loc"])) or "its start"
             raise InputError(f"{MANIFEST} is damaged at {where}: {problem['msg']}") from None
         game = get_game(about.game)
         with suppress(InputError):  # The audit names what is wrong with the record.
             game = game.under_rules(self.record(0).match.game.rules_version)
-        self.match = final_match(game, about.seats, about.seed, about.deals, about.options)
+        # This refuses terms that no match can have.
+        self._game = final_match(game, about.seats, about.seed, about.deals, about.options).game
+        budget = about.final_deals if about.method else None
+        self.schedule = Schedule(about.seed, len(about.entries), about.seats, about.deals, budget)
+
+    def match(self, number: int) -> Match:
+        return self.schedule.match(self._game, self.manifest.options, number)
 
     def audit(self, published: str | None, on_match: Callable[[int], None]) -> int:
         """Runs every check, and returns the number of games that it replayed."""
         self._check_seed(published)
         self._check_schedule()
-        board, games = Scoreboard(self.manifest.entries, self.match.deals), 0
-        for number, table in enumerate(self.manifest.schedule):
+        about, plan, in_rounds = self.manifest, self.schedule.plan, self.schedule.is_in_rounds
+        board, games = Scoreboard(about.entries, plan.deals, in_rounds, about.method), 0
+        pairer, starts = self.schedule.pairer(), [0, *plan.ends]
+        for number, table in enumerate(about.schedule):
             on_match(number)
+            if in_rounds and number in starts:
+                done = starts.index(number)
+                source = f"the seed and the earlier results give, in round {done + 1},"
+                self._check_tables(pairer.tables(done), number, starts[done + 1], source)
             record = self._checked_record(number)
-            board.add(table, Outcome.of(record))
+            board.add(table, outcome := Outcome.of(record))
+            if in_rounds:
+                pairer.add(table, outcome.patterns)
             games += len(record.results.games)
         self._check_standings(board.standings())
         return games
@@ -90,22 +105,36 @@ class Bundle:
             raise InputError(
                 "the entries are too few, repeated, or not in the order of their names"
             )
-        drawn = tables(about.seed, len(names), about.seats)
-        for number, (listed, table) in enumerate(zip_longest(about.schedule, drawn)):
-            if listed != table:
-                due = ", ".join(names[bot] for bot in table) if table else "no such match"
-                raise InputError(f"the schedule is wrong at match {number}: the seed gives {due}")
+        if not self.schedule.is_in_rounds:
+            drawn = tables(about.seed, len(names), about.seats)
+            self._check_tables(drawn, 0, None, "the seed gives")
+        elif (listed := len(about.schedule)) != (due := sum(self.schedule.plan.rounds)):
+            raise InputError(
+                f"the schedule is wrong: it has {listed:,} matches, and the budget gives {due:,}"
+            )
         expected = Counter([MANIFEST, *map(record_name, range(len(about.schedule)))])
         held = Counter(name for name in self._archive.namelist() if not name.endswith("/"))
         for name in held - expected:
             raise InputError(f"{name} is in the bundle, but has no place in the schedule")
 
+    def _check_tables(
+        self, drawn: Iterable[tuple[int, ...]], start: int, end: int | None, source: str
+    ) -> None:
+        about = self.manifest
+        for number, (listed, table) in enumerate(
+            zip_longest(about.schedule[start:end], drawn), start
+        ):
+            if listed != table:
+                names = [about.entries[bot].entrant for bot in table or ()]
+                due = ", ".join(names) or "no such match"
+                raise InputError(f"the schedule is wrong at match {number}: {source} {due}")
+
     def _checked_record(self, number: int) -> Record:
         try:
             # Check the terms first, since forged ones could make the replay take for ever.
-            claimed = self.record(number)
+            claimed, match = self.record(number), self.match(number)
             for term in ("game", "seed", "deals", "options", "block_size"):
-                if getattr(claimed.match, term) != getattr(self.match, term):
+                if getattr(claimed.match, term) != getattr(match, term):
                     raise InputError(f"its record differs from the final in its {term}")
             if claimed.bots != self._names(number):
                 raise InputError(f"its record is of {', '.join(claimed.bots)}")
@@ -121,7 +150,9 @@ class Bundle:
                 raise InputError(f"the standings have a row too many, for {row.entrant}")
             for name, value in due.pop(row.entrant):
                 given = getattr(row, name)
-                is_close = type(value) is float and math.isclose(given, value, abs_tol=_ROUNDING)
+                rounding = _PAYOFF_ROUNDING if "payoff" in name else _ELO_ROUNDING
+                are_numbers = type(value) is float and given is not None
+                is_close = are_numbers and math.isclose(given, value, abs_tol=rounding)
                 if given != value and not is_close:
                     raise InputError(
                         f"the standings give {row.entrant} the {name} {given}, "

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, StrictBool
 
+from ladder.contests.schedule import LEAST_BUDGET, MOST_BUDGET
 from ladder.contests.scoreboard import Finalist, Placed
 from ladder.contests.spreadsheets import write_csv
 
@@ -16,13 +17,16 @@ MANIFEST = "final.json"
 class Manifest(BaseModel):
     """The bundle's first file. The others are the records, one for each table of the schedule."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
+    method: Literal[0, 1] = 0
+    """How the final was paired and scored. Format 1 has only the method 0."""
     contest: str
     game: str
     options: dict[str, StrictBool | int]
     limits: dict[str, int | float]
     seats: int = Field(ge=2)
     deals: int
+    final_deals: int | None = Field(None, ge=LEAST_BUDGET, le=MOST_BUDGET)
     seed: str
     commitment: str
     entries: list[Finalist]

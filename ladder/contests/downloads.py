@@ -12,9 +12,9 @@ from ladder.bots.models import Bot, Upload
 from ladder.contests.access import require_staff
 from ladder.contests.bundle import MANIFEST, Manifest, record_name, zipped
 from ladder.contests.entries import final_entries, standing_entries
-from ladder.contests.finals import finalists, in_batches
+from ladder.contests.finals import finalists, in_batches, paired_tables
 from ladder.contests.models import OPEN, Contest
-from ladder.contests.schedule import commitment, tables
+from ladder.contests.schedule import commitment
 from ladder.contests.scoreboard import Placed
 from ladder.errors import ConflictError
 from ladder.matches.models import FINISHED, StoredMatch
@@ -30,14 +30,14 @@ def results(contest: Contest) -> list[Placed]:
 
 def bundle(database: Database, session: Session, contest: Contest) -> Iterator[bytes]:
     standings, entered = results(contest), finalists(session, contest)
-    terms = ("game", "options", "limits", "seats", "deals", "seed")
+    terms = ("game", "options", "limits", "seats", "deals", "final_deals", "seed", "method")
     manifest = Manifest(
-        format=1,
+        format=2 if contest.method else 1,
         contest=contest.name,
         **{name: getattr(contest, name) for name in terms},
         commitment=commitment(contest.seed),
         entries=entered,
-        schedule=list(tables(contest.seed, len(entered), contest.seats)),
+        schedule=list(paired_tables(contest)),
         standings=standings,
     )
     ids = in_batches(database, contest, select(StoredMatch.id))

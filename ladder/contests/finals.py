@@ -1,11 +1,10 @@
 """Runs a contest's final. Its whole state is in the database, so any scheduler can continue it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
@@ -17,7 +16,7 @@ from ladder.contests.access import require_organiser
 from ladder.contests.contests import get_contest
 from ladder.contests.entries import final_entries
 from ladder.contests.models import OPEN, SHORT, STALLED, Contest
-from ladder.contests.schedule import final_match, table_count, tables
+from ladder.contests.schedule import METHOD, tables
 from ladder.contests.scoreboard import Finalist, Scoreboard
 from ladder.errors import ConflictError
 from ladder.jobs.models import Job
@@ -27,9 +26,7 @@ from ladder.matches.visibility import public_matches
 from ladder.settings import Settings
 from ladder.similarity.comparisons import request_comparison
 from ladder.storage.database import Database, now
-from referee.errors import InputError
 from referee.games import game_names, get_game
-from referee.match import Match
 from referee.records.outcome import Outcome
 
 _QUEUED_PER_WORKER = 8
@@ -37,34 +34,10 @@ _QUEUED_PER_WORKER = 8
 _ROWS_AT_ONCE = 50
 
 
-class Cost(NamedTuple):
-    matches: int
-    games: int
-    cpu_seconds: float | None
-
-
-def cost(contest: Contest, bots: Sequence[Bot]) -> Cost:
-    """The cost of a final among these entries. The bots' CPU time is estimated from practice."""
-    # The count can depend on the seed by a table or two, so the secret one is not used for this.
-    matches = contest.matches or table_count("estimate", len(bots), contest.seats)
-    games = matches * contest.deals * _games_a_deal(contest)
-    measured = [bot.cpu_per_deal for bot in bots if bot.cpu_per_deal is not None]
-    return Cost(matches, games, round(games * fmean(measured), 1) if measured else None)
-
-
-def _games_a_deal(contest: Contest) -> int:
-    try:
-        return len(Match(get_game(contest.game), contest.seats, "any", 1).rotations())
-    except InputError:  # The game is gone, and its contests' pages still open.
-        return contest.seats
-
-
-def expected_cost(contest: Contest, entries: int) -> Cost:
-    """Before any bot has played, so the CPU time is the most that the limits allow."""
-    matches = table_count("estimate", entries, contest.seats)
-    games = matches * contest.deals * _games_a_deal(contest)
-    players = 1 if get_game(contest.game).solitaire else contest.seats
-    return Cost(matches, games, games * players * contest.limits["game_seconds"])
+def paired_tables(contest: Contest) -> Iterator[tuple[int, ...]]:
+    if contest.schedule.is_in_rounds:
+        return map(tuple, contest.pairings or ())
+    return tables(contest.seed, len(contest.finalist_ids), contest.seats)
 
 
 def match_statuses(session: Session, contest: Contest) -> Counter[str]:
@@ -90,14 +63,14 @@ def finalists(session: Session, contest: Contest) -> list[Finalist]:
 
 
 def in_batches(database: Database, contest: Contest, query: Select[Any]) -> Iterator[Any]:
-    """Yields the query's value for each match of a final.
+    """Yields the query's value for each match of a final that has been paired.
 
     No transaction is open between batches.
     """
     ours = query.where(StoredMatch.contest_id == contest.id).order_by(StoredMatch.number)
-    for first in range(0, contest.matches, _ROWS_AT_ONCE):
+    for first in range(0, contest.paired, _ROWS_AT_ONCE):
         with database.read() as session:
-            last = first + _ROWS_AT_ONCE - 1
+            last = min(first + _ROWS_AT_ONCE, contest.paired) - 1
             rows = list(session.scalars(ours.where(StoredMatch.number.between(first, last))))
         yield from rows
 
@@ -119,13 +92,16 @@ def advance_finals(database: Database, settings: Settings) -> None:
                 _begin(session, contest)
             if contest.status != RUNNING:
                 continue
-            if contest.queued < contest.matches:
+            if contest.queued < contest.paired:
                 _queue_batch(session, contest, depth - _waiting(session, contest))
                 continue
             if match_statuses(session, contest)[FAILED]:
                 contest.status = STALLED
                 continue
-        _conclude(database, contest)
+        if contest.paired < contest.matches:
+            _pair_round(database, contest, depth)
+        else:
+            _conclude(database, contest)
 
 
 def _can_advance(session: Session, contest: Contest, depth: int) -> bool:
@@ -135,7 +111,7 @@ def _can_advance(session: Session, contest: Contest, depth: int) -> bool:
             Bot.ladder == contest.ladder, Bot.status == CHECKING, ~Bot.late
         )
         return contest.deadline <= now(session) and session.scalar(unchecked.limit(1)) is None
-    enough = depth // 2 if contest.queued < contest.matches else 0
+    enough = depth // 2 if contest.queued < contest.paired else 0
     return contest.status == RUNNING and _waiting(session, contest) <= enough
 
 
@@ -147,8 +123,10 @@ def _waiting(session: Session, contest: Contest) -> int:
 
 def _begin(session: Session, contest: Contest) -> None:
     ids = [bot.id for bot in final_entries(session, contest)]
-    contest.matches = table_count(contest.seed, len(ids), contest.seats)
-    contest.finalist_ids = ids if contest.matches else []
+    contest.finalist_ids = ids if len(ids) >= contest.seats else []
+    schedule = contest.schedule
+    contest.method, contest.matches = METHOD, sum(schedule.plan.rounds)
+    contest.paired = 0 if schedule.is_in_rounds else contest.matches
     touch_ladder(session, contest.ladder)
     contest.status = RUNNING if contest.matches else SHORT
     request_comparison(session, contest)
@@ -156,12 +134,11 @@ def _begin(session: Session, contest: Contest) -> None:
 
 def _queue_batch(session: Session, contest: Contest, size: int) -> None:
     bots, game = final_entries(session, contest), get_game(contest.game)
-    match = final_match(game, contest.seats, contest.seed, contest.deals, contest.options)
-    schedule = tables(contest.seed, len(bots), contest.seats)
-    for table in islice(schedule, contest.queued, contest.queued + size):
+    schedule = contest.schedule
+    for table in islice(paired_tables(contest), contest.queued, contest.queued + size):
         queue_match(
             session,
-            match,
+            schedule.match(game, contest.options, contest.queued),
             [bots[place].id for place in table],
             rated=False,
             visibility=SEALED,
@@ -171,23 +148,45 @@ def _queue_batch(session: Session, contest: Contest, size: int) -> None:
         contest.queued += 1
 
 
-def _conclude(database: Database, contest: Contest) -> None:
-    """Stores the standings.
+def _results(database: Database, contest: Contest) -> Iterator[tuple[tuple[int, ...], Outcome]]:
+    with database.read() as session:
+        seated = islice(paired_tables(session.get_one(Contest, contest.id)), contest.paired)
+    outcomes = in_batches(database, contest, select(StoredMatch.outcome))
+    return zip(seated, map(Outcome.load, outcomes), strict=True)
 
-    The slow fit runs without a lock, since two schedulers would get the same result.
-    """
+
+def _pair_round(database: Database, contest: Contest, depth: int) -> None:
+    """Like the standings, it is worked out with no lock: two schedulers get the same result."""
+    schedule, paired = contest.schedule, contest.paired
+    pairer = schedule.pairer()
+    for table, outcome in _results(database, contest):
+        pairer.add(table, outcome.patterns)
+    following = pairer.tables([0, *schedule.plan.ends].index(paired))
+    with database.write() as session:
+        contest = get_contest(session, contest.id, lock=True)
+        if (contest.status, contest.paired) == (RUNNING, paired):
+            contest.pairings = [*(contest.pairings or ()), *map(list, following)]
+            contest.paired += len(following)
+            _queue_batch(session, contest, depth)
+
+
+def _conclude(database: Database, contest: Contest) -> None:
     with database.read() as session:
         entered = finalists(session, contest)
-    board = Scoreboard(entered, contest.deals)
-    outcomes = in_batches(database, contest, select(StoredMatch.outcome))
-    schedule = tables(contest.seed, len(entered), contest.seats)
-    for table, outcome in zip(schedule, outcomes, strict=True):
-        board.add(table, Outcome.load(outcome))
-    standings = [row.model_dump() for row in board.standings()]
+    schedule = contest.schedule
+    board = Scoreboard(entered, schedule.plan.deals, schedule.is_in_rounds, contest.method)
+    ends, history = schedule.plan.ends, []
+    for played, (table, outcome) in enumerate(_results(database, contest), 1):
+        board.add(table, outcome)
+        if played in ends:
+            standings = board.standings()
+            by_name = sorted(standings, key=lambda row: row.entrant)
+            history.append([[row.elo, row.low, row.high, row.deals] for row in by_name])
     with database.write() as session:
         contest = get_contest(session, contest.id, lock=True)
         if contest.status == RUNNING:
-            contest.status, contest.standings = FINISHED, standings
+            contest.status, contest.standings = FINISHED, [row.model_dump() for row in standings]
+            contest.history = history if schedule.is_in_rounds else None
             ours = update(StoredMatch).where(StoredMatch.contest_id == contest.id)
             session.execute(ours.values(visibility=PUBLIC))
 

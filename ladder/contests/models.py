@@ -10,6 +10,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ladder.accounts.models import User
+from ladder.contests.schedule import Schedule
 from ladder.storage.base import IDS_NEVER_REUSED, Base, Created, Key
 from referee.match import new_seed
 
@@ -34,6 +35,8 @@ class Contest(Base):
     """Every field of `referee.bots.limits.Limits`."""
     seats: Mapped[int]
     deals: Mapped[int]
+    final_deals: Mapped[int | None]
+    """The most deals that an entrant plays on average. With None, the final is a round robin."""
     deadline: Mapped[float]
     deadline_text: Mapped[str]
     """ISO 8601, in the organiser's time zone."""
@@ -42,7 +45,15 @@ class Contest(Base):
     status: Mapped[str] = mapped_column(default=OPEN, index=True)
     matches: Mapped[int] = mapped_column(default=0)
     """The number of matches in the final, once it has begun."""
+    paired: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How many of them have their entrants."""
     queued: Mapped[int] = mapped_column(default=0)
+    method: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The `ladder.contests.schedule.METHOD` with which its final began."""
+    pairings: Mapped[list[list[int]] | None] = mapped_column(JSON, deferred=True)
+    """In a final of rounds, the table of each match so far."""
+    history: Mapped[list[list[list[float]]] | None] = mapped_column(JSON, deferred=True)
+    """After a final of rounds: for each round and finalist, the Elo, its interval and the deals."""
     standings: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list, deferred=True)
     """The fields of each `ladder.contests.scoreboard.Placed`."""
     finalist_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
@@ -63,6 +74,11 @@ class Contest(Base):
     created_at: Mapped[Created]
 
     organiser: Mapped[User] = relationship(lazy="selectin")
+
+    @property
+    def schedule(self) -> Schedule:
+        """For a final that has begun."""
+        return Schedule(self.seed, len(self.finalist_ids), self.seats, self.deals, self.final_deals)
 
     @property
     def ladder(self) -> str:

@@ -12,8 +12,10 @@ from ladder.bots.bots import touch_ladder
 from ladder.bots.models import Bot
 from ladder.contests.access import is_staff, require_organiser
 from ladder.contests.contests import get_contest, require_not_cancelled
+from ladder.contests.cost import Costs
+from ladder.contests.entries import final_entries
 from ladder.contests.models import CANCELLED, OPEN, SHORT, Contest, Entrant, Staff
-from ladder.contests.terms import apply_terms, new_code, set_deadline, terms_of
+from ladder.contests.terms import apply_terms, new_code, set_budget, set_deadline, terms_of
 from ladder.errors import ConflictError, NotFoundError
 from ladder.jobs.cancelling import cancel_matches
 from ladder.matches.models import FINISHED, Entry, StoredMatch
@@ -34,11 +36,13 @@ def may_edit_terms(session: Session, contest: Contest) -> bool:
 
 def edit_terms(session: Session, contest_id: int, user: User, changes: dict[str, Any]) -> Contest:
     """Options and limits that are not named keep their values."""
+    if {name for name, value in changes.items() if value != {}} == {"final_deals"}:
+        return change_budget(session, contest_id, user, changes["final_deals"])
     contest = own_contest(session, contest_id, user)
     if not may_edit_terms(session, contest):
         raise ConflictError(
             f"contest {contest.id} has an entry or has closed, so its terms stand; "
-            "only the deadline can move, to a later time"
+            "only the final's budget can change, and the deadline can move to a later time"
         )
     merged = {key: getattr(contest, key) | changes.get(key, {}) for key in ("options", "limits")}
     terms = replace(terms_of(contest), **changes | merged)
@@ -48,6 +52,26 @@ def edit_terms(session: Session, contest_id: int, user: User, changes: dict[str,
     if largest > contest.team_size:
         raise ConflictError(f"a team has {largest} members already, so team_size cannot be less")
     touch_ladder(session, contest.ladder)
+    return contest
+
+
+def change_budget(session: Session, contest_id: int, user: User, deals: int | None) -> Contest:
+    """Unlike the other terms it may change after entries, since only they show the cost."""
+    contest = _before_final(own_contest(session, contest_id, user))
+    set_budget(contest, deals)
+    return contest
+
+
+def budget_for_hours(session: Session, contest_id: int, user: User, hours: float) -> int:
+    """It only reads, so that no lock is held while it searches."""
+    contest = _before_final(require_organiser(get_contest(session, contest_id), user))
+    entries = final_entries(session, contest)
+    return Costs(session, contest, entries, len(entries)).budget_for(hours)
+
+
+def _before_final(contest: Contest) -> Contest:
+    if require_not_cancelled(contest).status not in (OPEN, SHORT):
+        raise ConflictError(f"the final of contest {contest.id} has begun, so its budget stands")
     return contest
 
 

@@ -6,12 +6,60 @@ Published bundles depend on the results, so they must never change.
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, count
 from math import comb
 
+from ladder.contests.rounds import Pairer, Plan, plan_rounds
 from referee.chance import derive, shuffled
 from referee.game import Game, Options
 from referee.match import Match
+
+METHOD = 1
+"""The version of the ways in which a final is paired and scored. 0 had only the round robin."""
+LEAST_BUDGET, MOST_BUDGET = 2, 10**9
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A round robin if it fits the `budget` of deals an entrant, and otherwise rounds."""
+
+    seed: str
+    entrants: int
+    seats: int
+    deals: int
+    budget: int | None = None
+
+    @property
+    def round_robin_budget(self) -> int:
+        """From a fixed seed, so that it is known before the final."""
+        seated = table_count("estimate", self.entrants, self.seats) * self.seats
+        return -(-seated * self.deals // max(self.entrants, 1))
+
+    @property
+    def is_in_rounds(self) -> bool:
+        """
+        >>> [Schedule("7", 21, 2, 100, budget).is_in_rounds for budget in (None, 2000, 1999)]
+        [False, False, True]
+        """
+        return self.budget is not None and self.budget < self.round_robin_budget
+
+    @property
+    def plan(self) -> Plan:
+        if self.budget is not None and self.is_in_rounds:
+            return plan_rounds(self.entrants, self.seats, self.deals, self.budget)
+        return Plan(self.deals, [table_count(self.seed, self.entrants, self.seats)])
+
+    def pairer(self) -> Pairer:
+        return Pairer(self.seed, self.entrants, self.seats, self.plan)
+
+    def match(self, game: Game, options: Options, number: int) -> Match:
+        """In rounds each match has deals of its own, so that no deal's luck counts twice."""
+        if not self.is_in_rounds:
+            return final_match(game, self.seats, self.seed, self.deals, options)
+        seed = f"{derive(self.seed, f'final match {number}'):032x}"
+        return Match(game, self.seats, seed, self.plan.deals, options)
 
 
 def commitment(seed: str) -> str:
@@ -24,12 +72,12 @@ def commitment(seed: str) -> str:
 
 
 def final_match(game: Game, seats: int, seed: str, deals: int, options: Options) -> Match:
-    """Every table plays these same deals."""
+    """Every table of a round robin plays these same deals."""
     return Match(game, seats, f"{derive(seed, 'final deals'):032x}", deals, options)
 
 
 def tables(seed: str, entrants: int, seats: int) -> Iterator[tuple[int, ...]]:
-    """Who plays each match. Every pair meets, and all play equally often.
+    """Who plays each match of a round robin. Every pair meets, and all play equally often.
 
     >>> list(tables("7", 3, 2))
     [(1, 0), (1, 2), (0, 2)]
@@ -51,6 +99,7 @@ def tables(seed: str, entrants: int, seats: int) -> Iterator[tuple[int, ...]]:
                 yield table
 
 
+@lru_cache(256)
 def table_count(seed: str, entrants: int, seats: int) -> int:
     """
     >>> table_count("7", 200, 2), table_count("7", 200, 4)

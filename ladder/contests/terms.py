@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from ladder.contests.deadlines import read_deadline
 from ladder.contests.limits import read_limits
 from ladder.contests.models import Contest
-from ladder.contests.schedule import final_match
+from ladder.contests.schedule import LEAST_BUDGET, MOST_BUDGET, final_match
 from ladder.settings import Settings
 from referee.bots.limits import size_in_words
 from referee.errors import InputError
@@ -27,6 +27,7 @@ class Terms:
     private: bool = False
     team_size: int = 1
     deals: int = DEFAULT_DEALS
+    final_deals: int | None = None
     seats: int | None = None
     options: Mapping[str, int] = field(default_factory=dict)
     limits: Mapping[str, float] = field(default_factory=dict)
@@ -36,6 +37,7 @@ def terms_of(contest: Contest) -> Terms:
     same = ("name", "game", "private", "team_size", "deals", "seats", "options", "limits")
     return Terms(
         **{name: getattr(contest, name) for name in same},
+        final_deals=contest.final_deals,
         deadline=contest.deadline_text,
         invite_only=contest.invite_code is not None,
     )
@@ -62,12 +64,21 @@ def apply_terms(contest: Contest, terms: Terms, settings: Settings, current_time
         most = size_in_words(settings.limits.upload_bytes)
         raise InputError(f"the limit upload_bytes cannot be above this server's own, {most}")
     options = final_match(game, seats, contest.seed, terms.deals, terms.options).options
+    set_budget(contest, terms.final_deals)
     set_deadline(contest, terms.deadline, current_time)
     contest.name, contest.game, contest.seats, contest.deals = name, game.name, seats, terms.deals
     contest.options, contest.limits = dict(options), asdict(limits)
     contest.private, contest.team_size = terms.private, terms.team_size
     takes_code = terms.invite_only or terms.private
     contest.invite_code = (contest.invite_code or new_code()) if takes_code else None
+
+
+def set_budget(contest: Contest, final_deals: int | None) -> None:
+    if final_deals is not None and not LEAST_BUDGET <= final_deals <= MOST_BUDGET:
+        raise InputError(
+            f"final_deals is {LEAST_BUDGET} to {MOST_BUDGET:,} deals, not {final_deals:,}"
+        )
+    contest.final_deals = final_deals
 
 
 def set_deadline(contest: Contest, text: str, current_time: float) -> None:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from cardhall.cli import commands
 from ladder.contests.audit import Bundle, open_zip
@@ -19,6 +20,7 @@ from referee.bots.program import house_program
 from referee.errors import InputError
 from referee.games import get_game
 from referee.records.record import parse
+from tests.browsing import PHONE, assert_accessible, follow, press
 from tests.commands import cardhall, cardhall_json, environment, write_bot
 from tests.servers import wait_for
 from tests.stored import pass_deadline
@@ -169,7 +171,7 @@ def with_fresh_hashes(record):
         (lambda about, record, files: about["entries"][0].update(sha256="0"), "the sha256"),
         (lambda about, record, files: about["entries"].reverse(), "order of their names"),
         (lambda about, record, files: about.update(deals="many"), "damaged at deals"),
-        (lambda about, record, files: about.update(format=2), "format"),
+        (lambda about, record, files: about.update(format=3), "format"),
         (lambda about, record, files: files.pop("final.json"), "final.json is missing"),
     ],
 )
@@ -179,6 +181,45 @@ def test_an_altered_bundle_fails_at_the_place(final, tmp_path, change, place):
         pytest.raises(InputError, match=place),
     ):
         Bundle(archive).audit(final.commitment, lambda number: None)
+
+
+def test_a_final_in_rounds_is_played_audited_and_shown(service, visitor, tmp_path):
+    def contest(*arguments):
+        return run("contest", *arguments, CARDHALL_URL=service.url, CARDHALL_TOKEN=boss.token)
+
+    boss, *others = (service.user() for _ in range(4))
+    run("admin", "grant", boss.name, "organiser", "--data", service.data)
+    terms = ["dice", "Cup", "--deadline", "2099-01-01T12:00Z", "--final-deals", 4]
+    assert "if every bot used all its time" in contest("create", *terms, "--review", 30)
+    number = json.loads(contest("create", *terms, "--json"))["id"]
+    path, bundle, sources = f"/contests/{number}", tmp_path / "bundle.zip", tmp_path / "sources.zip"
+    for who, name in zip((boss, *others), ("random", "greedy", "random", "greedy"), strict=True):
+        who.post(f"{path}/join", {}, 200)
+        source = house_program(DICE, name).files[f"{name}.py"]
+        who.call("POST", f"{path}/entries", 202, files={"file": ("bot.py", source)})
+    wait_for(lambda: "entries: 4" in (shown := contest("show", number)) and "by practice" in shown)
+    assert "final deals: 300" in contest("budget", number, "--hours", 8)
+    assert "round 1 of 5: 0 of 2" in contest("budget", number, "--final-deals", 5)
+    with closing(Database(Settings(data=service.data))) as database:
+        pass_deadline(database, number)
+    assert boss.until(path, "finished", "short", "stalled")["status"] == "finished"
+    contest("bundle", number, bundle)
+    contest("sources", number, sources)
+    report = cardhall_json("audit", bundle, "--sources", sources)
+    assert (report["did_not_repeat"], report["games"]) == ([], 20)
+
+    page = visitor(service.url + path, **PHONE)
+    follow(page, "Watch it round by round")
+    expect(page.get_by_role("heading", level=2)).to_have_text("After round 1 of 5")
+    press(page, "Play")
+    expect(page.get_by_role("heading", level=2)).not_to_have_text("After round 1 of 5")
+    page.get_by_role("link", name="Round 4").click()
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("heading", level=2)).to_have_text("After the last round")
+    results = json.loads(contest("results", number, "--json"))["items"]
+    expect(page.locator(".name:visible")).to_have_text([row["entrant"] for row in results])
+    page.wait_for_function("() => !document.getAnimations().length")
+    assert_accessible(page)
 
 
 def test_bad_commands_name_the_cause(service, tmp_path):

@@ -25,8 +25,8 @@ def test_it_keeps_its_entrants_its_finalists_and_its_promise_about_sources(tmp_p
                 "INSERT INTO contests (id, name, organiser_id, game, options, limits, seats, "
                 "deals, deadline, deadline_text, seed, status, matches, queued, standings, "
                 "created_at) VALUES "
-                "(?, 'Cup', 1, 'rummy', '{}', '{}', 2, 2, 0, '', '7', ?, 0, 0, '[]', 0)",
-                (number, status),
+                "(?, 'Cup', 1, 'rummy', '{}', '{}', 2, 2, 0, '', '7', ?, ?, 0, '[]', 0)",
+                (number, status, int(status == "finished")),
             )
             old.execute("INSERT INTO entrants VALUES (?, ?, 0)", (number, ada))
             moved = "UPDATE bots SET contest_id = ?, ladder = ? WHERE id = ?"
@@ -36,6 +36,7 @@ def test_it_keeps_its_entrants_its_finalists_and_its_promise_about_sources(tmp_p
         with database.read() as session:
             over, running = (session.get_one(Contest, number) for number in (1, 2))
             assert (over.finalist_ids, running.finalist_ids) == ([own[1][0]], [])
+            assert (over.method, over.paired, over.final_deals) == (0, 1, None)
             assert [each.user.name for each in everyone(session, running)] == ["ada"]
             assert len({over.grading_seed, running.grading_seed, ""}) == 3
             (entry,) = final_entries(session, running)
