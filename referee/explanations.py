@@ -4,6 +4,7 @@ A built-in game's `_explanations.py` defines `score_sheet` and `describe_hint`. 
 those of `referee.defaults`, which ask its `Rules`.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -38,7 +39,27 @@ def explain_score(game: Game, state: State) -> dict[str, Any]:
 
 def explain_hint(game: Game, state: State, move: Move) -> dict[str, Any]:
     """A legal move as JSON data, in words that give away nothing that making it would reveal."""
-    return _as_json(game_module(game, "explanations").describe_hint(state, move))
+    words = game_module(game, "explanations").describe_hint(state, move)
+    named = Counter(mark.value for mark in marks_of(words) if mark.kind == "card")
+    return _as_json(words) | {"cards": _cards_used(state, move, named) if named else []}
+
+
+def _cards_used(state: State, move: Move, named: Counter[Any]) -> list[Any]:
+    """Those that leave the hand, or else those that it only shows.
+
+    The words alone will not do, since they may name a card on the table whose twin is in the hand.
+    """
+    later = state.copy()
+    later.apply(move)
+    before, after = (_hand(each, state.seat) for each in (state, later))
+    gone, shown = before - after, (named & before) - (after - before)
+    # More go than are named when the move ends a round, and the hands are gathered.
+    return list((gone if 0 < gone.total() <= named.total() else shown).elements())
+
+
+def _hand(state: State, seat: int) -> Counter[Any]:
+    own = (zone for zone in state.zones() if zone.name == f"seat {seat}" and seat in zone.seen_by)
+    return Counter(card for zone in own for card in zone.cards)
 
 
 def _as_json(text: str) -> dict[str, Any]:

@@ -98,8 +98,11 @@ def table(table_id: int) -> ResponseReturnValue:
 
 def _help(game: Game) -> Markup:
     """The rules in a player's words."""
-    path = own_file(game, "web/help.md") or own_file(game, "web/help.txt")
-    return Markup(_MARKDOWN.render(path.read_text("utf-8", "replace") if path else ""))
+    if path := own_file(game, "web/help.md"):
+        return Markup(_MARKDOWN.render(path.read_text("utf-8", "replace")))
+    if path := own_file(game, "web/help.txt"):
+        return Markup("<p>{}</p>").format(path.read_text("utf-8", "replace"))
+    return Markup()
 
 
 @routes.get("/tables/<int:table_id>/join/<invitation>")

@@ -1,5 +1,6 @@
 """Score sheets add up to the payoffs, and hints name no card that the seat cannot see."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from referee.explanations import explain_hint, explain_score
 from referee.games import NAMES, get_game
 from referee.rules import Rules, Zone
 from referee.rules._game import game_from
+from referee.tabletop import position
 
 MINUS = "\N{MINUS SIGN}"
 
@@ -106,6 +108,32 @@ def test_a_hint_names_only_cards_that_the_seat_can_see(name):
             named += len(cards)
         state.apply(made)
     assert named
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("tiles", {"opening": 1}), ("joker", {"opening": 1}), ("tarot", {})]
+)
+def test_a_hint_points_at_the_very_cards_that_leave_the_hand(name, options):
+    def hand(state, seat):
+        return Counter(position(state, seat)["zones"][f"seat {seat}"])
+
+    game, rng, differing = get_game(name), Random(1), 0
+    state = game.start("1", game.seats_for(game.ladder_bots), game.read_options(options))
+    for _ in range(40):
+        if state.asked is None:
+            break
+        seat, move = state.seat, state.quick_move(rng)
+        hint, before = explain_hint(game, state, move), hand(state, seat)
+        state.apply(move)
+        assert Counter(hint["cards"]) == before - hand(state, seat)
+        differing += hint["cards"] != [m[3] for m in hint["marks"] if m[2] == "card"]
+    assert differing or name == "tarot"
+
+
+def test_a_bid_is_told_as_a_term():
+    game = get_game("tarot")
+    hint = explain_hint(game, game.start("1", 4, {}), "garde_sans")
+    assert (hint["words"], hint["marks"]) == ("bids garde sans", [[5, 15, "term", "garde sans"]])
 
 
 class Plain(Rules):

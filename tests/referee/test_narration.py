@@ -28,8 +28,8 @@ def test_every_card_in_a_frame_is_marked(name):
         for key in {"words", "others", "chance"} & frame.keys():
             rest = frame[key]
             for start, end, kind, value in reversed(frame.get("marks", {}).get(key, [])):
-                spelling = {"card": game.card_name, "seat": "seat {}".format, "index": str}[kind]
-                assert rest[start:end] == spelling(value)
+                spelling = {"card": game.card_name, "seat": "seat {}".format, "index": str}
+                assert rest[start:end] == spelling.get(kind, str)(value)
                 rest = rest[:start] + rest[end:]
                 found += 1
             assert not set(re.split(r"[ ,:=]+", rest)) & {*deck, "seat"}, frame[key]

@@ -163,6 +163,8 @@ def test_a_person_finishes_a_game(service, new_page, game, bots, play, seed, opt
     wait_for(lambda: is_clear(page, ".near", ".dock"), 10)
     page.keyboard.press("End")
     expect(page.locator(".score-sheet td.number")).to_have_text(sheet)
+    page.get_by_role("button", name="How it was scored").click()
+    expect(page.locator(".score-sheet tr").last).to_be_in_viewport()
     page.go_back()
     press(page, "rematch")
     page.wait_for_selector("#table[data-over=false]")

@@ -133,6 +133,10 @@ def test_a_guest_replaces_an_absent_host_and_is_told_of_their_own_seat(service, 
 
     alter(service, gran, changed_at=time.time() - 200)
     gran.reload()
+    gran.locator("#exits").scroll_into_view_if_needed()
+    gran.get_by_role("button", name="Replace this player").tap()
+    expect(gran.get_by_label("Who takes the seat")).to_be_in_viewport()
+    expect(gran.get_by_label("Who takes the seat")).to_be_focused()
     gran.get_by_label("Who takes the seat").select_option("house:expert")
     gran.get_by_role("button", name="Give the seat").dblclick()
     turn(gran)
@@ -180,6 +184,9 @@ def test_a_newcomer_is_taught_tarot(service, new_page):
         return friend.post(f"{path}/moves", body, 200)["view"]
 
     answer("bid", lambda view: "garde")
+    page.locator("#moves").get_by_role("button", name="garde").click()
+    expect(page.locator(".meaning")).to_contain_text("counts twice")
+    page.keyboard.press("Escape")
     dog = answer("discard", lambda view: view["legal"][:6])["dog"]
     answer("slam", lambda view: False)
     for _ in range(2):

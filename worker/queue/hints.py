@@ -39,7 +39,7 @@ def _answer(question: Question, fork_servers: ForkServers, limits: Limits) -> di
         return _ask(question, fork_servers, limits)
     except (FoulError, GameError, IllegalMoveError) as error:
         log.warning("no hint for table %d: %s", question.table_id, error)
-        return {"words": "finds no move", "marks": []}
+        return {"words": "finds no move", "marks": [], "cards": []}
 
 
 def _ask(question: Question, fork_servers: ForkServers, limits: Limits) -> dict[str, Any]:

@@ -29,7 +29,7 @@ export function hints(byId, adviser, server, page, drawText) {
     if (asked !== request) return;
     asked = null;
     if (hint instanceof Error) return fill(text, drawText.problem(hint.message));
-    cards = hint.marks.filter(([, , kind]) => kind === "card").map(([, , , card]) => String(card));
+    cards = (hint.cards ?? []).map(String);
     fill(text, `In your place, house:${adviser} `, drawText.marked(hint), ".");
     page.redraw();
   }
@@ -44,8 +44,11 @@ export function hints(byId, adviser, server, page, drawText) {
     },
 
     outline(felt) {
-      for (const piece of felt.querySelectorAll(".near .piece"))
-        piece.classList.toggle("hinted", cards.includes(piece.dataset.card));
+      const pieces = [...felt.querySelectorAll(".near .piece")];
+      for (const card of cards)
+        pieces
+          .find((piece) => piece.dataset.card === card && !piece.matches(".hinted"))
+          ?.classList.add("hinted");
     },
   };
 }

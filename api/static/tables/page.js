@@ -202,12 +202,16 @@ function dockContents({ prompt, actions }) {
   if (unsent) return ["Your move is kept, and will be sent as soon as the server answers."];
   if (pause) return [pause.prompt, button("continue", "Continue", resume, { main: true })];
   if (page.ask) return [[el("b", {}, "Your turn. "), prompt], actions];
+  return [waitingFor(), [actions, side.shortcut(table)]];
+}
+
+function waitingFor() {
   const { names, you } = table.scene,
     { turn } = page.position;
-  if (turn === null) return ["You are out. Waiting for the others…", actions];
+  if (turn === null) return "You are out. Waiting for the others…";
   if (names.length > 1 && table.seats[turn].kind === "open")
-    return ["Waiting for a friend to sit down…", actions];
-  return [turn === you ? "One moment…" : `Waiting for ${names[turn]}…`, actions];
+    return "Waiting for a friend to sit down…";
+  return turn === you ? "One moment…" : `Waiting for ${names[turn]}…`;
 }
 
 function redraw(duration = 0) {
@@ -226,11 +230,11 @@ function redraw(duration = 0) {
 
   fill(byId("prompt"), prompt);
   fill(byId("actions"), actions);
-  const told = table.scene.told.filter((move) => move.step <= page.step).map(drawText.move);
-  fill(byId("latest"), told.at(-1)?.cloneNode(true) ?? "The cards are dealt.");
+  const told = table.scene.told.filter((move) => move.step <= page.step);
+  fill(byId("latest"), told.length ? drawText.move(told.at(-1)) : "The cards are dealt.");
   fill(
     byId("moves"),
-    told.reverse().map((move) => el("li", {}, move)),
+    told.reverse().map((move) => el("li", {}, drawText.move(move))),
   );
   side.show(table, over);
   Object.assign(root.dataset, {

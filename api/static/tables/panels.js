@@ -106,7 +106,19 @@ export function panels(byId, server, bots, attempt) {
     });
   }
 
+  function showSeats() {
+    byId("invite").scrollIntoView();
+    byId("invite").querySelector("button, select").focus({ preventScroll: true });
+  }
+
   return {
+    /** For the dock, since on a phone the seats' panel is far above the hand. */
+    shortcut({ seats }) {
+      const seat = seats.find((each) => each.to_move && each.can_be_given);
+      const label = seat?.kind === "open" ? "Fill the seat" : "Replace this player";
+      return seat && button("seats", label, showSeats);
+    },
+
     show(table, over) {
       current = table;
       const summary = JSON.stringify([

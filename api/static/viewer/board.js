@@ -11,6 +11,12 @@ export function board(match, game, you, drawing) {
     holder = el("div.holder"),
     caption = el("div.told"),
     sheet = el("div");
+  // The sheet lies below the controls, and so off most screens.
+  const toSheet = el(
+    "button.to-sheet",
+    { type: "button", onclick: () => sheet.scrollIntoView({ block: "nearest" }) },
+    "How it was scored",
+  );
   const title = el(
     "p.board-title",
     {},
@@ -27,6 +33,7 @@ export function board(match, game, you, drawing) {
     shown = move;
     fill(caption, text.caption(move));
     fill(sheet, move === game.length && text.sheet());
+    if (sheet.querySelector("table")) caption.querySelector(".result")?.append(" ", toSheet);
     if (!game.states.length) return fill(holder, el("div.felt.bare", {}, "No cards were dealt."));
     fill(round, game.states[move].round > 0 && `Round ${game.states[move].round}`);
     const drawn = draw(move);

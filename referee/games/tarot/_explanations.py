@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from referee.explanations import ScoreLine, ScoreSheet, payments, signed
 from referee.game import Move, State
+from referee.games.tarot._narration import mark_bid
 from referee.games.tarot._scoring import (
     CONTRACT_POINTS,
     MULTIPLIER,
@@ -25,16 +26,12 @@ def score_sheet(state: State) -> ScoreSheet:
         "{} {} the {} by {}.",
         join(" and ", map(mark_seat, score.attack)),
         "made" if score.margin >= 0 else "missed",
-        _contract(view),
+        mark_bid(view.contract),
         count(abs(score.margin), "point"),
     )
     total = ScoreLine("For the attack, against each defender", signed(score.unit))
     lines = [*_contract_lines(view, score), *_bonuses(view, score), total, *payments(payoffs)]
     return ScoreSheet(summary, lines, [seat for seat, payoff in enumerate(payoffs) if payoff > 0])
-
-
-def _contract(view: View) -> str:
-    return mark_term(str(view.contract).replace("_", " "))
 
 
 def _contract_lines(view: View, score: Score) -> Iterator[ScoreLine]:
@@ -48,7 +45,7 @@ def _contract_lines(view: View, score: Score) -> Iterator[ScoreLine]:
     stake, multiplier = CONTRACT_POINTS + margin, MULTIPLIER[str(view.contract)]
     yield ScoreLine(f"Plus the base of {CONTRACT_POINTS}", str(stake))
     worth = signed(_sign(score) * stake * multiplier)
-    yield ScoreLine(phrase("Times {}, for a {}", multiplier, _contract(view)), worth)
+    yield ScoreLine(phrase("Times {}, for a {}", multiplier, mark_bid(view.contract)), worth)
 
 
 def _bonuses(view: View, score: Score) -> Iterator[ScoreLine]:

@@ -6,10 +6,16 @@ from referee.game import Fact, Move, Zone
 from referee.games.tarot._cards import TRUMPS, names, of_suit
 from referee.games.tarot._declarations import PASS
 from referee.games.tarot._view import Bid
-from referee.narration import mark_card, mark_seat, phrase
+from referee.narration import mark_card, mark_seat, mark_term, phrase
 
 if TYPE_CHECKING:
     from referee.games.tarot._rules import TarotState
+
+_DOG, _HANDFUL, _SLAM = map(mark_term, ("dog", "handful", "slam"))
+
+
+def mark_bid(bid: object) -> str:
+    return mark_term(str(bid).replace("_", " "))
 
 
 def zones(state: "TarotState") -> list[Zone]:
@@ -48,15 +54,16 @@ def describe(state: "TarotState", move: Move) -> str:
     cards = names(map(str, move)) if isinstance(move, list) else ""
     match state.asked:
         case "bid":
-            return "passes" if move == PASS else f"bids {move}"
+            return "passes" if move == PASS else phrase("bids {}", mark_bid(move))
         case "call":
             return phrase("calls {}", mark_card(move))
         case "discard":
-            return phrase("takes the dog, {}, and discards {}", names(state.dog), cards)
+            return phrase("takes the {}, {}, and discards {}", _DOG, names(state.dog), cards)
         case "slam":
-            return "announces a slam" if move else "announces no slam"
+            return phrase("announces a {}" if move else "announces no {}", _SLAM)
         case "handful":
-            return phrase("shows a handful: {}", cards) if move else "shows no handful"
+            shown = phrase("shows a {}: {}", _HANDFUL, cards)
+            return shown if move else phrase("shows no {}", _HANDFUL)
     if len(state.trick) + 1 < state.players:
         return phrase("plays {}" if state.trick else "leads {}", mark_card(move))
     after = state.copy()
@@ -71,5 +78,5 @@ def describe_to_others(state: "TarotState", move: Move) -> str:
     trumps = names(of_suit(list(map(str, move)), TRUMPS))
     showing = phrase(", showing {}", trumps) if trumps else ""
     return phrase(
-        "takes the dog, {}, and discards {} cards{}", names(state.dog), len(move), showing
+        "takes the {}, {}, and discards {} cards{}", _DOG, names(state.dog), len(move), showing
     )

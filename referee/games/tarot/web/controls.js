@@ -11,6 +11,17 @@ const BIDS = {
   garde_contre: ["Garde contre × 6", "dog unseen, theirs"],
 };
 
+function playPrompt({ trick, legal, hand }) {
+  const isFree = legal.length === hand.length;
+  if (trick.length)
+    return isFree
+      ? "Choose any card to play."
+      : "Play a bright card: follow suit, or else trump, and higher if you can.";
+  return isFree
+    ? "Choose a card to lead."
+    : "Choose a card to lead. Of the called suit, only the called card may open play.";
+}
+
 export function start(page) {
   const held = hand(page);
   const offer = (label, move, main = true) =>
@@ -32,7 +43,7 @@ export function start(page) {
       [
         "The ",
         explained("dog"),
-        ` is now in your hand. Choose ${dog.length} bright cards to set aside. They count for you.`,
+        ` is now in your hand. Choose ${dog.length} bright cards to set aside, which count for you. Kings and oudlers stay, and trumps if they can.`,
       ],
       [
         sendChosen(
@@ -56,10 +67,7 @@ export function start(page) {
         sendChosen(`Show ${held.cards().length}`, held.cards().length > 0),
       ],
     ],
-    play: ({ trick }) => [
-      trick.length ? "Choose one of the bright cards to play." : "Choose a card to lead.",
-      [held.sendButton("Play")],
-    ],
+    play: (view) => [playPrompt(view), [held.sendButton("Play")]],
   };
 
   /** A bot sets its cards aside at once, so the dog would be gone before anyone had read it. */

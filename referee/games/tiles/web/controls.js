@@ -236,11 +236,8 @@ export function start(page) {
           ),
         );
       for (const seat of felt.querySelectorAll(".far .seat")) {
-        seat
-          .querySelector(".plate")
-          .append(
-            el("span.detail", {}, "· ", count(seat.querySelectorAll(".piece").length, "tile")),
-          );
+        const tiles = count(seat.querySelectorAll(".piece").length, "tile");
+        seat.querySelector(".badges").prepend(el("span.tag", {}, tiles));
       }
       const splittable =
         chosen.length === 1 &&
