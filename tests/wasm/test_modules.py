@@ -3,7 +3,9 @@
 import json
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -52,6 +54,15 @@ def test_a_module_plays_as_its_python_twin_does(seat, name):
     record = play(name, [seat(module(), name), *others])
     assert record.results.fouls == []
     assert record.digest() == play(name, [FIRST_LEGAL, *others]).digest()
+
+
+@pytest.mark.parametrize("odd", [2**70, {1: "a"}, {"é": (0.5, None)}, [(1, 2)]])
+def test_a_view_may_hold_any_plain_data(odd):
+    state = RUMMY.start("odd", 2, RUMMY.read_options({}))
+    view = replace(state.view(0), winner=odd)
+    odd_state = SimpleNamespace(seat=0, asked=state.asked, view=lambda seat: view)
+    _, line = Questioner(RUMMY, "bot.wasm").question([], odd_state)
+    assert json.loads(line + b"}")["view"] == json.loads(json.dumps(as_json(view)))
 
 
 def test_each_question_holds_the_view_with_only_the_new_events(seat):

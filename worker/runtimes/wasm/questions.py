@@ -4,15 +4,25 @@ import json
 import posixpath
 from collections.abc import Sequence
 
+import orjson
+
 from referee.bots.limits import Limits
 from referee.bots.program import Program
 from referee.errors import FoulError
 from referee.game import Call, Game, Move, State
-from referee.tabletop import as_json
+from referee.tabletop import as_json, named_fields
 from referee.wording import brief
 from worker.runtimes.wasm.requests import Question, Terms
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, ensure_ascii=False).encode
+_USUAL_PLACES = {f"#{place}": place for place in range(200)}
+"""So that most answers need no parsing."""
+
+
+def _encode(line: object) -> bytes:
+    try:
+        return orjson.dumps(line, named_fields, orjson.OPT_PASSTHROUGH_DATACLASS)
+    except TypeError:  # orjson takes no number beyond 64 bits, and only strings as keys.
+        return json.dumps(as_json(line), separators=(",", ":"), ensure_ascii=False).encode()
 
 
 def entry_of(program: Program) -> str:
@@ -45,14 +55,16 @@ class Questioner:
         seed = calls[0][1][0] if calls else None
         view = state.view(state.seat)
         self._legal = self._game.legal_moves(view)
-        told = as_json(view, since=0 if calls else self._events_told)
+        told = named_fields(view, since=0 if calls else self._events_told)
         self._events_told = len(view.history)
         line = {"asked": state.asked, "new_game": bool(calls), "view": told, "legal": self._legal}
-        return seed, _encode(line)[:-1].encode()
+        return seed, _encode(line)[:-1]
 
     def move(self, answer: object) -> Move:
         """`answer` is what followed "move ", and is hostile."""
         text = answer if isinstance(answer, str) else ""
+        if (usual := _USUAL_PLACES.get(text)) is not None and usual < len(self._legal):
+            return self._legal[usual]
         if text.startswith("#"):
             place = text[1:].strip()
             if (
