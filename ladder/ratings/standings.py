@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from sqlalchemy import Select, delete, insert, select, update
+from sqlalchemy import Select, delete, insert, select, tuple_, update
 from sqlalchemy.orm import aliased, contains_eager
 
 from ladder.bots.models import ACTIVE, Bot
@@ -101,8 +101,9 @@ def _store(database: Database, standings: Standings, replaced: list[Bot]) -> Non
 def leaderboard(ladder: str) -> Select[Bot]:
     """A version that was replaced stays until the new one is ranked."""
     new = aliased(Bot)
-    same = (new.owner_id == Bot.owner_id, new.ladder == Bot.ladder, new.name == Bot.name)
-    is_replaced = ~Bot.disabled & select(new.id).where(*same, new.status == ACTIVE).exists()
+    # Listed once. A search for each retired version would go through all versions of its name.
+    active_names = select(new.owner_id, new.name).where(new.ladder == ladder, new.status == ACTIVE)
+    is_replaced = ~Bot.disabled & tuple_(Bot.owner_id, Bot.name).in_(active_names)
     return (
         select(Bot)
         .join(Bot.rating)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
+from ladder.bots.models import RETIRED, Bot
 from ladder.jobs import jobs
 from ladder.jobs.models import Job
 from ladder.matches.models import StoredMatch
@@ -12,6 +13,7 @@ from ladder.ratings.planner import Planner
 from ladder.ratings.standings import leaderboard, refit
 from ladder.ratings.totals import read_totals
 from referee.match import Foul
+from tests.api.site import on_sqlite
 from tests.stored import EXPERT, GREEDY, activate, add_version, finish, queue
 
 
@@ -34,6 +36,24 @@ def test_an_unbeaten_bot_gets_a_finite_rating_and_a_wide_interval(database):
     assert board[GREEDY].elo == 1500
     assert 1500 < board[EXPERT].low < board[EXPERT].elo < 4000
     assert board[EXPERT].high - board[EXPERT].low > 300
+
+
+@on_sqlite
+def test_the_search_for_replaced_versions_grows_no_faster_than_their_number(database):
+    def steps_after_adding(versions):
+        same = {"owner_id": 1, "game": "rummy", "ladder": "rummy", "name": "old", "status": RETIRED}
+        rows = [{**same, "version": n, "filename": "", "sha256": ""} for n in versions]
+        steps = []
+        with database.write() as session:
+            session.connection().execute(insert(Bot), rows)
+            driver = session.connection().connection.driver_connection
+            driver.set_progress_handler(lambda: steps.append(1), 100)
+            session.scalars(leaderboard("rummy").where(Bot.status != "active")).all()
+            driver.set_progress_handler(None, 0)
+        return len(steps)
+
+    few = steps_after_adding(range(100))
+    assert steps_after_adding(range(100, 400)) < 6 * few
 
 
 @pytest.mark.slow
