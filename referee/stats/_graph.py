@@ -1,5 +1,6 @@
 """Linear algebra on the graph of who played whom. Every matrix of the fit is its Laplacian."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +70,18 @@ class Graph(NamedTuple):
     def _gather(self, nodes: Indices, values: Floats) -> Floats:
         return np.bincount(nodes, values, self.size).astype(float, copy=False)
 
+    def _multiplier(self, weights: Floats) -> Callable[[Floats], Floats]:
+        """Multiplies a vector by the Laplacian."""
+        if self.size <= _LARGEST_TO_INVERT:
+            return lambda values: self.net(weights * self.across(values))
+        from scipy import sparse  # It is slow to import, and most fits never need it.
+
+        half = sparse.csr_array((weights, (self.first, self.second)), shape=(self.size, self.size))
+        degree, other_half = self.degree(weights), half.T
+        return lambda values: degree * values - half @ values - other_half @ values
+
     def _conjugate_gradients(self, weights: Floats, target: Floats) -> Floats | None:
-        degree = self.degree(weights)
+        degree, times = self.degree(weights), self._multiplier(weights)
         solution = np.zeros(self.size)
         # The target must sum to zero to have a solution, so remove its rounding error.
         residual = target - degree * (target.sum() / degree.sum())
@@ -80,7 +91,7 @@ class Graph(NamedTuple):
         for _ in range(_MOST_ITERATIONS if self.size <= _LARGEST_TO_INVERT else 2 * self.size):
             if error <= 1e-8 * initial_error:
                 return solution - float(solution[0])
-            image = self.net(weights * self.across(direction))
+            image = times(direction)
             length = error / (direction @ image)
             solution += length * direction
             residual -= length * image

@@ -37,7 +37,9 @@ class Rating(NamedTuple):
 
 def expected_score(lead: Floats) -> Floats:
     """The logistic function of a lead in log odds, accurate in both tails."""
-    return np.exp(-np.logaddexp(0, -lead))
+    odds = np.exp(-np.abs(lead))
+    score: Floats = np.where(lead < 0, odds, 1) / (1 + odds)
+    return score
 
 
 def deal_information(lead: Floats) -> Floats:
