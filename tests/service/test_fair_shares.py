@@ -1,11 +1,13 @@
 """One user's largest legal load, on a service with one worker. `bench.fair_shares` times this."""
 
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 import pytest
 
+from ladder.settings import Settings
+from ladder.storage.database import Database
 from tests.commands import PLAIN_BOT, cardhall, cardhall_json
 from tests.servers import Service, require, wait_for
 from worker.queue.broker import FILES
@@ -72,3 +74,18 @@ def test_cancelling_frees_the_worker_even_while_a_bot_thinks(one_worker):
     assert hog.post(f"/matches/{match['id']}/cancel", expect=200)["cancelled"]
     hog.finished(hog.post("/matches", {"game": "rummy", "bots": [1, 2], "deals": 1}))
     assert not is_thinking()
+
+
+def test_a_scheduler_that_is_held_up_keeps_no_job_from_a_worker(one_worker, settings):
+    user = one_worker.user()
+    (scheduler,) = one_worker.processes("cardhall-sched")
+    same = Settings(data=one_worker.data, database_url=settings.database_url)
+    # With SQLite's lock in our hands, the scheduler cannot be stopped while it holds it.
+    with closing(Database(same)) as database, database.write() as session:
+        session.connection()
+        scheduler.suspend()
+    try:
+        bot = user.activate(PLAIN_BOT)
+        user.finished(user.post("/matches", {"game": "rummy", "bots": [bot["id"], 2], "deals": 1}))
+    finally:
+        scheduler.resume()

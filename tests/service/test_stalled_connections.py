@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 import requests
 
+from tests.servers import Service
 from worker.open_files import raise_open_file_limit
 
 pytestmark = pytest.mark.slow
@@ -32,6 +33,15 @@ def stall(stack, service, sent):
 
 @pytest.mark.parametrize("how", STALLS)
 def test_the_site_answers_beside_500_stalled_connections(service, how):
+    require_answers(service, how)
+
+
+def test_the_same_holds_on_postgresql(tmp_path, new_postgres_database):
+    with Service(tmp_path, "--workers", "1", CARDHALL_DATABASE_URL=new_postgres_database()) as site:
+        require_answers(site, "in the body")
+
+
+def require_answers(service, how):
     raise_open_file_limit()
     with ExitStack() as stack:
         for _ in range(500):

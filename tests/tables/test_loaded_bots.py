@@ -67,7 +67,6 @@ def test_a_late_turn_asks_a_bot_no_more_than_an_early_one(tables, calls):
 
 
 @pytest.mark.slow
-@on_sqlite
 def test_over_the_memory_bound_a_large_bot_makes_room_and_is_rebuilt(tables, calls):
     large, small = tables.activate(LARGE), "house:random"
     tables.restart_worker(90_000_000)
