@@ -20,7 +20,7 @@ Receive: TypeAlias = Callable[[], Awaitable[Message]]
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 _THREADS = 8
-_TURN_SECONDS = 0.02
+_TURN_SECONDS = 0.05
 _PIECE_BYTES = 64 * 1024
 _HELD_BODIES = 64
 """The bodies in memory at once may add up to this many of the largest size."""
