@@ -25,6 +25,7 @@ FEATURES = (
     "matches",
     "accounts",
     "duels",
+    "trials",
     "jobs",
     "contests",
     "rosters",

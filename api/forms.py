@@ -28,6 +28,14 @@ def file_in_form() -> tuple[str, bytes]:
     return as_one_file(sent, settings().limits)
 
 
+def source_in_form() -> tuple[str, bytes]:
+    """An editor sends a file, but without JavaScript it sends its text area."""
+    if typed := request.form.get("source"):
+        # A browser sends every line of a text area with CR LF.
+        return request.form.get("filename", ""), typed.replace("\r\n", "\n").encode()
+    return file_in_form()
+
+
 def _number(name: str, text: str, least: int) -> int:
     if not (text.isdecimal() and len(text) < 9 and int(text) >= least):
         raise InputError(f"{name} must be a whole number from {least} up, not {text[:40]!r}")

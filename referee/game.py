@@ -136,6 +136,13 @@ class State(ABC):
         """What a drawing shows besides the zones."""
         return []
 
+    def result_groups(self, seat: int) -> dict[str, str]:
+        """For a finished game, a label under each heading by which this seat's results are grouped.
+
+        "Where it loses" shows them. Give the same headings for every game, each with few labels.
+        """
+        return {}
+
     def opening_hand(self, seat: int) -> tuple[Any, ...]:
         """The hand for `newgame`. Override it if more is dealt before the first move."""
         return self.view(seat).hand

@@ -57,8 +57,10 @@ def observe(match: Match, results: Results) -> Iterator[Observation]:
             yield Observation(pattern, deals)
 
 
-def placings(match: Match, results: Results) -> Iterator[tuple[Pattern, set[int]]]:
-    """For each deal in turn, how the bots placed and which of them forfeited it."""
+def placings(
+    match: Match, results: Results, blocks: Sequence[range] | None = None
+) -> Iterator[tuple[Pattern, set[int]]]:
+    """For each deal of these blocks, or of all: how the bots placed, and which forfeited it."""
     games: dict[int, list[PlayedGame]] = defaultdict(list)
     for game in results.games:
         games[game.deal].append(game)
@@ -66,7 +68,7 @@ def placings(match: Match, results: Results) -> Iterator[tuple[Pattern, set[int]
     for foul in results.fouls:
         fouls[match.block_of(foul.deal)].append(foul)
 
-    for block in match.blocks():
+    for block in blocks or match.blocks():
         for deal in block:
             forfeiters = _forfeiters(match, games[deal], fouls[block])
             offenders = forfeiters | {foul.bot for foul in fouls[block] if foul.deal == deal}

@@ -30,7 +30,9 @@ def store_match(database, name, bots, owner=None, **terms):
     players = [TrustedPlayer(game, program_of(game, bot), Log(9)) for bot in bots]
     record = play(name, players, **terms)
     with database.write() as session:
-        ids = [session.scalars(select(Bot.id).where(Bot.game == name)).first()] * len(bots)
+        house = dict(session.execute(select(Bot.name, Bot.id).where(Bot.game == name)).all())
+        ids = [house.get(f"house:{bot}", house["house:random"]) for bot in bots]
+        record.bots = [session.get(Bot, bot_id).name for bot_id in ids]
         if owner:
             user = session.scalars(select(User).where(User.name == owner)).one()
             mine = Bot(owner=user, game=name, name=MARKUP, version=1, status="retired")

@@ -112,4 +112,4 @@ def choose_name() -> ResponseReturnValue:
         return page, status_of(error)
     del cookie["newcomer"]
     sign_browser_in(user)
-    return redirect("/contests", 303)
+    return redirect(cookie.pop("next", _LANDING), 303)

@@ -1,4 +1,4 @@
-"""What an owner does with a bot: read its source and logs, go back to it, and try it out."""
+"""What an owner does with a bot: read its source, logs and losses, go back to it, try it out."""
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -15,11 +15,13 @@ from api.matches.present import own_messages
 from api.ratings.present import present_board_entry
 from ladder.bots import bots
 from ladder.bots.models import RETIRED
+from ladder.bots.weaknesses import Weaknesses
 from ladder.errors import ConflictError
 from ladder.matches import matches
 from ladder.matches.models import FINISHED, Entry, StoredMatch
 from ladder.matches.visibility import newest_matches
 from ladder.ratings.standings import leaderboard
+from referee.bots.log import where_cut
 from referee.errors import InputError
 
 routes = page_blueprint("bot_owner")
@@ -53,7 +55,7 @@ def logs(bot_id: int) -> str:
     query = newest_matches(bot_id).where(StoredMatch.status == FINISHED, wrote)
     found, more = page_of(query, page, _LOGS_A_PAGE)
     written = [
-        (match.id, own_messages(entry))
+        (match.id, messages := own_messages(entry), where_cut(messages))
         for match in found
         for entry in match.entries
         if entry.bot_id == bot_id
@@ -66,6 +68,14 @@ def logs(bot_id: int) -> str:
         page=page,
         more=more,
     )
+
+
+@routes.get("/bots/<int:bot_id>/weaknesses")
+def weaknesses(bot_id: int) -> str:
+    stored = require_owner(bots.get_bot(reader(), bot_id))
+    game_at(stored.game)
+    found = Weaknesses(reader(), stored)
+    return render_template("bots/bot_weaknesses.html", **about(stored), found=found)
 
 
 @routes.post("/bots/<int:bot_id>/restore")

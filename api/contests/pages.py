@@ -10,7 +10,7 @@ from api.bots.present import present_bot
 from api.contests import present as show
 from api.contests.forms import about, change, template_helpers, typed
 from api.context import database, page_of, reader
-from api.forms import file_in_form, number_in_address
+from api.forms import number_in_address, source_in_form
 from api.identity import signed_in, visitor, visitor_id
 from api.matches.present import present_match
 from api.ratings.present import present_board_entry
@@ -132,7 +132,7 @@ def join(contest_id: int) -> ResponseReturnValue:
 
 @routes.post("/contests/<int:contest_id>/entries")
 def enter(contest_id: int) -> ResponseReturnValue:
-    return change(contest, contests.enter, contest_id, *file_in_form())
+    return change(contest, contests.enter, contest_id, *source_in_form())
 
 
 @routes.post("/contests/<int:contest_id>/team")

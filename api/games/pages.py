@@ -12,7 +12,7 @@ from api.bots.schemas import BotOut
 from api.context import database, game_at, ladder_at, page_of, reader, settings
 from api.downloads import download
 from api.errors import status_of
-from api.forms import file_in_form, number_in_address, search_in_address
+from api.forms import number_in_address, search_in_address, source_in_form
 from api.identity import signed_in, visitor
 from api.ratings.present import present_board_entry, present_opponent
 from ladder.bots.bots import accept_upload
@@ -135,11 +135,7 @@ def upload(name: str) -> ResponseReturnValue:
     game_at(name)
     owner, typed = signed_in(), request.form.get("source")
     try:
-        if typed:
-            # A browser sends every line of a text area with CR LF.
-            sent = request.form.get("filename", ""), typed.replace("\r\n", "\n").encode()
-        else:
-            sent = file_in_form()
+        sent = source_in_form()
         with database().write() as session:
             bot_name = request.form.get("name", "")
             bot = accept_upload(session, settings(), owner, name, bot_name, *sent)

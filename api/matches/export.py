@@ -17,6 +17,7 @@ from string import Template
 
 from referee.folders import web_folder
 from referee.game import Game
+from referee.records.deals import deal_results, lost_deals
 from referee.records.frames import game_frames, outline
 from referee.records.record import Record
 from referee.scoring import points
@@ -46,8 +47,10 @@ def deals_that_fit(record: Record) -> list[int]:
 def viewer_file(record: Record, deals: Sequence[int]) -> bytes:
     match = record.match
     played = {(game.deal, game.rotation): game for game in record.results.games}
-    about = outline(record)
+    about, included = outline(record), set(deals)
     about["fouls"] = [place for place in about["fouls"] if place[0] in deals]
+    results = [result for result in deal_results(record) if result.deal in included]
+    about["lost"] = [lost_deals(results, bot) for bot in range(match.bot_count)]
     packed = {
         deal: _packed(
             [game_frames(record, deal, r, played.get((deal, r))) for r in match.rotations()]

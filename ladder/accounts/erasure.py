@@ -1,6 +1,6 @@
 """Deletes an account. Its matches stay, without its name, as other bots' ratings depend on them."""
 
-from sqlalchemy import select, update
+from sqlalchemy import select, tuple_, update
 from sqlalchemy.orm import Session
 
 from ladder.accounts.credentials import sign_out_everywhere
@@ -9,9 +9,10 @@ from ladder.admin.moderation import withdraw
 from ladder.bots.listings import Listing
 from ladder.bots.models import Bot, Upload
 from ladder.contests.erasure import frozen_entries, leave_contests
-from ladder.jobs.cancelling import cancel_work_of_user
+from ladder.jobs.cancelling import cancel_work_of_user, delete_trials
 from ladder.matches.models import Entry
 from ladder.tables.erasure import remove_from_tables
+from ladder.trials.models import Trial
 
 
 def delete_account(session: Session, user_id: int) -> None:
@@ -40,6 +41,8 @@ def _erase_bots(session: Session, owner_id: int) -> None:
         .values(content=b"", rehearsal=None, listing=Listing().dump())
     )
     session.execute(update(Entry).where(Entry.bot_id.in_(own)).values(log=None))
+    played = select(Entry.match_id, Entry.position).where(Entry.bot_id.in_(own))
+    delete_trials(session, tuple_(Trial.match_id, Trial.position).in_(played))
     for match_id, position, fouls in session.execute(
         select(Entry.match_id, Entry.position, Entry.fouls).where(Entry.bot_id.in_(own))
     ).all():

@@ -83,9 +83,7 @@ def queue_upload(
 ) -> Bot:
     """Store a new version and queue its check. The file is not opened here."""
     filename = safe_filename(filename)
-    if len(content) > limits.upload_bytes:
-        limit = size_in_words(limits.upload_bytes)
-        raise TooLargeError(f"{filename} is larger than the limit of {limit}")
+    check_upload_size(filename, content, limits)
     _refuse_if_disabled(session, owner, content)
     spend(session, "uploads", owner.id)
     spend(session, "stored_bytes", owner.id, len(content))
@@ -97,6 +95,12 @@ def queue_upload(
     superseded = Job.bot_id.in_(earlier.where(Bot.id != bot.id)) & Job.held_until.is_(None)
     session.execute(update(Job).where(superseded).values(waiting_since=time.time()))
     return bot
+
+
+def check_upload_size(filename: str, content: bytes, limits: Limits) -> None:
+    if len(content) > limits.upload_bytes:
+        limit = size_in_words(limits.upload_bytes)
+        raise TooLargeError(f"{filename} is larger than the limit of {limit}")
 
 
 def _refuse_if_disabled(session: Session, owner: User, content: bytes) -> None:

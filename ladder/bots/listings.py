@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ladder.accounts.models import HOUSE, User
 from ladder.bots.models import CHECKING, Bot, Upload
 from ladder.jobs.jobs import CHECKS
-from ladder.jobs.models import Job
+from ladder.jobs.models import HAS_NO_SUBJECT, Job
 
 
 class ListedFile(NamedTuple):
@@ -58,7 +58,6 @@ def unlisted_bots() -> Select[int]:
 
 def queue_listing_job(session: Session) -> None:
     """Asks a worker to list some of the unlisted uploads, unless one has been asked already."""
-    no_subject = (Job.bot_id.is_(None), Job.match_id.is_(None), Job.table_id.is_(None))
-    is_queued = session.scalar(select(Job.id).where(*no_subject).limit(1))
+    is_queued = session.scalar(select(Job.id).where(HAS_NO_SUBJECT).limit(1))
     if not is_queued and session.scalar(unlisted_bots().limit(1)):
         session.add(Job(queue=CHECKS))

@@ -14,6 +14,7 @@ from ladder.jobs.models import Job
 from ladder.matches.models import StoredMatch
 from ladder.storage.database import Database
 from ladder.tables.models import StoredTable
+from ladder.trials.models import Trial
 from referee.errors import GameError, UnavailableGameError
 from referee.folders import own_file
 from referee.game import Game
@@ -32,6 +33,7 @@ _GAME_OF_JOB: ColumnElement[str] = func.coalesce(
     select(StoredMatch.game).where(StoredMatch.id == Job.match_id).correlate(Job).scalar_subquery(),
     select(Bot.game).where(Bot.id == Job.bot_id).correlate(Job).scalar_subquery(),
     select(StoredTable.game).where(StoredTable.id == Job.table_id).correlate(Job).scalar_subquery(),
+    select(Trial.game).where(Trial.id == Job.trial_id).correlate(Job).scalar_subquery(),
 )
 
 

@@ -17,6 +17,7 @@ from ladder.jobs.jobs import fail_match
 from ladder.jobs.models import Job
 from ladder.matches.models import FAILED, PUBLIC, RUNNING, Entry, StoredMatch
 from ladder.matches.visibility import get_match, takes_part
+from ladder.trials.models import Trial
 
 DISABLED = "one of its bots was disabled or deleted"
 
@@ -29,6 +30,11 @@ def cancel_matches(session: Session, which: ColumnElement[bool], reason: str) ->
         fail_match(session, match_id, reason, cancelled=True)
     session.flush()
     return len(match_ids)
+
+
+def delete_trials(session: Session, which: ColumnElement[bool]) -> None:
+    session.execute(delete(Job).where(Job.trial_id.in_(select(Trial.id).where(which))))
+    session.execute(delete(Trial).where(which))
 
 
 def may_cancel(user: User | None, work: StoredMatch | Duel) -> bool:
@@ -72,9 +78,10 @@ def cancel_work_of_bots(session: Session, bot_ids: Collection[int]) -> None:
 
 
 def cancel_work_of_user(session: Session, user_id: int, reason: str) -> None:
-    """Cancels their duels, challenges and checks. Their bots' rated matches are the ladder's."""
+    """Cancels their duels, challenges, trials and checks. Rated matches are the ladder's."""
     _cancel_duels(session, Duel.requester_id == user_id, reason)
     cancel_matches(session, StoredMatch.requester_id == user_id, reason)
+    delete_trials(session, Trial.user_id == user_id)
     checking = select(Bot.id).where(Bot.owner_id == user_id, Bot.status == CHECKING)
     checks = delete(Job).where(Job.bot_id.in_(checking))
     unchecked = Bot.id.in_(session.scalars(checks.returning(Job.bot_id)).all())

@@ -15,6 +15,7 @@ from ladder.matches.models import FAILED, QUEUED, RUNNING, StoredMatch
 from ladder.ratings.models import Ladder
 from ladder.storage.database import now
 from ladder.tables.models import StoredTable
+from ladder.trials.models import Trial
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ _CLAIM = (
     .where(Job.id == bindparam("job"), Job.held_until.is_(None))
     .values(lease=bindparam("token"), held_until=bindparam("until"), worker=bindparam("name"))
     .values(attempts=Job.attempts + 1)
-    .returning(Job.bot_id, Job.match_id, Job.table_id, Job.share, Job.queue)
+    .returning(Job.bot_id, Job.match_id, Job.table_id, Job.share, Job.queue, Job.trial_id)
 )
 _COMPLETE = delete(Job).where(Job.id == bindparam("job"), Job.lease == bindparam("token"))
 _SET_STATUS = update(StoredMatch).where(StoredMatch.id == bindparam("match"))
@@ -50,12 +51,15 @@ class Lease(NamedTuple):
     table_id: int | None
     share: str
     queue: str
+    trial_id: int | None = None
 
     def __str__(self) -> str:
         if self.table_id:
             return f"table {self.table_id}"
         if self.match_id:
             return f"match {self.match_id}"
+        if self.trial_id:
+            return f"trial {self.trial_id}"
         if self.bot_id:
             return f"check of bot {self.bot_id}"
         if self.queue == URGENT:
@@ -128,9 +132,8 @@ def requeue_overdue(session: Session, most_attempts: int) -> None:
             _set_aside(session, job)
             continue
         if job.lease:
-            lapsed = Lease(
-                job.id, job.lease, job.bot_id, job.match_id, job.table_id, job.share, job.queue
-            )
+            subjects = job.bot_id, job.match_id, job.table_id
+            lapsed = Lease(job.id, job.lease, *subjects, job.share, job.queue, job.trial_id)
             log.warning("%s is taken back from %s, which stopped answering", lapsed, job.worker)
         job.lease = job.held_until = None
         _mark_waiting(session, job)
@@ -181,6 +184,9 @@ def _set_aside(session: Session, job: Job) -> None:
         table = session.get_one(StoredTable, job.table_id)
         table.error = reason
         table.touch()
+    elif job.trial_id is not None:
+        trial = session.get_one(Trial, job.trial_id)
+        trial.is_over, trial.error, trial.content = True, reason, None
     elif job.match_id is not None:
         fail_match(session, job.match_id, reason)
     session.delete(job)

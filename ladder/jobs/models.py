@@ -3,6 +3,7 @@
 from sqlalchemy import (
     ForeignKey,
     Index,
+    func,
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -10,9 +11,9 @@ from ladder.storage.base import IDS_NEVER_REUSED, Base, Compressed, Created, Key
 
 
 class Job(Base):
-    """An upload's check, a match, or bots' moves at a table. Storing the result deletes the row.
+    """A check, a match, a trial, or bots' moves at a table. Storing the result deletes the row.
 
-    A job that names none of the three lists the files of uploads that have no listing yet. In the
+    A job that names none of the four lists the files of uploads that have no listing yet. In the
     queue of matches it looks for copied code in a contest, and in the urgent queue it gives hints.
     """
 
@@ -25,6 +26,7 @@ class Job(Base):
     table_id: Mapped[int | None] = mapped_column(
         ForeignKey("tables.id", ondelete="CASCADE"), unique=True
     )
+    trial_id: Mapped[int | None] = mapped_column(ForeignKey("trials.id"), index=True)
     queue: Mapped[str]
     share: Mapped[str] = mapped_column(default="service")
     """Whom it is charged to. See `ladder.jobs.shares`."""
@@ -44,6 +46,9 @@ class Job(Base):
     lease: Mapped[str | None]
     held_until: Mapped[float | None] = mapped_column(index=True)
     """Set while a worker holds the job, and while a failed one waits to be tried again."""
+
+
+HAS_NO_SUBJECT = func.coalesce(Job.bot_id, Job.match_id, Job.table_id, Job.trial_id).is_(None)
 
 
 class StoredPiece(Base):

@@ -36,7 +36,7 @@ def waiting_for(session: Session, user_id: int) -> list[Waiting]:
     own = session.execute(
         select(Job, StoredMatch.duel_id, StoredMatch.requester_id)
         .outerjoin(StoredMatch, StoredMatch.id == Job.match_id)
-        .where(Job.share == share)
+        .where(Job.share == share, Job.trial_id.is_(None))  # A trial has a page that waits.
         .order_by(Job.seconds_left, Job.id)
     ).all()
     others = select(func.sum(Job.seconds_left)).where(Job.share != share, Job.queue != TABLES)

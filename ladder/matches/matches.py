@@ -129,10 +129,10 @@ def require_playable(game: str, bots: Iterable[Bot]) -> None:
             raise InputError(f"bot {bot.id} plays only in contest {bot.contest_id}")
         if bot.status not in (ACTIVE, RETIRED):
             raise ConflictError(f"bot {bot.id} is {bot.status}, and so cannot play")
-        _require_enabled(bot)
+        require_enabled(bot)
 
 
-def _require_enabled(bot: Bot) -> None:
+def require_enabled(bot: Bot) -> None:
     if bot.disabled:
         raise ConflictError(f"bot {bot.id} was disabled or deleted, and so cannot play")
 
@@ -141,7 +141,7 @@ def rerun(session: Session, requester: User, original: StoredMatch) -> StoredMat
     # An early rerun would show the deals of a match that is still to be played.
     _require_finished(original, "cannot be played again")
     for entry in original.entries:
-        _require_enabled(entry.bot)
+        require_enabled(entry.bot)
     spend(session, "challenges", requester.id)
     bot_ids = [entry.bot_id for entry in original.entries]
     columns = {"rerun_of": original.id, "visibility": original.visibility}

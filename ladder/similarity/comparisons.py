@@ -10,7 +10,7 @@ from ladder.bots.listings import get_listing
 from ladder.contests.entries import standing_entries
 from ladder.contests.models import Contest
 from ladder.jobs.jobs import MATCHES
-from ladder.jobs.models import Job
+from ladder.jobs.models import HAS_NO_SUBJECT, Job
 from ladder.similarity.models import Comparison
 from referee.bots.program import house_program
 from referee.games import game_names, get_game
@@ -40,8 +40,7 @@ def next_pending(session: Session) -> Contest | None:
 
 def _queue_job(session: Session) -> None:
     """A job with no subject takes whichever comparison is pending."""
-    no_subject = (Job.bot_id.is_(None), Job.match_id.is_(None), Job.table_id.is_(None))
-    is_queued = session.scalar(select(Job.id).where(*no_subject, Job.queue == MATCHES).limit(1))
+    is_queued = session.scalar(select(Job.id).where(HAS_NO_SUBJECT, Job.queue == MATCHES).limit(1))
     if not is_queued and next_pending(session):
         session.add(Job(queue=MATCHES))
 

@@ -65,6 +65,13 @@ class Rules(ABC):
         """More for that seat's bot, which no page shows."""
         return {}
 
+    def result_groups(self, seat: int) -> Mapping[str, str]:
+        """For a finished game, a label under each heading by which this seat's results are grouped.
+
+        "Where it loses" shows them. Give the same headings for every game, each with few labels.
+        """
+        return {}
+
     def is_secret(self, move: Any) -> bool:
         """Whether the other seats learn only that a move was made."""
         return False

@@ -167,6 +167,10 @@ class RulesState(State):
         return [Fact(f.name, with_tuples(f.value), tuple(f.seen_by)) for f in self.rules.facts()]
 
     @_guarded
+    def result_groups(self, seat: int) -> dict[str, str]:
+        return {str(key): str(label) for key, label in self.rules.result_groups(seat).items()}
+
+    @_guarded
     def describe(self, move: Move) -> str:
         return self._marked(self.rules.describe(self._own(move)))
 

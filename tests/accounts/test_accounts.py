@@ -23,7 +23,7 @@ from tests.stored import act, activate, finish, queue, status
 
 # What deleting an account does to each table. A new table must join one of these.
 ERASED = {"users", "tokens", "bots", "uploads", "entries", "entrants", "tables", "seats"}
-ERASED |= {"sessions", "staff", "submissions"}
+ERASED |= {"sessions", "staff", "submissions", "trials"}
 KEPT = {
     "matches": "others played in them",
     "records": "they hold moves and bots' names, and no source",

@@ -21,6 +21,7 @@ from ladder.accounts.models import Token, User
 from ladder.contests import contests
 from ladder.duels import duels
 from ladder.tables.lobby import open_table
+from ladder.trials.trials import try_draft
 from tests.servers import PASSWORD
 from tests.stored import act, activate, add_version, finish, queue
 
@@ -71,6 +72,7 @@ def create_sample_data(database, settings):
             "table_id": table.id,
             "invitation": table.invitation,
             "seat": 1,
+            "trial_id": try_draft(session, owner, "rummy", None, "bot.py", b"#").id,
             "contest_id": contest.id,
             "duel_id": duels.start_duel(session, settings, owner, bot, 2, None, 2, {}).id,
             "token_id": session.scalar(select(Token.id).where(Token.user_id == owner.id)),

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.archives import zipped
-from tests.browsing import DROP, PHONE, assert_accessible, enter, follow, press, type_over
+from tests.browsing import DROP, PHONE, agree, assert_accessible, enter, follow, press, type_over
 from tests.commands import PLAIN_BOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -109,7 +109,7 @@ def test_zips_and_odd_files_are_shown_and_a_draft_is_kept(service, visitor):
     page.keyboard.type("\npass")
     page.reload()
     expect(page.locator(".cm-line")).to_have_text(["if x:", "    pass"])
-    press(page, "Discard it")
+    agree(page, "Discard it")
     expect(page.locator(".cm-content")).to_contain_text("def phase0")
     page.locator("code-editor").evaluate(DROP, ["dropped.py", "x = 1"])
     expect(page.locator(".cm-line")).to_have_text(["x = 1"])

@@ -104,7 +104,7 @@ def test_every_position_of_a_game_is_drawn_as_the_referee_has_it(name, site, vis
     at_move(page, 0)
     press(page, "Next move")
     verb = game_frames(record, 0, 0, played)["frames"][1]["words"].split()[0]
-    expect(page.locator(".told")).to_contain_text(f"bot0 {verb}")
+    expect(page.locator(".told")).to_contain_text(re.compile(rf"greedy( \(seat 0\))? {verb}"))
 
     for you in [None] if game.solitaire else [None, 0]:
         if you == 0:
@@ -135,13 +135,15 @@ def test_the_keys_the_address_and_what_one_seat_knew(site, visit):
     for key in ["ArrowRight"] * (move + 1) + ["ArrowLeft"]:
         page.keyboard.press(key)
     expect(page.locator(".told .chip")).to_have_count(1)
-    expect(page.locator(".far .arrived")).to_have_count(1)
+    expect(page.locator(".near .arrived")).to_have_count(1)
     page.keyboard.press("s")
     expect(page).to_have_url(f"{address}?deal=1&rotation=1&move={move}&seat=0")
 
     page.reload()
-    expect(page.locator(".told")).to_have_text("bot0 draws from the stock")
-    expect(page.locator(".moves [aria-current]")).to_have_text(f"{move}bot0 draws from the stock")
+    expect(page.locator(".told")).to_have_text(f"{record.bots[0]} draws from the stock")
+    expect(page.locator(".moves [aria-current]")).to_have_text(
+        f"{move}{record.bots[0]} draws from the stock"
+    )
     expect(page.locator(".far .back")).to_have_count(8)
     page.get_by_label("Show").select_option(index=0)
     expect(page.locator(".far .face")).to_have_count(8)
@@ -211,8 +213,9 @@ def test_a_server_that_is_away_gets_one_line(site, visit):
 
 
 def test_a_game_can_be_read_with_no_javascript(site, browser):
-    address, record = stored(site, "rummy", ["greedy", "greedy"])
-    story = [f"bot{seat} {words}" for seat, words in narrate(record.match, record.results.games[0])]
+    address, record = stored(site, "rummy", ["greedy", "random"])
+    told = narrate(record.match, record.results.games[0])
+    story = [f"{record.bots[seat]} {words}" for seat, words in told]
     with closing(browser.new_page(java_script_enabled=False)) as page:
         page.goto(address)
         assert page.locator("#moves li").all_inner_texts() == story

@@ -13,7 +13,7 @@ from ladder.settings import Settings
 from ladder.storage.database import Database
 from referee.errors import GameError
 from sandbox.errors import SandboxError
-from worker.queue import checks, matches
+from worker.queue import checks, matches, trials
 from worker.queue.comparisons import compare_entries
 from worker.queue.heartbeat import process_name, try_to_write
 from worker.queue.hints import answer_hints
@@ -123,6 +123,8 @@ class JobRunner:
             work = partial(matches.play, database, self._fork_servers, run, lease.match_id)
         elif lease.bot_id:
             work = partial(checks.check, database, self._fork_servers, lease.bot_id)
+        elif lease.trial_id:
+            work = partial(trials.play, database, self._fork_servers, lease.trial_id)
         elif lease.queue == jobs.URGENT:
             work = partial(answer_hints, database, self._fork_servers)
         elif lease.queue == jobs.MATCHES:

@@ -23,6 +23,7 @@ from ladder.ratings.planner import Planner
 from ladder.settings import Settings
 from ladder.storage.database import Database
 from ladder.tables.lobby import expire
+from ladder.trials import trials
 from worker.queue.heartbeat import registered
 from worker.queue.polling import TICK_SECONDS, Task, Trigger
 
@@ -97,6 +98,7 @@ class Scheduler:
             processes.delete_expired(session)
             throttle.delete_full_buckets(session)
             submissions.delete_expired(session)
+            trials.delete_expired(session)
             queue_listing_job(session)
         expire(self._database, self._settings)
         days = self._settings.prune_days

@@ -9,6 +9,8 @@ import {
   EditorView,
   history,
   historyKeymap,
+  indentLess,
+  indentMore,
   indentUnit,
   keymap,
   lineNumbers,
@@ -82,7 +84,7 @@ function typeOverSelection({ inputType, data }, view) {
   return true;
 }
 
-/** Tab is not bound, so that it moves the focus as it does elsewhere. */
+/** Tab indents. CodeMirror lets it move the focus just after Escape. */
 export function editable({ onChange, onSubmit }) {
   const submit = () => {
     onSubmit();
@@ -95,6 +97,7 @@ export function editable({ onChange, onSubmit }) {
     keymap.of([
       { key: "Mod-Enter", run: submit },
       { key: "Ctrl-Enter", run: submit },
+      { key: "Tab", run: indentMore, shift: indentLess },
       ...defaultKeymap,
       ...historyKeymap,
     ]),

@@ -52,9 +52,34 @@ export function controls(match, actions) {
     "select",
     chosen((value) => go({ seat: value ? Number(value) : null })),
   );
+  const follow = el(
+    "select",
+    chosen((value) => go({ bot: Number(value) })),
+    match.bots.map((name, bot) =>
+      option(
+        bot,
+        match.bots.indexOf(name) === match.bots.lastIndexOf(name) ? name : `${name} #${bot + 1}`,
+      ),
+    ),
+  );
+  const lostDeal = button("", toLostDeal);
   const compare = button("Side by side", actions.toggleCompare);
   const difference = button("First difference", actions.toDifference);
   const foul = button(`Next foul (${match.fouls.length})`, actions.toFoul);
+
+  let shown,
+    // A match opens at deal 0, which is no place in the list unless a link or this button chose it.
+    isAmongLost = /[?#&]deal=/.test(location.href);
+  const lostDeals = () => match.lost?.[shown.bot] ?? [];
+  const lostIndex = () =>
+    isAmongLost ? lostDeals().findIndex(([deal]) => deal === shown.deal) : -1;
+
+  /** From the worst to the least bad, each in the rotation where the bot fell furthest behind. */
+  function toLostDeal() {
+    const [deal, rotation] = lostDeals()[lostIndex() + 1] ?? lostDeals()[0] ?? [];
+    isAmongLost = true;
+    if (deal !== undefined) go({ deal, rotation, bot: shown.bot, move: 0 });
+  }
 
   function typedDeal(value) {
     if (!deal.reportValidity()) return;
@@ -104,6 +129,8 @@ export function controls(match, actions) {
     [{ r: "R" }, "Next rotation", () => cycle(rotation)],
     [{ s: "S" }, "Next seat's knowledge", () => cycle(seat)],
     [{ c: "C" }, "Rotations side by side", actions.toggleCompare],
+    [{ b: "B" }, "Follow the next bot", () => cycle(follow)],
+    [{ l: "L" }, "Next lost deal", toLostDeal],
     [{ f: "F" }, "Next foul", actions.toFoul],
   ];
 
@@ -125,6 +152,10 @@ export function controls(match, actions) {
     setDisabled(earlier, actions.neighbour(-1) === undefined);
     setDisabled(later, actions.neighbour(1) === undefined);
     rotation.value = place.rotation;
+    follow.value = place.bot;
+    shown = place;
+    const [at, lost] = [lostIndex() + 1, lostDeals().length];
+    fill(lostDeal, `Next lost deal (${at ? `${at} of ` : ""}${lost})`).hidden = !lost;
     const choices = [
       "All hands",
       ...names.map(
@@ -167,8 +198,16 @@ export function controls(match, actions) {
         later,
       ),
       rotations > 1 && field("Rotation", rotation),
+      seats > 1 && rotations > 1 && field("Follow", follow),
       seats > 1 && field("Show", seat),
-      el("div.switches", {}, rotations > 1 && compare, difference, match.fouls.length > 0 && foul),
+      el(
+        "div.switches",
+        {},
+        rotations > 1 && compare,
+        difference,
+        lostDeal,
+        match.fouls.length > 0 && foul,
+      ),
     ),
     transport: el(
       "div.transport",

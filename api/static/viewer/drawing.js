@@ -114,7 +114,7 @@ export function drawingParts(appearance, noun = "card") {
   function table(position, middle, extras = () => ({})) {
     const seats = position.names.length;
     const [near, ...far] = position.names.map((_, offset) => {
-      const number = ((position.you ?? 0) + offset) % seats;
+      const number = ((position.you ?? position.near ?? 0) + offset) % seats;
       return seat(position, number, extras(number));
     });
     return el(

@@ -19,9 +19,24 @@ async function load(deal, rotation) {
   return response.json();
 }
 
+/** Says whose messages are missing from this game, with a form to ask for them. */
+function showNotices({ deal, rotation, notices = [] }) {
+  for (const [bot, form] of document.querySelectorAll("#notices form").entries()) {
+    const notice = notices.find((each) => each.bot === bot);
+    form.hidden = !notice;
+    form.querySelector("[role=status]").textContent = notice?.text ?? "";
+    form.querySelector("button").hidden = !notice?.is_missing;
+    form.onsubmit = () => {
+      const place = { ...Object.fromEntries(new URLSearchParams(location.search)), deal, rotation };
+      form.action = `${new URL(form.action).pathname}?${new URLSearchParams(place)}`;
+    };
+  }
+}
+
 startViewer(root, {
   match,
   load,
   separator: "?",
+  onGame: showNotices,
   drawing: await import(`/games/${match.game}/web/drawing.js`),
 });

@@ -1,6 +1,6 @@
 // The replay viewer: keeps the current place in the match, and plays the moves from there.
 
-import { END, readPlace, writePlace } from "./address.js";
+import { END, moved, readPlace, writePlace } from "./address.js";
 import { board } from "./board.js";
 import { controls } from "./controls.js";
 import { uncover } from "./dock.js";
@@ -13,8 +13,9 @@ const MOVE_MS = 1100,
 /**
  * `load(deal, rotation)` resolves to a game, or rejects with a message to show.
  * `separator` says which part of the address names the place: "?" or "#".
+ * `onGame(game)` is told of each game that comes on the table.
  */
-export function startViewer(root, { match, drawing, load, separator }) {
+export function startViewer(root, { match, drawing, load, separator, onGame }) {
   const placeInAddress = () =>
     readPlace(separator === "?" ? location.search : location.hash.slice(1), match);
   let place = placeInAddress(),
@@ -26,7 +27,8 @@ export function startViewer(root, { match, drawing, load, separator }) {
 
   const length = () => Math.max(0, ...boards.map(({ game }) => game.length));
   const chosen = () => boards.find(({ game }) => game.rotation === place.rotation);
-  const boardsKey = ({ deal, rotation, seat, compare }) => [deal, rotation, seat, compare].join();
+  const boardsKey = ({ deal, rotation, bot, seat, compare }) =>
+    [deal, rotation, bot, seat, compare].join();
   const step = (direction) => go({ move: Math.max(0, wanted.move + direction) });
 
   const panel = controls(match, {
@@ -118,7 +120,7 @@ export function startViewer(root, { match, drawing, load, separator }) {
 
   async function go(change) {
     pause();
-    wanted = { ...wanted, ...change };
+    wanted = moved(match, wanted, change);
     const target = wanted;
     if (boards.length && boardsKey(target) === boardsKey(place)) return showPlace(target);
     root.setAttribute("aria-busy", true);
@@ -137,7 +139,10 @@ export function startViewer(root, { match, drawing, load, separator }) {
   }
 
   function setBoards(loaded) {
-    boards = loaded.map((game) => board(match, game, place.seat, drawing));
+    const near = match.seatings[place.rotation].indexOf(place.bot);
+    const draw = (position) => drawing.draw({ ...position, near });
+    boards = loaded.map((game) => board(match, game, place.seat, { ...drawing, draw }));
+    onGame?.(chosen().game);
     root.classList.toggle("comparing", place.compare);
     fill(
       tables,
@@ -173,7 +178,7 @@ export function startViewer(root, { match, drawing, load, separator }) {
     for (const { show } of boards) show(move, duration);
     chosen().markCurrent(move);
     panel.update({ place, names: chosen().names, length: length(), playing: Boolean(timer) });
-    writePlace(separator, place);
+    writePlace(separator, match, place);
   }
 
   addEventListener("keydown", (event) => {

@@ -427,6 +427,12 @@ class TarotState(State):
     def facts(self) -> list[Fact]:
         return _narration.facts(self)
 
+    def result_groups(self, seat: int) -> dict[str, str]:
+        if self.taker is None:
+            return {"Contract": "passed out"}
+        role = "taker" if seat == self.taker else "partner" if seat == self.partner else "defender"
+        return {"Contract": f"{self.contract}, as {role}"}
+
     def describe(self, move: Move) -> str:
         return _narration.describe(self, move)
 

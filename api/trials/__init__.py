@@ -1,0 +1,1 @@
+"""Private runs of a bot for its author."""
