@@ -1,4 +1,4 @@
-"""Real servers for the tests: `cardhall serve`, PostgreSQL, and a client of the JSON routes."""
+"""Real servers for the tests (`cardhall serve`, PostgreSQL, nginx), and a client of the routes."""
 
 import glob
 import itertools
@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,7 @@ import requests
 from tests.commands import COMMAND, environment
 
 PASSWORD = "correct horse"
+_NGINX_CONF = Path(__file__).parents[1] / "deploy" / "nginx.conf"
 _numbers = itertools.count()
 
 
@@ -206,3 +208,35 @@ def postgres():
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def nginx(folder, site_port):
+    """Gives the address of deploy/nginx.conf in front of a site. It signs its own certificate."""
+    program = require(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
+    make_certificate = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(["openssl", *make_certificate.split(), *names], cwd=folder, check=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    site = _NGINX_CONF.read_text()
+    for real, here in {
+        "127.0.0.1:8000": f"127.0.0.1:{site_port}",
+        "listen 80": f"listen unix:{folder}/plain",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "/etc/ssl/cardhall": str(folder),
+    }.items():
+        assert real in site
+        site = site.replace(real, here)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "conf").write_text(
+        "daemon off; master_process off; pid pid; events {}"
+        f"http {{ access_log off; {folders}\n{site} }}"
+    )
+    with subprocess.Popen([program, "-p", folder, "-c", "conf", "-e", "stderr"]) as process:
+        try:
+            wait_for((folder / "pid").exists, 20)
+            yield f"https://127.0.0.1:{port}"
+        finally:
+            process.terminate()

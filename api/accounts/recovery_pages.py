@@ -44,7 +44,7 @@ def make_link() -> str:
 
 @routes.route("/password/<secret>", methods=["GET", "POST"])
 def reset(secret: str) -> ResponseReturnValue:
-    name = recovery.link_holder(reader(), secret).name
+    name = recovery.link_holder(reader(), secret).sign_in_name
     if request.method != "POST":
         return render_template("accounts/reset.html", name=name)
     try:

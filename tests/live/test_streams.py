@@ -1,19 +1,13 @@
 """Events from running services: on one machine, on several, and behind deploy/nginx.conf."""
 
-import shutil
-import socket
-import subprocess
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
 
 import pytest
 import requests
 
-from tests.servers import Client, Service, require, wait_for
+from tests.servers import Client, Service, nginx
 
 pytestmark = pytest.mark.slow
-
-NGINX_CONF = Path(__file__).parents[2] / "deploy" / "nginx.conf"
 
 
 @contextmanager
@@ -53,31 +47,5 @@ def test_a_change_on_one_machine_reaches_a_stream_on_another(tmp_path, new_postg
 
 
 def test_events_pass_through_nginx(service, tmp_path):
-    nginx = require(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
-    make_certificate = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
-    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", *make_certificate.split(), *names], cwd=tmp_path, check=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    site = NGINX_CONF.read_text()
-    for real, here in {
-        "127.0.0.1:8000": f"127.0.0.1:{service.port}",
-        "listen 80": f"listen unix:{tmp_path}/plain",
-        "listen 443": f"listen 127.0.0.1:{port}",
-        "/etc/ssl/cardhall": str(tmp_path),
-    }.items():
-        assert real in site
-        site = site.replace(real, here)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-    (tmp_path / "conf").write_text(
-        "daemon off; master_process off; pid pid; events {}"
-        f"http {{ access_log off; {folders}\n{site} }}"
-    )
-    with ExitStack() as stack:
-        command = [nginx, "-p", tmp_path, "-c", "conf", "-e", "stderr"]
-        stack.callback(stack.enter_context(subprocess.Popen(command)).terminate)
-        wait_for((tmp_path / "pid").exists, 20)
-        follow_a_table(
-            service.user(), f"https://127.0.0.1:{port}", verify=tmp_path / "fullchain.pem"
-        )
+    with nginx(tmp_path, service.port) as url:
+        follow_a_table(service.user(), url, verify=tmp_path / "fullchain.pem")
