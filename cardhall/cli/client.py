@@ -158,11 +158,13 @@ def _board_lines(entries: list[dict[str, Any]]) -> Iterator[str]:
             f"{e['deals']:,}",
             ", ".join(mark for mark in ("provisional", "paused") if e[mark]),
         )
+        if e["deals"]
+        else ("-", e["name"], e["owner"], "", "", "", "0", "has not played yet")
         for e in entries
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, "><<>>>><", widths, strict=True)
         yield "  ".join(f"{cell:{side}{width or ''}}" for cell, side, width in cells).rstrip()
-    if any(entry["tied"] for entry in entries):
+    if any(entry["tied"] and entry["deals"] for entry in entries):
         yield "\nBots marked = cannot yet be told apart."

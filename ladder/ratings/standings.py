@@ -17,7 +17,7 @@ from referee.folders import anchor_of
 from referee.game import Game, Options
 from referee.games import get_game
 from referee.payoffs import MeanPayoff
-from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rating, fit_tallies, rank_ranges
+from referee.stats import ANCHOR_ELO, MAX_ERROR, Z95, Rank, Rating, fit_tallies, rank_ranges
 
 _MOST_EXACT = 2000
 """A ladder is fitted again and again, so beyond this many versions it takes the quicker way."""
@@ -77,7 +77,7 @@ def _store(database: Database, standings: Standings, replaced: list[Bot]) -> Non
         bot.id if bot.id in ratings else previous.get((bot.owner_id, bot.name), bot.id)
         for bot in standings.active
     )
-    ranks = rank_ranges({bot_id: ratings[bot_id] for bot_id in shown if bot_id in ratings})
+    ranks = _ranks({bot_id: ratings[bot_id] for bot_id in shown if bot_id in ratings})
     with database.read() as session:
         payoffs = read_mean_payoffs(session, standings.ladder)
     sharing = Counter(rank.rank for rank in ranks.values())
@@ -98,6 +98,12 @@ def _store(database: Database, standings: Standings, replaced: list[Bot]) -> Non
             session.connection().execute(insert(BotRating), rows)
 
 
+def _ranks(ratings: dict[int, Rating]) -> dict[int, Rank]:
+    """Bots that have not played come last, and move nobody else's rank."""
+    ranks = rank_ranges({bot: rating for bot, rating in ratings.items() if rating.deals})
+    return dict.fromkeys(ratings, Rank(len(ranks) + 1, 1, len(ratings))) | ranks
+
+
 def leaderboard(ladder: str) -> Select[Bot]:
     """A version that was replaced stays until the new one is ranked."""
     new = aliased(Bot)
@@ -110,5 +116,5 @@ def leaderboard(ladder: str) -> Select[Bot]:
         .options(contains_eager(Bot.rating))
         .where(Bot.ladder == ladder, BotRating.rank.is_not(None))
         .where((Bot.status == ACTIVE) | is_replaced)
-        .order_by(BotRating.elo.desc(), Bot.id)
+        .order_by(BotRating.deals == 0, BotRating.elo.desc(), Bot.id)
     )

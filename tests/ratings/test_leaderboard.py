@@ -43,12 +43,23 @@ def test_ties_and_provisional_ratings_are_marked(client, database):
     assert {(e["rank"], e["tied"], e["provisional"]) for e in board(client, database).values()} == {
         (1, True, True)
     }
-    assert client.get("/games/rummy").text.count(">=1") == 4
     play(database, GREEDY, EXPERT, deals=200)
     play(database, RANDOM, GREEDY, deals=99)
     entries = board(client, database)
     assert (entries[EXPERT]["rank"], entries[EXPERT]["tied"]) == (1, False)
     assert [entries[bot]["provisional"] for bot in (RANDOM, GREEDY, EXPERT)] == [True, False, False]
+
+
+def test_a_house_bot_that_has_not_played_shows_no_rank_and_comes_last(client, database):
+    page = client.get("/games/rummy").text
+    assert (page.count("has not played yet"), page.count('class="number elo"')) == (4, 0)
+    assert 'id="rating"' not in client.get(f"/bots/{EXPERT}").text
+    play(database, RANDOM, GREEDY, deals=200)
+    entries = board(client, database)
+    assert list(entries)[:2] == [GREEDY, RANDOM]
+    assert [entry["rank"] for entry in entries.values()] == [1, 2, 3, 3]
+    page = client.get("/games/rummy").text
+    assert (page.count("has not played yet"), page.count(">=")) == (2, 0)
 
 
 def test_head_to_head_fouls_and_cpu_add_up_when_results_land_at_once(client, database):
