@@ -65,6 +65,7 @@ def test_files_clocks_and_randomness_work_and_repeat(toolchains, fork_servers, t
         player = sandboxed(fork_servers, unpack(name, data, Limits()))
         assert play("rummy", [player, "greedy"], seed=seed).results.fouls == []
         logs.append(player.log.text().splitlines())
+    assert b".debug_info" not in unpack(name, data, Limits()).files["bot.wasm"]
     assert logs[0][0] == "xyz 7 weights.txt 1 7 7fc00000"
     assert logs[0] == logs[1] != logs[2]
     assert 200 < int(logs[0][1].split()[1]) < 270
@@ -75,6 +76,11 @@ def test_files_clocks_and_randomness_work_and_repeat(toolchains, fork_servers, t
     ("name", "source", "told"),
     [
         ("a.cpp", "int main() {\n  return x; }", "a.cpp:2:10: error"),
+        (
+            "a.c",
+            "__attribute__((noinline)) void pick() { __builtin_trap(); }\nint main() { pick(); }",
+            "(in pick)",
+        ),
         ("a.rs", "fn main() { x }", "cannot find value `x`"),
         (
             "a.rs",

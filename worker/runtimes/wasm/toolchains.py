@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from referee.errors import InputError
+from worker.runtimes.wasm.sections import without_debugging_information
 
 _INSTALL_C = (
     "no compiler here can build C or C++ for WebAssembly. Install one of these:\n"
@@ -24,7 +25,7 @@ _INSTALL_RUST = (
     "  rustup target add wasm32-wasip1\n"
     "  apt install rustc cargo libstd-rust-dev-wasm32"
 )
-_C_FLAGS = ("-O2", "-Wl,-z,stack-size=1048576,--strip-debug")
+_C_FLAGS = ("-O2", "-Wl,-z,stack-size=1048576")
 # With the stack first, overflowing it is a trap and does not overwrite the data.
 _CLANG_FLAGS = ("--target=wasm32-wasi", "-Wl,--stack-first")
 _RUST_TARGETS = ("wasm32-wasip1", "wasm32-wasi")
@@ -40,6 +41,7 @@ def build_c(folder: Path, sources: Sequence[str], output: Path) -> None:
         command = [*compiler, *_C_FLAGS, *dialect, "-I.", "-Iinclude", "-o", str(output)]
         run = _run([*command, *(f"./{source}" for source in sources)], folder)
         if run.returncode == 0:
+            output.write_bytes(without_debugging_information(output.read_bytes()))
             return
         if _builds_anything(command, is_cpp):
             raise _failure(sources[0], run)
