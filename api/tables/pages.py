@@ -165,7 +165,9 @@ def close(table_id: int) -> ResponseReturnValue:
 @routes.get("/tables/<int:table_id>/replay")
 def replay(table_id: int) -> str:
     record, game = _chosen_game(table_id)
-    shown_first = {"match": outline(record) | {"atTable": True}, "game": game}
+    own = access.seat_of(access.get_table(reader(), person(), table_id), person())
+    match = outline(record) | {"atTable": True, "followed": own.position if own else 0}
+    shown_first = {"match": match, "game": game}
     return render_template(
         "tables/table_replay.html", table_id=table_id, game=record.match.game, replay=shown_first
     )

@@ -1,5 +1,7 @@
 """People at tables, in real browsers."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -169,6 +171,25 @@ def test_a_person_finishes_a_game(service, new_page, game, bots, play, seed, opt
     press(page, "rematch")
     page.wait_for_selector("#table[data-over=false]")
     assert page.url.endswith(f"/tables/{user.get(path)['rematch']}")
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("rummy", {"last_round": 2}), ("dice", {"ranks": 4})]
+)
+def test_a_replay_opens_on_ones_own_hand_and_counts_from_one(service, new_page, game, options):
+    page = new_page(**PHONE)
+    user, _ = host(service, page, "rummy", ["open"], "3")  # This signs the page in.
+    seats = ["house:greedy", "me"]
+    table = user.post("/tables", {"game": game, "seats": seats, "options": options}, 201)
+    path = f"/tables/{table['id']}"
+    while not table["finished"]:
+        if table["ask"]:
+            move = {"meld": None, "phase0": 1}.get(table["ask"], table["view"]["hand"][0])
+            user.post(f"{path}/moves", {"protocol": 1, "step": table["step"], "move": move}, 200)
+        table = wait_for(lambda: ((now := user.get(path))["ask"] or now["finished"]) and now)
+    page.goto(f"{service.url}{path}/replay")
+    expect(page.locator(".near .name")).to_have_text(user.name)
+    assert not re.search(r"(?i)rotation|seat 0|\b0:", page.locator("#viewer").text_content())
 
 
 @pytest.mark.slow

@@ -30,6 +30,8 @@ export function controls(match, actions) {
   const { go, step } = actions;
   const seats = match.seatings[0].length,
     rotations = match.seatings.length;
+  // At a table only a solitaire has rotations, and each is one player's game.
+  const rotationWord = match.atTable ? "player" : "rotation";
   const chosen = (act) => ({ onchange: (event) => act(event.target.value) });
 
   const deal = el("input", {
@@ -45,7 +47,12 @@ export function controls(match, actions) {
     "select",
     chosen((value) => go({ rotation: Number(value) })),
     match.seatings.map(([first], number) =>
-      option(number, `${number}: ${match.bots[first]}${seats > 1 ? " in seat 0" : ""}`),
+      option(
+        number,
+        match.atTable
+          ? match.bots[first]
+          : `${number}: ${match.bots[first]}${seats > 1 ? " in seat 0" : ""}`,
+      ),
     ),
   );
   const seat = el(
@@ -126,9 +133,9 @@ export function controls(match, actions) {
       (direction) => choose(speed, speed.selectedIndex + direction),
     ],
     [{ "[": "[", "]": "]" }, "Previous or next deal", actions.stepDeal],
-    [{ r: "R" }, "Next rotation", () => cycle(rotation)],
+    [{ r: "R" }, `Next ${rotationWord}`, () => cycle(rotation)],
     [{ s: "S" }, "Next seat's knowledge", () => cycle(seat)],
-    [{ c: "C" }, "Rotations side by side", actions.toggleCompare],
+    [{ c: "C" }, `All ${rotationWord}s side by side`, actions.toggleCompare],
     [{ b: "B" }, "Follow the next bot", () => cycle(follow)],
     [{ l: "L" }, "Next lost deal", toLostDeal],
     [{ f: "F" }, "Next foul", actions.toFoul],
@@ -158,8 +165,10 @@ export function controls(match, actions) {
     fill(lostDeal, `Next lost deal (${at ? `${at} of ` : ""}${lost})`).hidden = !lost;
     const choices = [
       "All hands",
-      ...names.map(
-        (name, number) => `What seat ${number} knew${place.compare ? "" : ` (${name})`}`,
+      ...names.map((name, number) =>
+        match.atTable
+          ? `What player ${number + 1} knew (${name})`
+          : `What seat ${number} knew${place.compare ? "" : ` (${name})`}`,
       ),
     ];
     if (seat.textContent !== choices.join(""))
@@ -197,7 +206,7 @@ export function controls(match, actions) {
         earlier,
         later,
       ),
-      rotations > 1 && field("Rotation", rotation),
+      rotations > 1 && field(match.atTable ? "Player" : "Rotation", rotation),
       seats > 1 && rotations > 1 && field("Follow", follow),
       seats > 1 && field("Show", seat),
       el(

@@ -88,7 +88,13 @@ export function startViewer(root, { match, drawing, load, separator, onGame }) {
       place.seat,
     );
     if (move) go({ move });
-    else fill(notice, "Every rotation of this deal has the same moves.");
+    else
+      fill(
+        notice,
+        match.atTable
+          ? "Everyone made the same moves."
+          : "Every rotation of this deal has the same moves.",
+      );
   }
 
   function pause() {
