@@ -24,25 +24,33 @@ from ladder.contests.cost import Costs, Estimate
 from ladder.contests.entries import final_entries
 from ladder.settings import Settings, load_settings
 from ladder.storage.database import Database, now
-from referee.bots.program import house_program
-from referee.games import get_game
 
-_LAPSES = """
-import random as _random
-_careful = phase1
+_BOT = """
+import random
+from referee.games.rummy import MELDS
+
+NEAR = [set() for card in range(52)]
+for meld in MELDS:
+    for card in meld if len(meld) == 3 else ():
+        NEAR[card].update(meld)
+
+def phase0(you, round, hand, exposed):
+    least = min(len(NEAR[card].intersection(hand)) for card in hand)
+    return 0 if len(NEAR[exposed].intersection(hand)) > least else 1
 
 def phase1(you, round, hand):
     sum(range({effort}))
-    return _random.choice(hand) if _random.random() < {share} else _careful(you, round, hand)
+    if random.random() < {share}:
+        return random.choice(hand)
+    return min(hand, key=lambda card: len(NEAR[card].intersection(hand)))
 """
 _PRACTICE_MATCHES = 30
 """Beyond each entry's first. They are what times the referee."""
 
 
 def lapsing_bot(share: float, effort: int = 0) -> bytes:
-    """Rummy's house:greedy, with a share of its discards left to chance."""
-    (greedy,) = house_program(get_game("rummy"), "greedy").files.values()
-    return greedy + _LAPSES.format(share=share, effort=effort).encode()
+    """A rummy bot that keeps cards which could share a meld, with some discards left to chance."""
+    return _BOT.format(share=share, effort=effort).encode()
 
 
 def enter_everyone(database: Database, settings: Settings, given: argparse.Namespace) -> None:
@@ -65,6 +73,14 @@ def enter_everyone(database: Database, settings: Settings, given: argparse.Names
             source = lapsing_bot(share / 4, int(given.effort * (1 - share) ** 2))
             contests.join(session, contest.id, user, "")
             contests.enter(session, contest.id, user, "bot.py", source)
+
+
+def practice_matches(service: Service) -> int:
+    if error := service.query("SELECT max(error) FROM bots"):
+        raise SystemExit(f"an entry was rejected: {error}")
+    ours = "SELECT match_id FROM entries JOIN bots ON bots.id = bot_id WHERE contest_id = 1"
+    finished = f"SELECT count(*) FROM matches WHERE status = 'finished' AND id IN ({ours})"
+    return int(service.query(finished))
 
 
 def estimate_and_close(database: Database) -> Estimate:
@@ -100,15 +116,13 @@ def main() -> None:
     parser.add_argument("--effort", type=int, default=0, help="the best bot's idle steps a move")
     parser.add_argument("--audit", action="store_true")
     given = parser.parse_args()
-    practised = (
-        "SELECT count(*) FROM matches WHERE status = 'finished' AND id IN (SELECT match_id"
-        " FROM entries JOIN bots ON bots.id = bot_id WHERE contest_id = 1)"
-    )
     with running_service(workers=2) as service:
         settings = load_settings(data=service.data)
         with closing(Database(settings)) as database:
+            # On a new server the house bots play first, and would take the workers' time.
+            service.wait_for_rest()
             enter_everyone(database, settings, given)
-            wait_until(lambda: service.query(practised) >= given.entrants + _PRACTICE_MATCHES, 0.5)
+            wait_until(lambda: practice_matches(service) >= given.entrants + _PRACTICE_MATCHES, 0.5)
             estimate = estimate_and_close(database)
         started, cpu = time.monotonic(), service_cpu(service)
         wait_until(

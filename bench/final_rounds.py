@@ -30,12 +30,12 @@ def mean_and_error(values: Floats) -> str:
 
 
 def real_correlation() -> float:
-    """Of house:expert's scores against three bots that each differ a little from house:greedy."""
+    """Of house:expert's scores against three bots that differ a little."""
     scores = []
     with tempfile.TemporaryDirectory() as folder:
         bot, record = Path(folder, "bot.py"), Path(folder, "match.json")
         for share in (0.02, 0.05, 0.1):
-            bot.write_bytes(lapsing_bot(share) + f"_random.seed({share})".encode())
+            bot.write_bytes(lapsing_bot(share) + f"random.seed({share})".encode())
             bots = ["house:expert", str(bot)]
             cardhall.play("rummy", bots, seed="7", deals=_REAL_DEALS, record=record, trusted=True)
             patterns = Outcome.of(parse(record.read_bytes())[0]).patterns

@@ -31,6 +31,8 @@ _START_SECONDS = 0.005
 """To start one bot for one leg."""
 _GAME_SECONDS = 0.003
 """The referee's time for a game, until practice has measured it."""
+_ROUND_SECONDS = 0.5
+"""To pair a round and wake the workers, who meanwhile wait."""
 _MOST_HOURS = 24 * 365
 
 
@@ -137,7 +139,8 @@ class Costs:
         if workers := self._workers:
             # A round waits for its last match.
             turns = sum(size / workers + (1 - 1 / workers) / 2 for size in schedule.plan.rounds)
-            hours = float(f"{turns * match / 3600:.3g}")
+            seconds = turns * match + _ROUND_SECONDS * len(schedule.plan.rounds)
+            hours = float(f"{seconds / 3600:.3g}")
         return Estimate(round(matches * match, 1), workers, hours, self._is_measured)
 
     def budget_for(self, hours: float) -> int:
