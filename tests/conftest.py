@@ -2,8 +2,10 @@ import shutil
 from contextlib import ExitStack, closing
 from copy import copy
 from functools import partial
+from threading import Thread
 
 import pytest
+from werkzeug.serving import make_server
 
 from ladder.accounts import accounts
 from ladder.bots.bots import add_house_bots
@@ -109,6 +111,15 @@ def app(_shared_app, settings, database, cheap_passwords, monkeypatch):
 def client(app, database):
     refit(database, "rummy")
     return app.test_client()
+
+
+@pytest.fixture
+def url(client):
+    """The address of the same app, for a browser or a command. No worker runs."""
+    server = make_server("127.0.0.1", 0, client.application, threaded=True)
+    Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
 
 
 @pytest.fixture(scope="session")

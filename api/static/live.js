@@ -4,6 +4,7 @@
 //   data-events  events that say when to fetch; SECONDS is then the least time between fetches
 //   data-since   sent along as `since`, so that the server can answer 204 when nothing has changed
 //   data-say     read out by screen readers when it changes
+//   data-reload  the page is loaded anew when it stops being live, since it then needs other scripts
 
 import { follow } from "./events.js";
 import { markup, patch } from "./patch.js";
@@ -58,6 +59,7 @@ export async function refresh(always = false) {
     if ([401, 403, 404].includes(response.status)) return location.reload(); // That page says why.
     if (!response.ok) throw new Error(response.statusText);
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(old.id);
+    if ("reload" in old.dataset && !fresh?.dataset.live) return location.reload();
     if (fresh && markup(fresh) !== shown) {
       shown = markup(fresh);
       replace(old, fresh);

@@ -60,6 +60,7 @@ def test_a_disabled_bot_stays_off(admin, rude):
     submit(admin, f"/admin/bots/{bot}/disable", reason="it insults people")
     page = browser.get(f"/bots/{bot}").text
     assert ("it insults people" in page, "Go back to this version" in page) == (True, False)
+    assert "Going back" not in page
     assert submit(browser, f"/bots/{bot}/restore").status_code == 409
     refused(upload(admin, token, "#", name="another"), 409, "an admin disabled this file")
     assert upload(admin, token, "# mended", name="Übel").status_code == 202

@@ -144,5 +144,5 @@ def test_an_admin_sees_who_uses_the_workers(client, database, ada, admin):
         act(database, shares.charge, share, seconds)
     sign_in(client, "root")
     page = client.get("/admin").text
-    assert page.index('<td>ada<td class="number">1:02:05') < page.index("the rummy ladder")
+    assert page.index('>ada<td class="number">1:02:05') < page.index("the rummy ladder")
     assert f'action="{path}/cancel"' in page

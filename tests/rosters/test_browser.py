@@ -2,12 +2,10 @@
 
 import json
 import re
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
-from werkzeug.serving import make_server
 
 from ladder.accounts.accounts import set_role
 from ladder.contests.models import Contest
@@ -21,14 +19,6 @@ from tests.servers import PASSWORD
 
 pytestmark = [on_sqlite, pytest.mark.slow]
 ROSTER = "Name,Email,ID\nZoë D'Arc,zoe@uni.edu,007\nLi,li@uni.edu,008\n"
-
-
-@pytest.fixture
-def url(client):
-    server = make_server("127.0.0.1", 0, client.application, threaded=True)
-    Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.server_port}"
-    server.shutdown()
 
 
 def test_from_the_form_to_a_students_page_that_closes(browser, client, database, url, tmp_path):

@@ -72,9 +72,10 @@ def test_from_a_match_to_its_lost_deals_and_their_messages(service, visitor):
     user = service.user()
     bot = user.activate(COUNTER, name="counter")
     terms = {"game": "rummy", "bots": [user.house("greedy"), bot["id"]], "seed": "7", "deals": 12}
-    match = user.finished(user.post("/matches", terms))
+    match = user.post("/matches", terms)
     page = visitor(f"{service.url}/matches/{match['id']}?bot=1")
     near = page.locator(".near")
+    expect(near).to_be_visible()  # The page waits for the match.
     worst = page.locator("#deal-results a").all_text_contents()
     for deal in worst[:2]:
         page.get_by_role("button", name="Next lost deal").click()
