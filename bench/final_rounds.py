@@ -14,11 +14,13 @@ import numpy as np
 import cardhall
 from bench.final import lapsing_bot
 from ladder.contests.schedule import Schedule
+from referee.games import get_game
 from referee.records.outcome import Outcome
 from referee.records.record import parse
 from referee.scoring import pair_score
 from referee.stats import Floats
 from tests.contests.simulated import Field, Simulation
+from worker.runtimes.registry import starter
 
 FIELDS = {"plain": Field(), "match-ups": Field(match_ups=150), "wide": Field(spread=400)}
 _DEALS = 10
@@ -30,13 +32,14 @@ def mean_and_error(values: Floats) -> str:
 
 
 def real_correlation() -> float:
-    """Of house:expert's scores against three bots that differ a little."""
+    """Of the starter's scores against three bots that play in different ways."""
     scores = []
     with tempfile.TemporaryDirectory() as folder:
-        bot, record = Path(folder, "bot.py"), Path(folder, "match.json")
-        for share in (0.02, 0.05, 0.1):
-            bot.write_bytes(lapsing_bot(share) + f"random.seed({share})".encode())
-            bots = ["house:expert", str(bot)]
+        own, other, record = (Path(folder, name) for name in ("own.py", "other.py", "match.json"))
+        own.write_bytes(starter(get_game("rummy"), "bot.py"))
+        other.write_bytes(lapsing_bot(0))
+        for opponent in ("house:greedy", "house:expert", str(other)):
+            bots = [str(own), opponent]
             cardhall.play("rummy", bots, seed="7", deals=_REAL_DEALS, record=record, trusted=True)
             patterns = Outcome.of(parse(record.read_bytes())[0]).patterns
             scores.append(np.array([pair_score(pattern, 0, 1) for pattern in patterns], float))
