@@ -30,6 +30,7 @@ KEPT = {
     "totals": "ratings rest on them",
     "meetings": "they are the opponents' results too",
     "ratings": "they are numbers",
+    "payoff_totals": "they are numbers",
     "duels": "the other bot's owner may read them",
     "contests": "their terms and results are public",
     "baselines": "they go with the contest, which its organiser must hand over first",
