@@ -87,12 +87,12 @@ class HumanPlayer(Player):
         if state.asked is not None:
             self._console.say("Another player fouled, which ends the game.")
             return
-        rounds = count(state.rounds, "round")
+        rounds = f" after {count(state.rounds, 'round')}" if state.rounds else ""
         scores = "".join(
             f" {'You' if seat == self._seat else f'Seat {seat}'}: {payoff:+}."
             for seat, payoff in enumerate(state.payoffs())
         )
-        self._console.say(f"The game is over after {rounds}.{scores * (not self._game.solitaire)}")
+        self._console.say(f"The game is over{rounds}.{scores * (not self._game.solitaire)}")
 
     def _explain(self, reason: IllegalMoveError) -> None:
         self._console.say(f"Not allowed: {reason}. Try again.")

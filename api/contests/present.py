@@ -25,6 +25,7 @@ from ladder.contests.bundle import results_csv
 from ladder.contests.entries import final_entries, standing_entries
 from ladder.contests.models import OPEN, SHORT, STALLED, Contest, Team
 from ladder.contests.schedule import commitment
+from ladder.grades.baselines import baselines_of
 from ladder.matches.models import FAILED, FINISHED
 from ladder.storage.database import now
 
@@ -55,7 +56,8 @@ def contest(session: Session, stored: Contest) -> ContestOut:
     may_plan = stored.status in (OPEN, SHORT) and is_staff(session, stored, visitor_id())
     troubles = {
         SHORT: f"too few entrants: the final needs {stored.seats} entries and has {len(entries)}; "
-        "they are kept, and the organiser can open the contest again with a later deadline",
+        "they are kept, and the organiser can open the contest again with a later deadline"
+        + ("; grades do not depend on the final" if baselines_of(session, stored) else ""),
         STALLED: f"the server failed to play {statuses[FAILED]:,} of the matches, through no fault "
         "of any bot; its log has the cause, and the organiser can then resume the final",
     }

@@ -93,6 +93,7 @@ def _text(name: str) -> Text:
             ]
     html = markdown.renderer.render(body, markdown.options, {})
     html = html.replace("<table>", '<div class="wide" tabindex="0"><table>')
+    html = html.replace("<pre>", '<pre tabindex="0">')  # So that a keyboard can scroll it.
     return Text(title, sections, Markup(html.replace("</table>", "</table></div>")), _moved(name))
 
 

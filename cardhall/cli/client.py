@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -42,7 +43,12 @@ def login(url: str, name: str | None, is_new: bool, invite: str, as_json: bool) 
     name = name or _ask("Name")
     password = _ask("Password", hide_input=True, confirmation_prompt=is_new)
     body = {"name": name, "password": password} | ({"invite_code": invite} if invite else {})
-    answer = server.post("/users" if is_new else "/tokens", body)
+    try:
+        answer = server.post("/users" if is_new else "/tokens", body)
+    except RefusedError as error:
+        if is_new and error.status == HTTPStatus.CONFLICT:
+            raise InputError(f"{error}; if it is yours, leave out --new") from None
+        raise
     path = store_login(server._replace(token=_field(answer, "token")))
     if as_json:
         output.say_json({"url": server.url, "name": name, "file": str(path)})

@@ -137,7 +137,7 @@ def _listen(settings: Settings) -> socket.socket:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise InputError(
             f"cannot listen on {settings.host} port {settings.port}: {cause}; "
-            "choose another with --host or --port"
+            "stop any earlier server, or choose another with --host or --port"
         ) from None
 
 

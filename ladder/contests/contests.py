@@ -133,7 +133,7 @@ def enter(session: Session, contest_id: int, user: User, filename: str, content:
     if is_late and not (deadline > contest.deadline and received < deadline):
         raise ConflictError(
             f"the deadline of contest {contest.id} was {in_words}, so this upload is not entered; "
-            "any earlier entry stands"
+            "any earlier entry stands, and the organiser can extend the deadline"
         )
     if entrant is None or entrant.owner is None:
         raise ForbiddenError(f"join contest {contest.id} before you enter a bot")

@@ -42,7 +42,8 @@ def edit_terms(session: Session, contest_id: int, user: User, changes: dict[str,
     if not may_edit_terms(session, contest):
         raise ConflictError(
             f"contest {contest.id} has an entry or has closed, so its terms stand; "
-            "only the final's budget can change, and the deadline can move to a later time"
+            "you can still change the final's budget, and extend the deadline "
+            f"(`cardhall contest extend {contest.id} DEADLINE`)"
         )
     merged = {key: getattr(contest, key) | changes.get(key, {}) for key in ("options", "limits")}
     terms = replace(terms_of(contest), **changes | merged)

@@ -23,6 +23,7 @@ from referee.records.specimen import seed_that_differs, take_specimen
 
 log = logging.getLogger(__name__)
 
+_NOT_INSTALLED = "it is not installed here any more, nor named in CARDHALL_GAMES"
 _DOES_NOT_WORK = "its rules do not work here; the server's log says why"
 _differing_seeds: dict[tuple[Game, float], str | None] = {}
 
@@ -102,7 +103,7 @@ def _why_unplayable(session: Session, name: str, version: int, created_at: float
     try:
         game = get_game(name)
     except UnavailableGameError:
-        return _DOES_NOT_WORK if source_of(name) else "it is not installed here any more"
+        return _DOES_NOT_WORK if source_of(name) else _NOT_INSTALLED
     if game.rules_version != version:
         return f"its rules have version {game.rules_version} here, and {version} on the site"
     if seed := _differs(session, game, created_at):

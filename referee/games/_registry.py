@@ -82,7 +82,7 @@ def _unknown(name: str) -> str:
     names = game_names()
     close = get_close_matches(name[:40].lower(), names, n=1)
     hint = f"did you mean {close[0]}? " if close else ""
-    advice = f"; to add one, name it in {SETTING}" * (not close)
+    advice = f"; to add one, name it in {SETTING} where it is to be played" * (not close)
     return f"unknown game {name[:40]!r}; {hint}the games are: {', '.join(names)}{advice}"
 
 

@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import re
+import sys
 
 import pytest
 
@@ -29,8 +30,11 @@ def ranked(reader, game, name):
 
 def test_the_readme_s_example(reader):
     reader.run("cardhall serve\n")
+    (reader.folder / ".venv").symlink_to(sys.prefix)
     reader.follow(re.search(r"(?s)## Try it\n(.+?)\n## ", (ROOT / "README.md").read_text())[1])
     assert ranked(reader, "rummy", "rummy_bot")["owner"] == "ada"
+    with pytest.raises(AssertionError, match="is taken; if it is yours, leave out --new"):
+        reader.run(f"cardhall login {reader.site.url} --name ada --new")
 
 
 def test_your_first_bot(reader):
@@ -49,6 +53,8 @@ def test_run_a_graded_assignment(reader):
     with (reader.folder / "grades.csv").open(encoding="utf-8-sig") as file:
         points = {row["student_id"]: float(row["points"]) for row in csv.DictReader(file)}
     assert points == {"001": 40, "002": 0}
+    reader.run("cardhall contest show 1")
+    assert "grades do not depend on the final" in reader.output
 
 
 def test_add_your_own_game(reader):
