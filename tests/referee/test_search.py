@@ -100,7 +100,7 @@ def test_legal_play_could_have_reached_a_sample(name, seats, options, games):
 
 def changeable_parts(value):
     if isinstance(value, State):
-        value = vars(value)
+        value = tuple(getattr(value, name) for name in (*vars(value), *value.__slots__))
     if isinstance(value, list | dict | set):
         yield id(value)
     if isinstance(value, list | tuple | dict):
@@ -113,7 +113,7 @@ def test_copies_and_samples_share_nothing(name, seats, options, games):
     for state, seat, _, _ in positions(name, seats, options, games, each=2):
         view, before = state.view(seat), copy.deepcopy(everything(state, seats))
         worlds = [state, state.copy(), sample(view, Random(1)), sample(view, Random(1))]
-        assert vars(worlds[1]) == vars(state)
+        assert worlds[1].__getstate__() == state.__getstate__()
         for one, other in (worlds[:2], worlds[2:]):
             assert not set(changeable_parts(one)) & set(changeable_parts(other))
         results = [world.play_out(Random(2)) for world in worlds[1:]]

@@ -77,6 +77,14 @@ _new_tuple = tuple.__new__
 class TarotState(State):
     """A round is a trick. Every event is public, so all seats share one history."""
 
+    # A copy reads slots faster than a dict of its own, and a search plays only in copies.
+    __slots__ = (
+        "_allowed", "_following", "_last_round", "_masks", "_shown_discard", "_suit", "asked",
+        "best", "called", "contract", "discard", "dog", "handful_sizes", "hands", "history",
+        "knows_sides", "leader", "partner", "players", "rounds", "score", "seat", "shown_dog",
+        "slam", "taker", "trick", "tricks", "winning",
+    )  # fmt: skip
+
     def __init__(self, hands: list[list[str]], dog: list[str], leader: int = 0) -> None:
         self.players = len(hands)
         self._following = _FOLLOWING[self.players]
@@ -157,7 +165,9 @@ class TarotState(State):
         return state
 
     def copy(self) -> Self:
-        twin = self._shallow_copy()
+        twin = object.__new__(type(self))
+        for name in self.__slots__:
+            setattr(twin, name, getattr(self, name))
         twin.hands = [*map(list.copy, self.hands)]
         twin.dog, twin.discard, twin.trick = self.dog[:], self.discard[:], self.trick[:]
         twin.history, twin.tricks = self.history[:], self.tricks[:]
@@ -216,14 +226,14 @@ class TarotState(State):
             raise IllegalMoveError(
                 phrase("{}; choose from {}", self._why_illegal(move), names(self._allowed))
             )
-        masks = self._masks or self._hand_masks()
+        masks, card = self._masks or self._hand_masks(), PLACE[move]
         self.hands[self.seat].remove(move)
         masks[self.seat] ^= BIT[move]
-        if move == self.called:
+        if self.called and move == self.called:
             self.knows_sides = [True] * self.players
         if self.best == NO_CARD:
-            self._suit = MUST_FOLLOW[PLACE[move]]
-        self._play((PLACE[move],))
+            self._suit = MUST_FOLLOW[card]
+        self._play((card,))
         if not self.trick:
             self._suit = ALL_CARDS
         if not self.tricks:

@@ -57,10 +57,10 @@ def finish(state, keep=""):
 
 def refusal(state, move):
     """The reason that a move is refused, which must leave the game as it was."""
-    before = copy.deepcopy(vars(state))
+    before = copy.deepcopy(state.__getstate__())
     with pytest.raises(IllegalMoveError) as error:
         state.apply(move)
-    assert vars(state) == before
+    assert state.__getstate__() == before
     return str(error.value)
 
 
