@@ -219,9 +219,10 @@ def test_impossible_terms_are_refused(terms, cause):
 def test_what_runs_in_the_sandbox_needs_only_the_standard_library():
     root = Path(referee.__file__).parent
     host_only = {root / "bots/source.py", *root.glob("stats/*.py"), *root.glob("openspiel/*.py")}
+    # The sandbox gives NumPy to a bot that imports it, as a master may, or referee.learning.
+    with_numpy = {root / "learning.py", *root.glob("games/*/_house/master.py")}
     for path in set(root.rglob("*.py")) - host_only:
-        # The sandbox gives NumPy to a bot that imports referee.learning.
-        allowed = {"referee", "numpy"} if path == root / "learning.py" else {"referee"}
+        allowed = {"referee", "numpy"} if path in with_numpy else {"referee"}
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 name = getattr(node, "module", None) or node.names[0].name
