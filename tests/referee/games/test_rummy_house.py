@@ -10,7 +10,7 @@ from referee.folders import game_file
 from referee.games import get_game
 from referee.games.rummy import card_name, is_winning
 from referee.games.rummy._distance import distance, wins_within, without
-from referee.games.rummy._house import greedy
+from referee.games.rummy._house import greedy, master
 from referee.games.rummy._melds import WINNING_MASKS, mask_of
 from referee.games.rummy._memory import Memory
 from referee.games.rummy._outlook import Outlook, rough_worth
@@ -204,3 +204,14 @@ def test_the_bots_rank_in_order():
     assert share(play("rummy", [starter, "random"], deals=20)) > 0.9
     assert share(play("rummy", ["greedy", starter], deals=300)) > 0.55
     assert share(play("rummy", ["expert", "greedy"], deals=200)) > 0.55
+
+
+def test_the_master_waits_for_two_winning_cards_that_come_together():
+    def waits(hand, stock):
+        return list(master.waits(list(cards(hand)), list(cards(stock)), ace_high=True))
+
+    never = master.NEVER
+    assert waits("K♦ K♥ K♣ 5♦ 5♥ 5♣ 9♦ 2♥", "7♣ J♥ K♠ 5♠") == [never] * 6 + [2, 2]
+    # A missing five can be drawn on the way, unless it is the rival's next card.
+    assert min(waits("K♦ K♥ K♣ 5♦ 5♥ A♠ 9♦ 2♥", "7♣ 5♣ K♠ 5♠")) == 3
+    assert min(waits("K♦ K♥ K♣ 5♦ 5♥ A♠ 9♦ 2♥", "5♣ 7♣ K♠ 5♠")) == never
