@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from api import asgi
 
@@ -15,6 +16,12 @@ SCOPE = {
     "client": ("10.0.0.1", 5),
     "headers": [],
 }
+
+
+def in_a_loop(coroutine):
+    """In a thread, since the browser of an earlier test may have a loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 class Connection:
@@ -47,7 +54,7 @@ def test_the_oldest_unfinished_bodies_make_room_for_new_ones(monkeypatch):
             await connection.write(b"9")
         return [(await connection.answer())[0] for connection in connections]
 
-    assert asyncio.run(run()) == [408, 200, 200]
+    assert in_a_loop(run()) == [408, 200, 200]
 
 
 def test_a_header_with_an_underscore_cannot_pass_for_the_proxys():
@@ -61,7 +68,7 @@ def test_a_header_with_an_underscore_cannot_pass_for_the_proxys():
         await connection.write(b"from ")
         return await connection.answer()
 
-    assert asyncio.run(run()) == (200, b"from a,b")
+    assert in_a_loop(run()) == (200, b"from a,b")
 
 
 def test_unread_downloads_hold_no_thread_and_end_when_their_clients_leave():
@@ -85,7 +92,7 @@ def test_unread_downloads_hold_no_thread_and_end_when_their_clients_leave():
                 if connection.sent.full():
                     await connection.sent.get()
 
-    asyncio.run(run())
+    in_a_loop(run())
     assert next(made) <= 20 * 6
 
 
@@ -112,5 +119,5 @@ def test_requests_take_turns_but_a_slow_one_holds_up_no_other(monkeypatch):
         begun.clear()
         return has_overtaken
 
-    assert not asyncio.run(run(turn_seconds=30, seconds=0.05))
-    assert asyncio.run(run(turn_seconds=0.01, seconds=30))
+    assert not in_a_loop(run(turn_seconds=30, seconds=0.05))
+    assert in_a_loop(run(turn_seconds=0.01, seconds=30))

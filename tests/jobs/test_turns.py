@@ -4,7 +4,6 @@ import os
 import threading
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import psutil
 import pytest
@@ -167,9 +166,9 @@ def test_a_cancelled_match_loses_its_bots_and_its_pieces(
 
 def slow_to_compile(filename):
     if filename.endswith(".c"):
-        return (
-            Path(__file__).parent / "../worker/fixtures/c/refused/endless_conditions.c"
-        ).read_bytes()
+        # The comment takes time but no memory, so no other limit ends the compiler first.
+        includes = "#if __INCLUDE_LEVEL__ < 100\n#include __FILE__\n#include __FILE__\n#endif\n"
+        return f"{includes}/*{'* ' * 50_000}*/".encode()
     work = "(drop (call $sched_yield))" * 20
     return bytes(module(more=f"(func {work})" * 20_000))
 

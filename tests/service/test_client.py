@@ -61,6 +61,7 @@ def test_the_token_opens_a_private_match_and_goes_to_no_other_server(service, lo
     assert "Verified" in cardhall("replay", match, "--verify").stdout
     login_file.write_text(json.dumps({"url": service.url[:-1], "token": user.token}))
     assert "there is no match" in refusal("replay", match)
+    assert "did you mean rummy" in refusal("leaderboard", "rumy", "--server", service.url)
 
 
 def test_mistakes_get_one_line(login_file):
@@ -70,7 +71,6 @@ def test_mistakes_get_one_line(login_file):
         assert "cannot reach" in refusal("leaderboard", "rummy", "--server", url)
         assert "no password" in refusal("login", url, "--name", "ada")
     assert "looks like http" in refusal("login", "cards")
-    assert "did you mean rummy" in refusal("leaderboard", "rumy")
     assert "--top" in cardhall("leaderboard", "rummy", "--tpo", 3, expect=2).stderr
 
 
