@@ -51,8 +51,10 @@ def position(state: State, seat: int, reveal: bool = False) -> dict[str, Any]:
     }
 
 
-def as_json(value: Any) -> Any:
+def as_json(value: Any, since: int = 0) -> Any:
     """A view as JSON data. Events of two types can have one shape, so each names its type.
+
+    The first `since` events of its history are left out.
 
     >>> from referee.games.tarot import Call, Play
     >>> as_json((Call(0, "S14"), Play(0, "S14")))
@@ -61,29 +63,19 @@ def as_json(value: Any) -> Any:
     kind: Any = type(value)
     if kind in _PLAIN:
         return value
-    if _field_names(kind) is not None:
-        value = named_fields(value)
+    if (names := _field_names(kind)) is not None:
+        parts: dict[str, Any] = {"type": kind.__name__} if isinstance(value, tuple) else {}
+        for name in names:
+            part = getattr(value, name)
+            if name == "history":
+                part = part[since:]
+            parts[name] = part if type(part) in _PLAIN else as_json(part)
+        return parts
     if isinstance(value, tuple | list):
         return list(value if _PLAIN.issuperset(map(type, value)) else map(as_json, value))
     if isinstance(value, dict):
-        return {key: item if type(item) in _PLAIN else as_json(item) for key, item in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     return value
-
-
-def named_fields(value: Any, since: int = 0) -> dict[str, Any]:
-    """The outer level of `as_json` for a view or an event, for an encoder that does the rest.
-
-    The first `since` events of a view's history are left out.
-    """
-    kind: Any = type(value)
-    if (names := _field_names(kind)) is None:
-        raise TypeError(f"a {kind.__name__} has no form in JSON")
-    parts: dict[str, Any] = {"type": kind.__name__} if isinstance(value, tuple) else {}
-    for name in names:
-        parts[name] = getattr(value, name)
-    if since:
-        parts["history"] = parts["history"][since:]
-    return parts
 
 
 _PLAIN = frozenset({int, str, bool, float, type(None)})

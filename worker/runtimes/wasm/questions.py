@@ -4,25 +4,18 @@ import json
 import posixpath
 from collections.abc import Sequence
 
-import orjson
+from pydantic_core import to_json  # Three times as fast as `json`, and this runs at every decision.
 
 from referee.bots.limits import Limits
 from referee.bots.program import Program
 from referee.errors import FoulError
 from referee.game import Call, Game, Move, State
-from referee.tabletop import as_json, named_fields
+from referee.tabletop import as_json
 from referee.wording import brief
 from worker.runtimes.wasm.requests import Question, Terms
 
 _USUAL_PLACES = {f"#{place}": place for place in range(200)}
 """So that most answers need no parsing."""
-
-
-def _encode(line: object) -> bytes:
-    try:
-        return orjson.dumps(line, named_fields, orjson.OPT_PASSTHROUGH_DATACLASS)
-    except TypeError:  # orjson takes no number beyond 64 bits, and only strings as keys.
-        return json.dumps(as_json(line), separators=(",", ":"), ensure_ascii=False).encode()
 
 
 def entry_of(program: Program) -> str:
@@ -55,10 +48,10 @@ class Questioner:
         seed = calls[0][1][0] if calls else None
         view = state.view(state.seat)
         self._legal = self._game.legal_moves(view)
-        told = named_fields(view, since=0 if calls else self._events_told)
+        told = as_json(view, since=0 if calls else self._events_told)
         self._events_told = len(view.history)
         line = {"asked": state.asked, "new_game": bool(calls), "view": told, "legal": self._legal}
-        return seed, _encode(line)[:-1]
+        return seed, to_json(line)[:-1]
 
     def move(self, answer: object) -> Move:
         """`answer` is what followed "move ", and is hostile."""
