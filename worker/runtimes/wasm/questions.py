@@ -14,9 +14,6 @@ from referee.tabletop import as_json
 from referee.wording import brief
 from worker.runtimes.wasm.requests import Question, Terms
 
-_USUAL_PLACES = {f"#{place}": place for place in range(200)}
-"""So that most answers need no parsing."""
-
 
 def entry_of(program: Program) -> str:
     """`prepare` puts the module first."""
@@ -56,8 +53,6 @@ class Questioner:
     def move(self, answer: object) -> Move:
         """`answer` is what followed "move ", and is hostile."""
         text = answer if isinstance(answer, str) else ""
-        if (usual := _USUAL_PLACES.get(text)) is not None and usual < len(self._legal):
-            return self._legal[usual]
         if text.startswith("#"):
             place = text[1:].strip()
             if (
