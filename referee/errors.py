@@ -27,6 +27,10 @@ class GameError(Exception):
     """A game's own rules failed, which is no bot's fault. The message names no card."""
 
 
+class Shutdown(SystemExit):
+    """A signal is stopping this process. Unlike a game's own `sys.exit()`, it is no failure."""
+
+
 class FoulError(Exception):
     """A player broke down or misbehaved."""
 

@@ -3,13 +3,13 @@
 import logging
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from referee.errors import Shutdown
 from sandbox.inside.kernel import die_with_parent
 
 log = logging.getLogger(__name__)
@@ -73,6 +73,10 @@ class Supervisor:
         return [self._parts.pop(pid) for pid in pids if os.waitpid(pid, os.WNOHANG)[0]]
 
 
+def _shut_down(*details: object) -> NoReturn:
+    raise Shutdown
+
+
 def _run_part(supervisor: int, name: str, run: Callable[[], None]) -> NoReturn:
     status = 1
     try:
@@ -80,7 +84,7 @@ def _run_part(supervisor: int, name: str, run: Callable[[], None]) -> NoReturn:
         os.setpgid(0, 0)  # Ctrl-C reaches the supervisor alone, which stops the parts in order.
         with suppress(OSError):
             Path("/proc/self/comm").write_text(f"cardhall-{name}")
-        signal.signal(signal.SIGTERM, lambda *details: sys.exit())  # So that a part can tidy up.
+        signal.signal(signal.SIGTERM, _shut_down)  # So that a part can tidy up.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _WATCHED)
         run()
         status = 0

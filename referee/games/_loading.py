@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 
-from referee.errors import InputError, place_of
+from referee.errors import InputError, Shutdown, place_of
 from referee.game import Game
 from referee.games._sources import OPENSPIEL, Source, rules_file
 
@@ -19,7 +19,7 @@ def load(source: Source) -> Game:
         game = _load(source)
         # Most slips show at once, and should then not reach a page or a ladder.
         game.start("cardhall", game.seats_for(game.ladder_bots), game.read_options({})).view(0)
-    except InputError:
+    except (InputError, Shutdown):
         raise
     except (Exception, SystemExit) as error:
         cause = error.__cause__ or error

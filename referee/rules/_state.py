@@ -8,7 +8,7 @@ from functools import wraps
 from random import Random
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from referee.errors import GameError, IllegalMoveError, place_of
+from referee.errors import GameError, IllegalMoveError, Shutdown, place_of
 from referee.game import Fact, Move, Options, State, Zone
 from referee.games._dealing import new_seed
 from referee.narration import join, mark_card, mark_seat, phrase
@@ -35,7 +35,7 @@ def _guarded(
     def call(state: "RulesState", /, *arguments: P.args, **named: P.kwargs) -> T:
         try:
             return method(state, *arguments, **named)
-        except (_RefusedError, GameError, MemoryError):
+        except (_RefusedError, GameError, MemoryError, Shutdown):
             raise
         except (Exception, SystemExit) as error:
             # Its own text may name hidden cards, so that stays in the cause.

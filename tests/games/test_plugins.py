@@ -1,11 +1,13 @@
 """Games from CARDHALL_GAMES and from packages, in local play."""
 
+import os
 from collections import Counter
 from itertools import permutations
 
 import pytest
 
 import cardhall as library
+from cardhall.service.supervisor import _run_part
 from referee.duel import DuelTerms
 from referee.errors import GameError, InputError
 from referee.games import NAMES, game_names, get_game, problems
@@ -18,6 +20,7 @@ from referee.terminal import HumanPlayer
 from tests.commands import cardhall, cardhall_json, write_bot
 from tests.games.plugins import HEARTS, KUHN, PARTNERS, TRICKS, changed, offer, write_game
 from tests.playing import play, sandboxed, scripted_console
+from worker.queue.consumer import _stop_at_once_on_signals
 from worker.seats.matches import play_sandboxed
 
 
@@ -110,6 +113,25 @@ def test_an_exception_in_the_rules_is_no_foul_and_names_no_card(error, monkeypat
     offer(monkeypatch, tmp_path, f"from referee.errors import IllegalMoveError\n{source}")
     with pytest.raises(GameError, match=r"rules of mine failed: \w+ at rules.py, line 24$"):
         play("mine", ["random"] * 2)
+
+
+@pytest.mark.parametrize("is_worker", [False, True])
+@pytest.mark.parametrize("line", ["other = 1 - self.seat", "class Kuhn(Rules):"])
+def test_a_signal_stops_a_process_that_is_inside_the_rules(line, is_worker, monkeypatch, tmp_path):
+    indent = "" if line.startswith("class") else " " * 8
+    source = changed(KUHN, line, f"signal.raise_signal(signal.SIGTERM)\n{indent}{line}")
+
+    def part():
+        if is_worker:
+            _stop_at_once_on_signals()
+        offer(monkeypatch, tmp_path, f"import signal\n{source}")
+        play("mine", ["random"] * 2)
+        os._exit(2)
+
+    parent = os.getpid()
+    if not (child := os.fork()):
+        _run_part(parent, "test", part)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_an_illegal_move_is_a_foul_that_lists_the_legal_ones(monkeypatch, tmp_path):

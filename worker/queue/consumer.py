@@ -16,6 +16,7 @@ from ladder.jobs import processes
 from ladder.jobs.jobs import BROKER_QUEUES, MATCHES
 from ladder.settings import Settings
 from ladder.storage.database import Database
+from referee.errors import Shutdown
 from worker.queue.broker import TASK, make_app
 from worker.queue.heartbeat import registered
 from worker.queue.jobs import JobRunner, OutdatedError
@@ -25,6 +26,10 @@ log = logging.getLogger(__name__)
 _POLL_SECONDS = 1
 _MATCH_NICENESS = 5
 """Matches fill every core, so they get less priority than the site, checks and tables."""
+
+
+class _Shutdown(Shutdown, WorkerShutdown):  # type: ignore[misc]  # Celery has no types.
+    """Celery lets only its own kind of exit out of a task."""
 
 
 def run_worker(settings: Settings, queues: Sequence[str] = BROKER_QUEUES) -> None:
@@ -91,7 +96,7 @@ def _stop_at_once_on_signals(**details: object) -> None:
     def stop(number: int, frame: object) -> None:
         for ignored in (signal.SIGTERM, signal.SIGINT):
             signal.signal(ignored, signal.SIG_IGN)
-        raise WorkerShutdown(0)
+        raise _Shutdown(0)
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, stop)
